@@ -1,0 +1,197 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// maxEndTagReach bounds the search for an end tag's element, so that stray end tags cost constant time.
+const maxEndTagReach = 64
+
+// element is an open element. Its style includes what it inherits.
+type element struct {
+	tag   atom.Atom
+	style style
+	gap   gap
+	gone  bool
+}
+
+// attributes are those of a start tag that bear on what is seen.
+type attributes struct {
+	style     style
+	href, alt string
+	button    bool
+}
+
+// htmlReader turns tokens into a page in one pass, keeping only the stack of open elements.
+type htmlReader struct {
+	pageWriter
+	tokens    *html.Tokenizer
+	open      []element
+	sheet     stylesheet
+	lateRules bool // a style element came after text that it may hide
+	base      string
+	link      *anchor
+	linkDepth int
+}
+
+func readHTML(source string) *page {
+	if source == "" {
+		return &page{}
+	}
+	r := scanHTML(source, stylesheet{})
+	if r.lateRules {
+		r = scanHTML(source, r.sheet)
+	}
+	r.page.text = string(r.out)
+	r.resolveLinks()
+	return &r.page
+}
+
+func scanHTML(source string, sheet stylesheet) *htmlReader {
+	r := &htmlReader{tokens: html.NewTokenizer(strings.NewReader(source)), sheet: sheet, open: make([]element, 1, 32)}
+	r.out = make([]byte, 0, min(len(source), 1024))
+	for {
+		switch kind := r.tokens.Next(); kind {
+		case html.ErrorToken:
+			r.closeTo(1)
+			return r
+		case html.TextToken:
+			r.characters()
+		case html.StartTagToken, html.SelfClosingTagToken:
+			r.startTag(kind == html.SelfClosingTagToken)
+		case html.EndTagToken:
+			r.endTag()
+		}
+	}
+}
+
+func (r *htmlReader) top() element { return r.open[len(r.open)-1] }
+
+func (r *htmlReader) characters() {
+	switch e := r.top(); {
+	case e.tag == atom.Style:
+		r.sheet.add(string(r.tokens.Text()))
+		r.lateRules = r.lateRules || len(r.out) > 0 && len(r.sheet) > 0
+	case e.gone || e.style.has(invisible|tinyFont):
+	case e.style.has(outlookHidden) && r.link == nil:
+		// A link hidden from Outlook alone is the button that every other client shows.
+	default:
+		r.write(r.tokens.Text(), e.style)
+	}
+}
+
+func (r *htmlReader) startTag(selfClosing bool) {
+	name, hasAttributes := r.tokens.TagName()
+	tag := atom.Lookup(name)
+	attrs := r.attributes(tag, hasAttributes)
+	for endsImplicitly(r.top().tag, tag) {
+		r.closeTo(len(r.open) - 1)
+	}
+	if tag == atom.A && r.link != nil {
+		r.closeTo(r.linkDepth)
+	}
+	e := r.child(tag, attrs.style)
+	r.separate(e.gap)
+	switch tag {
+	case atom.Noscript:
+		r.tokens.NextIsNotRawText() // Mail clients run no scripts.
+	case atom.Base:
+		if r.base == "" {
+			r.base = attrs.href
+		}
+	case atom.Br:
+		if !e.gone {
+			r.lineBreak()
+		}
+	case atom.A:
+		r.startLink(e, attrs)
+	case atom.Area:
+		r.page.anchors = append(r.page.anchors, anchor{span: span{len(r.out), len(r.out)}, url: attrs.href, label: attrs.alt, image: true})
+	}
+	if r.link != nil {
+		r.link.button = r.link.button || tag == atom.Button || attrs.style.has(filled) && attrs.style.has(padded)
+		if tag == atom.Img && r.link.label == "" {
+			r.link.label = attrs.alt
+		}
+	}
+	// Browsers ignore the slash of <div/>, but honour it in SVG and Office markup.
+	if foreign := tag == 0 || tag == atom.Svg; !isVoid(tag) && (!selfClosing || !foreign) {
+		r.open = append(r.open, e)
+	}
+}
+
+func (r *htmlReader) child(tag atom.Atom, own style) element {
+	const inherited = invisible | outlookHidden | tinyFont | stressed | struck | preformatted
+	parent := r.top()
+	e := element{tag: tag, style: (parent.style & inherited).with(own), gone: parent.gone || own.removes()}
+	if !e.gone {
+		e.gap = gapAround(tag)
+		if e.gap < cellGap && own.has(displayBlock) {
+			e.gap = lineGap
+		}
+	}
+	return e
+}
+
+func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
+	var attrs attributes
+	var fromSheet, inline style
+	own := defaultStyle(tag)
+	for more {
+		var key, value []byte
+		key, value, more = r.tokens.TagAttr()
+		switch string(key) {
+		case "style":
+			inline = parseStyle(string(value))
+		case "class":
+			classes := string(value)
+			fromSheet = r.sheet.lookup(tag.String(), ".", classes).with(fromSheet)
+			attrs.button = tag == atom.A && (strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta"))
+		case "id":
+			fromSheet = fromSheet.with(r.sheet.lookup(tag.String(), "#", string(value)))
+		case "hidden":
+			own |= displayNone
+		case "bgcolor":
+			own |= when(isColoured(strings.ToLower(string(value))), filled)
+		case "size":
+			own |= readableFont
+		case "href":
+			attrs.href = string(value)
+		case "alt":
+			attrs.alt = oneLine(string(value))
+		}
+	}
+	attrs.style = own.with(fromSheet).with(inline)
+	return attrs
+}
+
+func (r *htmlReader) endTag() {
+	name, _ := r.tokens.TagName()
+	tag := atom.Lookup(name)
+	if tag == atom.Br {
+		r.lineBreak()
+	}
+	for i := len(r.open) - 1; i > max(0, len(r.open)-maxEndTagReach); i-- {
+		if r.open[i].tag == tag {
+			r.closeTo(i)
+			return
+		}
+		if r.open[i].tag == atom.Table {
+			return // An end tag inside a table closes nothing outside it.
+		}
+	}
+}
+
+// closeTo closes elements until depth of them are left.
+func (r *htmlReader) closeTo(depth int) {
+	for _, e := range r.open[depth:] {
+		r.separate(e.gap)
+	}
+	r.open = r.open[:depth]
+	if r.link != nil && depth <= r.linkDepth {
+		r.endLink()
+	}
+}

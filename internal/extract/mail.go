@@ -1,0 +1,80 @@
+// Package extract reads a mail's bodies as a person sees them, and finds its one-time code and action link.
+package extract
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const snippetLength = 160
+
+// Mail is one mail's subject and bodies. Each answer is worked out when first asked for, and kept.
+// A Mail is for one goroutine at a time.
+type Mail struct {
+	subject, text, html string
+
+	htmlPage, textPage *page
+	codes              []scoredCode
+	codesRanked        bool
+}
+
+// New takes decoded UTF-8 bodies, either of which may be empty.
+func New(subject, text, html string) *Mail {
+	return &Mail{subject: subject, text: text, html: html}
+}
+
+// Text returns the text body or, if that is blank, readable text made from the HTML, with link targets.
+func (m *Mail) Text() string {
+	if strings.TrimSpace(m.text) != "" {
+		return m.text
+	}
+	return cellsToSpaces(m.fromHTML().withTargets())
+}
+
+// Visible returns the words that the HTML shows, with line breaks between blocks and spaces between cells.
+func (m *Mail) Visible() string {
+	return cellsToSpaces(m.fromHTML().text)
+}
+
+// Snippet returns a one-line preview of the mail.
+func (m *Mail) Snippet() string {
+	text := m.fromHTML().text
+	if text == "" {
+		text = m.text
+	}
+	var words []string
+	length := 0
+	for word := range strings.FieldsSeq(text) {
+		if strings.TrimFunc(word, isDecoration) == "" && len(word) > 1 && utf8.RuneCountInString(word) > 1 {
+			continue
+		}
+		words = append(words, head(word, utf8.UTFMax*(snippetLength+1)))
+		if length += utf8.RuneCountInString(word) + 1; length > snippetLength+1 {
+			return string([]rune(strings.Join(words, " "))[:snippetLength-1]) + "…"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (m *Mail) fromHTML() *page {
+	if m.htmlPage == nil {
+		m.htmlPage = readHTML(m.html)
+	}
+	return m.htmlPage
+}
+
+func (m *Mail) fromText() *page {
+	if m.textPage == nil {
+		m.textPage = readText(m.text)
+	}
+	return m.textPage
+}
+
+// bodies puts the HTML first, since that is the one a person is shown.
+func (m *Mail) bodies() []*page {
+	return []*page{m.fromHTML(), m.fromText()}
+}
+
+func cellsToSpaces(text string) string {
+	return strings.ReplaceAll(text, "\t", " ")
+}

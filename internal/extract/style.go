@@ -1,0 +1,199 @@
+package extract
+
+import (
+	"strconv"
+	"strings"
+)
+
+// style is a set of facts that CSS states about an element.
+type style uint16
+
+const (
+	displayNone style = 1 << iota
+	displayBlock
+	displayInline
+	transparent
+	invisible
+	visible
+	collapsed // no height or no width
+	clipped
+	outlookHidden
+	tinyFont
+	readableFont
+	stressed
+	struck
+	filled // it has a background colour
+	padded
+	preformatted
+)
+
+// with returns s overridden by later declarations.
+func (s style) with(later style) style {
+	for _, exclusive := range [...]style{displayNone | displayBlock | displayInline, invisible | visible, tinyFont | readableFont} {
+		if later&exclusive != 0 {
+			s &^= exclusive
+		}
+	}
+	return s | later
+}
+
+func (s style) has(any style) bool { return s&any != 0 }
+
+// removes reports whether the element is gone whatever its children say.
+func (s style) removes() bool {
+	return s.has(displayNone|transparent) || s.has(collapsed) && s.has(clipped)
+}
+
+func parseStyle(declarations string) style {
+	var s style
+	for declaration := range strings.SplitSeq(strings.ToLower(declarations), ";") {
+		if name, value, ok := strings.Cut(declaration, ":"); ok {
+			value, _, _ = strings.Cut(value, "!")
+			s = s.with(declared(strings.TrimSpace(name), strings.TrimSpace(value)))
+		}
+	}
+	return s
+}
+
+func declared(name, value string) style {
+	switch name {
+	case "display":
+		switch {
+		case value == "none":
+			return displayNone
+		case strings.HasPrefix(value, "inline"):
+			return displayInline
+		}
+		return displayBlock
+	case "visibility":
+		return when(value == "hidden" || value == "collapse", invisible) | when(value == "visible", visible)
+	case "opacity":
+		return when(pixels(value) == 0, transparent)
+	case "left", "top", "text-indent":
+		return when(pixels(value) <= -999, transparent)
+	case "height", "max-height", "width", "max-width":
+		size := pixels(value)
+		return when(size <= 1, collapsed) | when(size == 0 && name == "max-height", clipped)
+	case "overflow", "overflow-y":
+		return when(value == "hidden", clipped)
+	case "mso-hide":
+		return when(value == "all", outlookHidden)
+	case "color":
+		return when(value == "transparent", invisible)
+	case "font-size":
+		size := pixels(value)
+		return when(size <= 1, tinyFont) | when(size > 1, readableFont) | when(size >= 20, stressed)
+	case "font":
+		return readableFont
+	case "font-weight":
+		return when(value == "bold" || pixels(value) >= 600, stressed)
+	case "font-family":
+		return when(strings.HasSuffix(value, "monospace"), stressed)
+	case "text-decoration", "text-decoration-line":
+		return when(strings.Contains(value, "line-through"), struck)
+	case "white-space":
+		return when(strings.HasPrefix(value, "pre"), preformatted)
+	case "background", "background-color":
+		return when(isColoured(value), filled)
+	case "padding", "border-radius":
+		return when(value != "0" && value != "0px", padded)
+	}
+	return 0
+}
+
+func when[T style | int](condition bool, value T) T {
+	if condition {
+		return value
+	}
+	return 0
+}
+
+func isColoured(background string) bool {
+	switch background {
+	case "", "none", "transparent", "inherit", "white", "#fff", "#ffffff":
+		return false
+	}
+	return true
+}
+
+// pixels estimates a CSS length. A keyword counts as the usual size of text.
+func pixels(value string) float64 {
+	const usual = 16
+	number := strings.TrimRight(value, "abcdefghijklmnopqrstuvwxyz%")
+	if number == "" {
+		return usual
+	}
+	n, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return usual
+	}
+	switch value[len(number):] {
+	case "em", "rem":
+		return n * usual
+	case "%":
+		return n * usual / 100
+	}
+	return n
+}
+
+// stylesheet maps simple selectors (".class", "#id", "tag.class") to their style.
+type stylesheet map[string]style
+
+// add reads the rules of a style element. It skips at-rules, since those describe other screens.
+func (sheet stylesheet) add(css string) {
+	css = withoutComments(css)
+	depth, ruleStart, bodyStart := 0, 0, 0
+	for i := range len(css) {
+		switch c := css[i]; {
+		case c == '{':
+			if depth++; depth == 1 {
+				bodyStart = i + 1
+			}
+		case c == '}' && depth > 0:
+			if depth--; depth == 0 {
+				sheet.addRule(strings.TrimSpace(css[ruleStart:bodyStart-1]), css[bodyStart:i])
+				ruleStart = i + 1
+			}
+		case c == ';' && depth == 0:
+			ruleStart = i + 1
+		}
+	}
+}
+
+func (sheet stylesheet) addRule(selectors, declarations string) {
+	if strings.HasPrefix(selectors, "@") || !strings.ContainsAny(selectors, ".#") {
+		return
+	}
+	s := parseStyle(declarations)
+	if s == 0 {
+		return
+	}
+	for selector := range strings.SplitSeq(selectors, ",") {
+		selector = strings.TrimSpace(selector)
+		sheet[selector] = sheet[selector].with(s)
+	}
+}
+
+// lookup returns the style of the tag's classes (sign ".") or id (sign "#").
+func (sheet stylesheet) lookup(tag, sign, names string) style {
+	var s style
+	for name := range strings.FieldsSeq(names) {
+		s = s.with(sheet[sign+name]).with(sheet[tag+sign+name])
+	}
+	return s
+}
+
+var htmlCommentMarks = []string{"<!--", "-->"}
+
+func withoutComments(css string) string {
+	for _, mark := range htmlCommentMarks {
+		css = strings.ReplaceAll(css, mark, "")
+	}
+	var out strings.Builder
+	for css != "" {
+		before, rest, _ := strings.Cut(css, "/*")
+		out.WriteString(before)
+		_, css, _ = strings.Cut(rest, "*/")
+	}
+	return out.String()
+}
