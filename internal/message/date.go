@@ -1,0 +1,84 @@
+package message
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Date returns the time in the Date header, if one can be read. A time with no zone, or an unknown one, is UTC.
+func (h Head) Date() (time.Time, bool) {
+	value := h.Get("Date")
+	fields := strings.FieldsFunc(strings.ToUpper(value[:min(len(value), 200)]), func(r rune) bool {
+		return r == ' ' || r == '\t' || r == ','
+	})
+	// The weekday and the zone come in many spellings and places, so they are taken out first.
+	var kept []string
+	zone := ""
+	for _, field := range fields {
+		if field[0] == '(' {
+			break
+		}
+		if offset, ok := zoneOffset(field); ok {
+			if zone == "" || strings.ContainsAny(field, "+-") {
+				zone = offset
+			}
+		} else if !isWeekday(field) {
+			kept = append(kept, field)
+		}
+	}
+	return parseDate(strings.Join(kept, " "), zone)
+}
+
+func parseDate(text, zone string) (time.Time, bool) {
+	if t, err := time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1)); err == nil {
+		return t, true
+	}
+	if zone == "" {
+		zone = "+0000"
+	}
+	for _, day := range []string{"2 Jan 2006 ", "2 Jan 06 ", "2 January 2006 ", "2-Jan-2006 ", "Jan 2 2006 ", "January 2 2006 ", "2006-01-02 ", "2006-01-02T", "2006/01/02 "} {
+		for _, clock := range []string{"15:4:5", "15:4", "15.04.05", "3:04:05 PM", "3:04 PM"} {
+			if t, err := time.Parse(day+clock+" -0700", text+" "+zone); err == nil {
+				return t, true
+			}
+		}
+	}
+	t, err := time.Parse("Jan 2 15:04:05 2006 -0700", text+" "+zone) // C's asctime
+	return t, err == nil
+}
+
+var (
+	numericZone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?$`) })
+	// RFC 5322 section 4.3, and the unambiguous names that date libraries print.
+	zoneHours = map[string]int{
+		"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+		"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9,
+	}
+)
+
+// zoneOffset turns a zone into the form -0700.
+func zoneOffset(field string) (string, bool) {
+	if m := numericZone().FindStringSubmatch(field); m != nil {
+		hours, _ := strconv.Atoi(m[2])
+		minutes, _ := strconv.Atoi(m[3])
+		return fmt.Sprintf("%s%02d%02d", m[1], hours, minutes), true
+	}
+	if hours, ok := zoneHours[field]; ok {
+		return fmt.Sprintf("%+03d00", hours), true
+	}
+	isName := len(field) <= 5 && strings.Trim(field, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	return "+0000", isName && (field == "Z" || field == "UTC" || strings.HasSuffix(field, "T") && field != "OCT" && field != "SAT")
+}
+
+func isWeekday(field string) bool {
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if strings.HasPrefix(field, strings.ToUpper(day.String()[:3])) {
+			return true
+		}
+	}
+	return false
+}

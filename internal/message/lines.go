@@ -1,0 +1,34 @@
+package message
+
+import "bytes"
+
+// lineAt returns the line that starts at pos and where the next one starts. Any CRs before the LF belong to the line
+// end: an app that writes CRLF through a sendmail that adds its own CR sends CR CR LF.
+func lineAt(raw []byte, pos int) (line []byte, next int) {
+	line, next = raw[pos:], len(raw)
+	if i := bytes.IndexByte(line, '\n'); i >= 0 {
+		line, next = line[:i], pos+i+1
+	}
+	for len(line) > 0 && line[len(line)-1] == '\r' {
+		line = line[:len(line)-1]
+	}
+	return line, next
+}
+
+// hasDashes reports whether line begins as a multipart delimiter does.
+func hasDashes(line []byte) bool { return len(line) >= 2 && line[0] == '-' && line[1] == '-' }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+func isSpace(c byte) bool { return isBlank(c) || c == '\r' || c == '\n' }
+
+// trimBlanks trims ASCII white space only, since the bytes of s may be in any charset.
+func trimBlanks(s string) string {
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}

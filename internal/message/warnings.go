@@ -1,0 +1,78 @@
+package message
+
+import (
+	"fmt"
+	"slices"
+)
+
+const (
+	maxWarnings   = 20
+	maxLineLength = 998 // RFC 5322 section 2.1.1
+)
+
+// warnings is what a stricter server might refuse in a mail, or another reader might show differently.
+type warnings []string
+
+func (w *warnings) add(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); len(*w) < maxWarnings && !slices.Contains(*w, text) {
+		*w = append(*w, text)
+	}
+}
+
+func (w *warnings) checkHeader(block fieldBlock) {
+	switch {
+	case len(block.headers) == 0:
+		w.add("The mail has no header block.")
+	case block.malformed:
+		w.add("The header has a line that is not a field, or no blank line before the body.")
+	}
+	if block.truncated {
+		w.add("The header has more than %d fields; the rest are only in the mail's source.", maxMailFields)
+	}
+}
+
+func (w *warnings) checkParts(root *Part) {
+	for p := range root.All() {
+		if i := slices.IndexFunc(p.Headers, func(h Header) bool { return !isASCII(h.Raw) }); i >= 0 {
+			w.add("The %.60s header has raw 8-bit text, which needs SMTPUTF8 or RFC 2047 encoding.", p.Headers[i].Name)
+		}
+		if _, known := lookupCharset(p.Charset); !known && p.Charset != "binary" {
+			w.add("The charset %.60q is unknown; the text is read as UTF-8 or windows-1252.", p.Charset)
+		}
+		if _, known := transferDecoder(p.Encoding); !known {
+			w.add("The transfer encoding %.60q is unknown; the content is left as it was sent.", p.Encoding)
+		}
+		if p.media.name != "" && !isTypeName(p.media.name) {
+			w.add("The content type %.60q is malformed; the content is read as plain text.", p.media.name)
+		}
+		if p.isMultipart() && len(p.Children) == 0 {
+			w.add("A multipart could not be split at a boundary; its content is shown as text.")
+		}
+	}
+}
+
+func (w *warnings) checkLines(raw []byte, root *Part) {
+	for p := range root.All() {
+		if p.Encoding == "binary" { // RFC 3030: such content has no lines
+			return
+		}
+	}
+	longest, bareLF, doubledCR := 0, false, false
+	for pos := 0; pos < len(raw); {
+		line, next := lineAt(raw, pos)
+		endSize := next - pos - len(line)
+		longest = max(longest, len(line))
+		bareLF = bareLF || endSize == 1 && raw[next-1] == '\n'
+		doubledCR = doubledCR || endSize > 2
+		pos = next
+	}
+	if longest > maxLineLength {
+		w.add("A line is %d bytes long; servers may refuse or break lines over %d.", longest, maxLineLength)
+	}
+	if bareLF {
+		w.add("Some lines end in a bare LF; servers may refuse any line end but CRLF.")
+	}
+	if doubledCR {
+		w.add("Some lines end in CR CR LF; servers may refuse any line end but CRLF.")
+	}
+}

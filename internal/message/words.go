@@ -1,0 +1,96 @@
+package message
+
+import "strings"
+
+// encodedWord is =?charset?encoding?text?= (RFC 2047).
+type encodedWord struct {
+	charset, text string
+	base64        bool
+	size          int // of the whole word as written
+}
+
+// decodeHeader turns a header's text into valid UTF-8. Unlike mime.WordDecoder it joins neighbouring words as bytes,
+// because senders split them in the middle of a character, and it accepts bad padding and escapes.
+func decodeHeader(raw, bodyCharset string) string {
+	if !strings.Contains(raw, "=?") {
+		return headerToUTF8(raw, bodyCharset)
+	}
+	var (
+		out     strings.Builder
+		pending []byte // neighbouring words, not yet converted from charset
+		charset string
+	)
+	flush := func() {
+		if len(pending) > 0 {
+			out.WriteString(toUTF8(pending, charset))
+			pending = pending[:0]
+		}
+	}
+	for afterWord := false; ; afterWord = true {
+		before, word, found := nextWord(raw)
+		if !found {
+			break
+		}
+		raw = raw[len(before)+word.size:]
+		if !afterWord || trimBlanks(before) != "" { // RFC 2047 section 6.2: space between words is dropped
+			flush()
+			out.WriteString(headerToUTF8(before, bodyCharset))
+		}
+		if word.charset != charset {
+			flush()
+			charset = word.charset
+		}
+		pending = append(pending, word.bytes()...)
+	}
+	flush()
+	out.WriteString(headerToUTF8(raw, bodyCharset))
+	return out.String()
+}
+
+func nextWord(s string) (before string, word encodedWord, found bool) {
+	for pos := 0; ; pos += 2 {
+		i := strings.Index(s[pos:], "=?")
+		if i < 0 {
+			return "", word, false
+		}
+		pos += i
+		if word, found = wordAt(s[pos:]); found {
+			return s[:pos], word, true
+		}
+	}
+}
+
+// wordAt reads the encoded word that s begins with, if it does.
+func wordAt(s string) (encodedWord, bool) {
+	rest, ok := strings.CutPrefix(s, "=?")
+	if !ok {
+		return encodedWord{}, false
+	}
+	charset, rest, _ := strings.Cut(rest, "?")
+	if len(rest) < 2 || rest[1] != '?' || !strings.Contains("bBqQ", rest[:1]) {
+		return encodedWord{}, false
+	}
+	// Some senders leave a question mark unescaped. Giving up at the next word keeps the search linear.
+	text := rest[2:]
+	for end := 0; ; end++ {
+		i := strings.IndexByte(text[end:], '?')
+		if i < 0 {
+			return encodedWord{}, false
+		}
+		end += i
+		if strings.HasPrefix(text[end:], "?=") {
+			size := len(s) - len(text) + end + len("?=")
+			return encodedWord{charsetName(charset), text[:end], rest[0]|0x20 == 'b', size}, true
+		}
+		if end > 0 && text[end-1] == '=' {
+			return encodedWord{}, false
+		}
+	}
+}
+
+func (w encodedWord) bytes() []byte {
+	if w.base64 {
+		return decodeBase64([]byte(w.text))
+	}
+	return appendUnescaped(nil, []byte(strings.ReplaceAll(w.text, "_", " ")), '=')
+}
