@@ -26,7 +26,7 @@ type LinkHint struct {
 func (m *Mail) Links() []Link {
 	links := []Link{}
 	index := map[string]int{}
-	for _, p := range m.bodies() {
+	for _, p := range m.bodies {
 		for _, a := range p.anchors {
 			if i, seen := index[a.url]; !seen {
 				index[a.url] = len(links)
@@ -42,16 +42,25 @@ func (m *Mail) Links() []Link {
 // Link returns the best link that fits the hint, or "". With the zero hint that is the mail's action link,
 // and never a logo, help, legal, social or unsubscribe link.
 func (m *Mail) Link(h LinkHint) string {
+	h.Text = fold.Case(oneLine(h.Text))
 	best, bestScore := "", math.MinInt
 	if h == (LinkHint{}) {
-		bestScore = 0
+		bestScore = actionable - 1
 	}
-	h.Text = fold.Case(oneLine(h.Text))
-	for _, p := range m.bodies() {
+	for _, p := range m.bodies {
+		var fitting []anchor
 		for _, a := range p.anchors {
-			if score := when(a.button, 2) + when(len(a.url) > 45, 1) - when(a.image, 3); h.fits(a) && score > bestScore {
+			if h.fits(a) {
+				fitting = appendBounded(fitting, a)
+			}
+		}
+		for _, a := range fitting {
+			if score := p.linkScore(a, m.fromSubject().whole().senses); score > bestScore {
 				best, bestScore = a.url, score
 			}
+		}
+		if bestScore >= actionable {
+			break
 		}
 	}
 	return best

@@ -6,16 +6,18 @@ import (
 	"unicode/utf8"
 )
 
-const snippetLength = 160
+const (
+	snippetLength    = 160
+	maxSubjectLength = 1000
+)
 
 // Mail is one mail's subject and bodies. Each answer is worked out when first asked for, and kept.
 // A Mail is for one goroutine at a time.
 type Mail struct {
 	subject, text, html string
 
-	htmlPage, textPage *page
-	codes              []scoredCode
-	codesRanked        bool
+	subjectPage, htmlPage, textPage *page
+	codes                           [2][]scoredCode // by body
 }
 
 // New takes decoded UTF-8 bodies, either of which may be empty.
@@ -45,7 +47,7 @@ func (m *Mail) Snippet() string {
 	var words []string
 	length := 0
 	for word := range strings.FieldsSeq(text) {
-		if strings.TrimFunc(word, isDecoration) == "" && len(word) > 1 && utf8.RuneCountInString(word) > 1 {
+		if strings.TrimFunc(word, isDecoration) == "" && utf8.RuneCountInString(word) > 1 {
 			continue
 		}
 		words = append(words, head(word, utf8.UTFMax*(snippetLength+1)))
@@ -70,9 +72,21 @@ func (m *Mail) fromText() *page {
 	return m.textPage
 }
 
-// bodies puts the HTML first, since that is the one a person is shown.
-func (m *Mail) bodies() []*page {
-	return []*page{m.fromHTML(), m.fromText()}
+func (m *Mail) fromSubject() *page {
+	if m.subjectPage == nil {
+		m.subjectPage = &page{text: head(m.subject, maxSubjectLength)}
+	}
+	return m.subjectPage
+}
+
+// bodies yields the HTML first, since that is what a person is shown, and reads the text only if asked for more.
+func (m *Mail) bodies(yield func(int, *page) bool) {
+	if m.html != "" && !yield(0, m.fromHTML()) {
+		return
+	}
+	if m.text != "" || m.html == "" {
+		yield(1, m.fromText())
+	}
 }
 
 func cellsToSpaces(text string) string {

@@ -11,6 +11,9 @@ type page struct {
 	anchors  []anchor // in reading order
 	stressed []span   // bold, large or monospaced text, in order
 	struck   []span   // crossed-out text, in order
+	wrapped  bool     // it is plain text, whose lines may break in mid-sentence
+
+	phrases map[span]phrase
 }
 
 // span is a range of bytes in a page's text.
@@ -33,6 +36,30 @@ func spanAt(spans []span, offset int) (span, bool) {
 		return spans[i], true
 	}
 	return span{}, false
+}
+
+// linksBefore returns how many links start before the offset.
+func (p *page) linksBefore(offset int) int {
+	return sort.Search(len(p.anchors), func(i int) bool { return p.anchors[i].start >= offset })
+}
+
+func (p *page) lastLinkBefore(offset int) (span, bool) {
+	if i := p.linksBefore(offset); i > 0 {
+		return p.anchors[i-1].span, true
+	}
+	return span{}, false
+}
+
+func (p *page) firstLinkAfter(offset int) (span, bool) {
+	if i := p.linksBefore(offset); i < len(p.anchors) {
+		return p.anchors[i].span, true
+	}
+	return span{}, false
+}
+
+func (p *page) isInLink(s span) bool {
+	link, ok := p.lastLinkBefore(s.start + 1)
+	return ok && link.end > s.start
 }
 
 // withTargets returns the text with each link's URL after its words.

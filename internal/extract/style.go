@@ -101,7 +101,7 @@ func declared(name, value string) style {
 	return 0
 }
 
-func when[T style | int](condition bool, value T) T {
+func when[T ~uint16 | ~int](condition bool, value T) T {
 	if condition {
 		return value
 	}

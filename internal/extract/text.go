@@ -13,7 +13,7 @@ const (
 
 // readText finds the links of a text body.
 func readText(text string) *page {
-	p := &page{text: text}
+	p := &page{text: text, wrapped: true}
 	for done, from := 0, 0; ; {
 		i := strings.IndexByte(text[from:], ':')
 		if i < 0 {
