@@ -1,0 +1,153 @@
+package about
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A mail says what it is for early on. These count sentences, greetings aside.
+const (
+	openingSentences = 4  // where one may stand in for a subject that names no kind
+	leadSentences    = 12 // where one may add a kind to the subject's
+	maxSentenceBytes = 1000
+)
+
+// mail is what Fits was given, read no further than it needs.
+type mail struct {
+	vocabulary  *vocabulary
+	subject     string   // normalized
+	attachments []string // normalized
+	documents   []string // the attachments that are not images: a logo's name says nothing of the mail
+	body        string
+
+	lead           []string // masked
+	hasLead        bool
+	normalizedBody string
+}
+
+func newMail(subject, body string, attachments []string) *mail {
+	m := &mail{vocabulary: loadVocabulary(), subject: normalize(subject), body: body}
+	for _, name := range attachments {
+		words := normalize(splitFilename(name))
+		m.attachments = append(m.attachments, words)
+		if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(name))) {
+			m.documents = append(m.documents, words)
+		}
+	}
+	return m
+}
+
+// splitFilename adds the words of a name such as AcmeInvoice42.pdf to the name itself.
+func splitFilename(name string) string {
+	var split strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsLower(previous) && unicode.IsUpper(r) || unicode.IsDigit(previous) != unicode.IsDigit(r) {
+			split.WriteByte(' ')
+		}
+		split.WriteRune(r)
+		previous = r
+	}
+	return name + " " + split.String()
+}
+
+func (m *mail) isOfKind(k *kind) (finding, bool) {
+	for _, included := range k.includes {
+		if f, ok := m.isOfKind(included); ok {
+			return f, true
+		}
+	}
+	if f, ok := m.evidence(k); ok {
+		return f, !slices.ContainsFunc(k.unless, func(other *kind) bool {
+			_, shown := m.evidence(other)
+			return shown
+		})
+	}
+	for _, name := range m.documents {
+		if words := findAny(k.inBody, name); words != nil && len(k.unless) == 0 {
+			return finding{inAttachment, words}, true
+		}
+	}
+	return finding{}, false
+}
+
+// evidence looks for a kind in the subject, and then in those sentences that what came before them allows.
+func (m *mail) evidence(k *kind) (finding, bool) {
+	subject := m.vocabulary.mask(clip(m.subject))
+	if words := findAny(k.inSubject, subject); words != nil {
+		return finding{inSubject, words}, true
+	}
+	for i, sentence := range m.leadSentences() {
+		words := findAny(k.inBody, sentence)
+		if words == nil {
+			continue
+		}
+		announced := m.announced(subject, m.lead[:min(i, openingSentences)])
+		if len(announced) == 0 {
+			return finding{inBody, words}, i < openingSentences
+		}
+		return finding{inBody, words}, slices.ContainsFunc(announced, func(a *kind) bool { return slices.Contains(k.under, a) })
+	}
+	return finding{}, false
+}
+
+// announced returns the kinds that the subject names or, failing that, the first sentence that names any.
+func (m *mail) announced(subject string, sentences []string) []*kind {
+	var kinds []*kind
+	for i := -1; i < len(sentences) && len(kinds) == 0; i++ {
+		for _, k := range m.vocabulary.kinds {
+			text, patterns := subject, k.inSubject
+			if i >= 0 {
+				text, patterns = sentences[i], k.inBody
+			}
+			if !k.vague && findAny(patterns, text) != nil {
+				kinds = append(kinds, k)
+			}
+		}
+	}
+	return kinds
+}
+
+func (m *mail) leadSentences() []string {
+	if !m.hasLead {
+		m.hasLead = true
+		for sentence := range m.vocabulary.mainSentences(m.body) {
+			if m.lead = append(m.lead, m.vocabulary.mask(clip(sentence))); len(m.lead) == leadSentences {
+				break
+			}
+		}
+	}
+	return m.lead
+}
+
+// clip bounds the work that one endless sentence can cause.
+func clip(normalized string) string {
+	if len(normalized) <= maxSentenceBytes {
+		return normalized
+	}
+	return normalized[:maxSentenceBytes] + gap + " "
+}
+
+// findWord looks for a word of the description; in asides and the footer only if told to look anywhere.
+func (m *mail) findWord(word string, anywhere bool) (place, bool) {
+	if hasWord(m.subject, word) {
+		return inSubject, true
+	}
+	if slices.ContainsFunc(m.attachments, func(name string) bool { return hasWord(name, word) }) {
+		return inAttachment, true
+	}
+	if m.normalizedBody == "" {
+		m.normalizedBody = normalize(m.body)
+	}
+	if found := hasWord(m.normalizedBody, word); !found || anywhere {
+		return inBody, found
+	}
+	for sentence := range m.vocabulary.mainSentences(m.body) {
+		if hasWord(sentence, word) {
+			return inBody, true
+		}
+	}
+	return inBody, false
+}

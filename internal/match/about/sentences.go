@@ -1,0 +1,109 @@
+package about
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// mainSentences yields, normalized, what a body is there to say: no greeting, link, aside or footer.
+func (v *vocabulary) mainSentences(body string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		begun := false // whether the mail has said anything yet; before that, a question or an "if" is its point
+		answer := false
+		for written := range sentences(body) {
+			sentence := normalize(withoutLinks(written))
+			words := countWords(sentence)
+			switch {
+			case begun && (v.isFooter(written, sentence) || words <= 4 && v.isSignOff(sentence)):
+				return
+			case words == 0 || words <= 4 && v.greetings.in(sentence) && !strings.Contains(sentence, "welcome"):
+			case answer: // as in "Forgot your password? Reset it here."
+				answer = false
+			case begun && v.asides.in(sentence) || v.isFooter(written, sentence):
+				answer = strings.HasSuffix(written, "?") || strings.HasSuffix(written, "？")
+			default:
+				begun = begun || words >= 3 && !strings.HasSuffix(written, "?")
+				if !yield(sentence) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (v *vocabulary) isFooter(written, sentence string) bool {
+	return written == "--" || strings.Contains(written, "©") || v.footers.in(sentence)
+}
+
+func (v *vocabulary) isSignOff(sentence string) bool {
+	t, found := v.signOffs.find(sentence)
+	return found && strings.TrimSpace(t.search) == strings.TrimSpace(sentence)
+}
+
+// countWords counts a word for every few characters of a script that has no spaces.
+func countWords(normalized string) int {
+	count := 0
+	for word := range strings.FieldsSeq(normalized) {
+		count++
+		if r, _ := utf8.DecodeRuneInString(word); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+			count += utf8.RuneCountInString(word) / 3
+		}
+	}
+	return count
+}
+
+// withoutLinks drops URLs and mail addresses, whose words nobody reads.
+func withoutLinks(sentence string) string {
+	if !strings.Contains(sentence, "://") && !strings.Contains(sentence, "@") {
+		return sentence
+	}
+	var kept strings.Builder
+	for word := range strings.FieldsSeq(sentence) {
+		if before, _, isLink := strings.Cut(word, "://"); isLink {
+			word = strings.TrimRightFunc(before, func(r rune) bool { return r < utf8.RuneSelf })
+		} else if strings.Contains(word, "@") && !strings.ContainsFunc(word, isJoined) {
+			continue
+		}
+		kept.WriteString(word + " ")
+	}
+	return kept.String()
+}
+
+// sentences splits text at closing punctuation, and at each line break that does more than wrap a line.
+func sentences(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, lineStart := 0, 0
+		for i, r := range text {
+			end := i + utf8.RuneLen(r)
+			switch r {
+			case '.', '!', '?':
+				if end < len(text) && text[end] > ' ' {
+					continue
+				}
+			case '\n':
+				wrapped := isWrapped(text[lineStart:i], text[end:])
+				if lineStart = end; wrapped {
+					continue
+				}
+			case '。', '！', '？', '।', '؟':
+			default:
+				continue
+			}
+			if sentence := strings.TrimSpace(text[start:end]); sentence != "" && !yield(sentence) {
+				return
+			}
+			start = end
+		}
+		if sentence := strings.TrimSpace(text[start:]); sentence != "" {
+			yield(sentence)
+		}
+	}
+}
+
+func isWrapped(line, following string) bool {
+	const shortestWrapped = 40
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(following, " \t"))
+	return len(line) >= shortestWrapped && unicode.IsLower(next)
+}

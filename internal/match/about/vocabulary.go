@@ -1,0 +1,131 @@
+package about
+
+import (
+	_ "embed"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var (
+	//go:embed vocabulary/words.txt
+	wordsFile string
+	//go:embed vocabulary/kinds.txt
+	kindsFile string
+)
+
+// vocabulary is the two embedded files, which say what each field means.
+type vocabulary struct {
+	kinds                                []*kind
+	fillers, extras, idioms              terms
+	greetings, asides, footers, signOffs terms
+}
+
+// loadVocabulary panics on a mistake in the embedded files, which any test of this package finds.
+var loadVocabulary = sync.OnceValue(func() *vocabulary {
+	sets := map[string]terms{}
+	for name, list := range entries(wordsFile) {
+		sets[name] = append(sets[name], readTerms(list, sets)...)
+	}
+	return &vocabulary{
+		kinds:   readKinds(sets),
+		fillers: sets["filler"], extras: sets["extra"], idioms: sets["idiom"],
+		greetings: sets["greeting"], asides: sets["aside"], footers: sets["footer"], signOffs: sets["sign-off"],
+	}
+})
+
+// mask hides the phrases that only look like a kind's words.
+func (v *vocabulary) mask(text string) string { return v.idioms.remove(text) }
+
+// entries yields the "key: value" lines of a file. An indented line has the key of the line before.
+func entries(file string) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		key := ""
+		for line := range strings.Lines(file) {
+			value := strings.TrimSpace(line)
+			if value == "" || value[0] == '#' {
+				continue
+			}
+			if line[0] != ' ' {
+				key, value, _ = strings.Cut(value, ":")
+			}
+			if !yield(key, strings.TrimSpace(value)) {
+				return
+			}
+		}
+	}
+}
+
+func readTerms(list string, sets map[string]terms) terms {
+	var read terms
+	for written := range strings.SplitSeq(list, ",") {
+		written = strings.TrimSpace(written)
+		name, isSet := strings.CutPrefix(written, "@")
+		switch {
+		case written == "" || isSet && sets[name] == nil:
+			panic("about: the vocabulary has an empty term or an unknown set in: " + list)
+		case isSet:
+			read = append(read, sets[name]...)
+		default:
+			read = append(read, newTerm(written))
+		}
+	}
+	return read
+}
+
+func readKinds(sets map[string]terms) []*kind {
+	var kinds []*kind
+	for key, name := range entries(kindsFile) {
+		if key == "kind" || key == "vague kind" {
+			kinds = append(kinds, &kind{name: name, vague: key != "kind"})
+		}
+	}
+	var k *kind
+	for key, value := range entries(kindsFile) {
+		switch key {
+		case "kind", "vague kind":
+			k = kindsNamed(kinds, value)[0]
+		case "under":
+			k.under = kindsNamed(kinds, value)
+		case "unless":
+			k.unless = kindsNamed(kinds, value)
+		case "includes":
+			k.includes = kindsNamed(kinds, value)
+		default:
+			var p pattern
+			for list := range strings.SplitSeq(value, "+") {
+				p = append(p, readTerms(list, sets))
+			}
+			k.addPattern(key, p)
+		}
+	}
+	return kinds
+}
+
+func (k *kind) addPattern(key string, p pattern) {
+	uses, known := map[string][]*[]pattern{
+		"says":    {&k.inDescription, &k.inSubject, &k.inBody},
+		"subject": {&k.inDescription, &k.inSubject},
+		"shows":   {&k.inSubject, &k.inBody},
+		"called":  {&k.inDescription},
+	}[key]
+	if !known {
+		panic("about: the vocabulary has an unknown key: " + key)
+	}
+	for _, patterns := range uses {
+		*patterns = append(*patterns, p)
+	}
+}
+
+func kindsNamed(kinds []*kind, list string) []*kind {
+	var named []*kind
+	for name := range strings.SplitSeq(list, ", ") {
+		i := slices.IndexFunc(kinds, func(k *kind) bool { return k.name == name })
+		if i < 0 {
+			panic("about: the vocabulary has an unknown kind: " + name)
+		}
+		named = append(named, kinds[i])
+	}
+	return named
+}
