@@ -24,6 +24,9 @@ type candidate struct {
 func (p *page) candidates() []candidate {
 	var found []candidate
 	for t := p.tokenFrom(0); t.code != ""; t = p.tokenFrom(t.end) {
+		if p.isProse(t) {
+			continue
+		}
 		t = p.joinGroups(t)
 		if len(t.code) < minCodeLength || len(t.code) > maxCodeLength {
 			continue
@@ -46,12 +49,26 @@ func appendBounded[T any](list []T, item T) []T {
 	return append(list, item)
 }
 
+// isProse is a quick test for an ordinary word in the middle of a line.
+func (p *page) isProse(t candidate) bool {
+	if len(t.code) < 2 || !isLetter(t.code[0]) || t.end+1 >= len(p.text) || p.text[t.end] != ' ' || !isAlnum(p.text[t.end+1]) {
+		return false
+	}
+	for i := 1; i < len(t.code); i++ {
+		if !isLower(t.code[i]) {
+			return false
+		}
+	}
+	_, stressed := spanAt(p.stressed, t.start)
+	return !stressed
+}
+
 // mayBeLetterCode keeps the ordinary words of a mail from being looked up.
 func (p *page) mayBeLetterCode(c candidate) bool {
 	if c.code == strings.ToUpper(c.code) || p.isStressed(c.span) {
 		return true
 	}
-	return p.endsLine(c.end) && (c.shape == randomLetters || p.startsLine(c.start))
+	return p.endsLine(c.end) && (c.shape == randomLetters || strings.Contains(c.code, "-") || p.startsLine(c.start))
 }
 
 // isStressed reports whether s stands out from the words around it.

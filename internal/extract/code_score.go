@@ -29,21 +29,23 @@ func (p *page) score(c candidate, background surroundings) int {
 		return namedOtherwise
 	}
 	own, introduced := s.ownLabel()
-	if !introduced && !s.alone && !s.stressed && (own == noLabel || c.shape != sixDigits && c.shape != digits) {
+	if !introduced && !s.alone && !s.stressed && (own == noLabel || !c.shape.isUsualNumber()) {
 		return 0
 	}
 	if c.shape.isLettersOnly() && (p.isInLink(c.span) || c.shape == word && isLabelWord(c.code)) {
 		return 0
 	}
+	score := int(own) + when(introduced, 2) + when(s.alone, 2) + when(s.stressed, 1) + s.shapeScore(own, introduced)
+	score -= when(s.lead.senses.has(sampleWord), 2)
+	if own == strongLabel && introduced {
+		return score + 2 // The most that its surroundings could add, without the cost of reading them.
+	}
 	near := p.surroundings(sentence).and(background)
 	near.senses |= s.lead.senses | s.trail.senses
-
-	score := int(own) + when(introduced, 2) + when(s.alone, 2) + when(s.stressed, 1) + s.shapeScore(own, introduced)
 	if own == noLabel {
-		score += s.borrowedLabel(near)
+		score += s.borrowedLabel(near) + when(s.alone && background.label > noLabel, 1)
 	}
 	score += when(near.senses.has(authWord|onceWord|otpWord), 1) + when(near.senses.has(secretWord), 1)
-	score -= when(s.lead.senses.has(sampleWord), 2)
 	return score - s.topicPenalty(own, near, background)
 }
 
@@ -86,7 +88,7 @@ func (s setting) isNamedOtherwise() bool {
 		return false
 	case gap.words() == 0 && !s.field && !s.detached:
 		return !direct || !s.lead.hits[noun].sense.has(numberWord) && !s.stressed // "the code for order 1234"
-	case l > noLabel && !s.lead.between(at, noun).has(numberMark):
+	case l > noLabel && !s.lead.hasValue(at) && !s.lead.between(at, noun).has(clauseMark):
 		return false // "the code for your account is 1234"
 	case s.detached && !s.field && s.lead.words() > 3 && !s.lead.endsWith(isWord|numberWord):
 		return false
@@ -114,10 +116,10 @@ func (s setting) ownLabel() (own label, introduced bool) {
 	if l, at := s.lead.lastLabel(); l > noLabel {
 		gap := s.lead.after(at)
 		own, introduced = l, presented || gap.words() == 0 || gap.words() <= 2 && s.trail.startsWith(isWord)
-		if !s.detached && gap.words() <= 3 && s.trail.words() == 0 && s.shape != year && !s.shape.isLettersOnly() && s.shape != name {
+		if !s.detached && gap.words() <= 3 && s.trail.words() == 0 && (s.shape.isUsualNumber() || s.shape == randomMix) {
 			introduced = true // "Ваш код для входа 4821"
 		}
-		if gap.has(colonMark) && !s.field || gap.has(numberMark) && s.detached {
+		if gap.has(colonMark) && !s.field || s.lead.hasValue(at) {
 			own, introduced = noLabel, false // The label already has its value.
 		}
 		if introduced {
@@ -130,12 +132,16 @@ func (s setting) ownLabel() (own label, introduced bool) {
 			return noLabel, false
 		}
 		follows := s.trail.startsWith(isWord) || s.shape != year && !s.shape.isLettersOnly() && (s.detached || words == 0)
-		if l > noLabel && words <= 8 && !s.trail.after(at).has(numberMark) {
+		if l > noLabel && words <= 8 && !s.trail.hasValue(at) {
 			return l, presented || follows
 		}
 	}
 	enter := s.trail.first(enterWord)
-	return own, presented || enter >= 0 && s.trail.before(enter).words() <= 1 && s.shape != year
+	told := enter >= 0 && s.trail.before(enter).words() <= 1
+	if enter = s.lead.last(enterWord); enter >= 0 {
+		told = told || s.lead.after(enter).words() <= 2
+	}
+	return own, presented || told && s.shape.isUsualNumber()
 }
 
 // borrowedLabel scores a candidate that has no label of its own by what is written near it.
@@ -147,9 +153,9 @@ func (s setting) borrowedLabel(near surroundings) int {
 	}
 	switch {
 	case s.alone && near.label > noLabel:
-		return int(near.label) - 1
+		return int(near.label) - 1 + when(near.senses.has(enterWord), 1)
 	case s.alone:
-		return -1 + when(near.senses.has(authWord|confirmWord), 1) + when(near.senses.has(enterWord), 1) + when(s.stressed, 1)
+		return -1 + when(near.senses.has(authWord|confirmWord), 1) + when(near.senses.has(enterWord), 1) + when(told || s.stressed, 1)
 	case (told || s.stressed || s.lead.words() <= 3) && near.label > noLabel:
 		return int(near.label) - 2
 	case told && near.senses.has(authWord|confirmWord), s.field && s.lead.senses.has(authWord):
@@ -172,14 +178,14 @@ func (s setting) shapeScore(own label, introduced bool) int {
 	case oddNumber, name:
 		return when(labelled, 2) - 4
 	case randomLetters:
-		return when(labelled || s.alone, 3) - 4
+		return when(labelled || s.alone && len(s.code) > 5, 5) - 6
 	}
 	// A word has to be announced, and to stand out or be in capitals after a colon.
 	capitals := s.code == strings.ToUpper(s.code)
-	if labelled && (s.stressed || s.alone && (capitals || strings.Contains(s.code, "-")) || s.field && capitals && s.trail.words() == 0) {
+	if labelled && (s.stressed || s.alone && (capitals || strings.Contains(s.code, "-")) || s.field && s.trail.words() == 0 && (capitals || strings.Count(s.code, "-") > 1)) {
 		return -2
 	}
-	if capitals && s.alone && s.stressed && own > noLabel {
+	if capitals && s.alone && s.stressed && own > noLabel && s.lead.senses.has(isWord) {
 		return -3
 	}
 	return namedOtherwise
@@ -195,8 +201,10 @@ func (s setting) topicPenalty(own label, near, background surroundings) int {
 	switch {
 	case (said | background.senses).has(offerWord) && (!guarded || s.shape == name):
 		return 8
-	case near.senses.has(offerWord) && !guarded && !near.senses.has(authWord|confirmWord):
+	case near.senses.has(offerWord) && !guarded && !said.has(confirmWord) && !background.senses.has(authWord|confirmWord):
 		return 6
+	case said.has(tradeWord) && !guarded && !said.has(authWord|enterWord):
+		return 7
 	case near.senses.has(tradeWord) && !guarded && !near.senses.has(authWord) && (!said.has(enterWord) || !near.senses.has(confirmWord)):
 		return 7
 	}

@@ -131,6 +131,8 @@ func (r *htmlReader) child(tag atom.Atom, own style) element {
 		e.gap = gapAround(tag)
 		if e.gap < cellGap && own.has(displayBlock) {
 			e.gap = lineGap
+		} else if own.has(displayInline) && own.has(padded) {
+			e.gap = max(e.gap, spaceGap)
 		}
 	}
 	return e

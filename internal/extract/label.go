@@ -1,5 +1,10 @@
 package extract
 
+import (
+	"slices"
+	"strings"
+)
+
 // label is what a phrase calls a code. Its value is the evidence that the code is a one-time code.
 type label int
 
@@ -85,4 +90,15 @@ func (p phrase) bestLabel() label {
 		best = max(best, p.labelAt(i))
 	}
 	return best
+}
+
+// hasValue reports whether the label at hit i already has its number, as in "code 1234" or "code for you is 1234".
+func (p phrase) hasValue(i int) bool {
+	gap, _, found := strings.Cut(string(p.after(i)), numberMark)
+	if !found {
+		return false
+	}
+	end := p.hits[i].end + len(gap) - 1
+	return stretch(gap).words() == 0 || strings.HasSuffix(gap, colonMark+" ") ||
+		slices.ContainsFunc(p.hits[i:], func(h hit) bool { return h.sense.has(isWord) && h.end == end })
 }

@@ -12,155 +12,113 @@ const (
 	keyAction = authWord | confirmWord | acceptWord
 )
 
+// linkEvidence is a link with the words in and around it.
+type linkEvidence struct {
+	anchor
+	target      target
+	words       sense // of its label or, for a bare URL, of what leads up to it
+	lead, trail phrase
+	earlier     sense // of the sentence before lead, in the same paragraph
+	bare, alone bool
+}
+
 // linkScore weighs the evidence that a is the link that the mail asks a person to follow.
 func (p *page) linkScore(a anchor, subject sense) int {
-	t := readTarget(a.url)
-	var label sense
-	bare := p.wrapped || isAddress(a.label)
-	if !bare {
-		label = readPhrase(head(a.label, sentenceReach)).senses
+	e := linkEvidence{anchor: a, target: readTarget(a.url), bare: p.wrapped || isAddress(a.label), alone: p.isAlone(a.span)}
+	if !e.bare {
+		e.words = readPhrase(head(a.label, sentenceReach)).senses
 	}
-	alone := p.isAlone(a.span)
-	lead, trail := p.linkContext(a, alone)
-	if bare {
-		label = lead.senses &^ (disownWord | refuseWord) // What leads up to a bare URL is its label.
+	if a.hidden || e.target.contact || e.words.has(asideWord) && !e.words.has(keyAction) {
+		return e.target.score() - aside - when(a.hidden, aside)
 	}
-
-	score := t.score() + when(a.button, 4) + when(alone && !a.image, 1)
+	p.readContext(&e)
 	switch {
-	case label.has(keyAction):
-		score += 4 + when(label&subject&keyAction != 0, 1) - when(bare, 1)
-	case label.has(actionWord | passwordWord):
+	case e.isAside() || e.isRefusal():
+		return e.score(subject) - aside
+	case e.isForStrangers():
+		return when(a.button, actionable) // "If this wasn't you" leads to the action only as a button with no rival.
+	}
+	return e.score(subject)
+}
+
+func (e linkEvidence) score(subject sense) int {
+	score := e.target.score() + when(e.button, 4) + when(e.alone && !e.image, 1)
+	switch {
+	case e.words.has(keyAction):
+		score += 4 + when(e.words&subject&keyAction != 0, 1) - when(e.bare, 1)
+	case e.words.has(actionWord | passwordWord):
 		score += 2
 	}
-	if bare || !label.has(keyAction) {
-		score += when((lead.senses | trail.senses).has(keyAction|passwordWord), 2-when(bare, 1))
+	if e.bare || !e.words.has(keyAction) {
+		score += when((e.lead.senses | e.trail.senses).has(keyAction|passwordWord), 2-when(e.bare, 1))
 	}
-	score -= when(t.home && !a.button, 3+when(bare, 2))
+	score += when(e.target.keyed && (e.words|e.lead.senses).has(keyAction), 1)
+	return score - when(e.target.home && !e.button, 3+when(e.bare, 2))
+}
 
-	asked := label.has(keyAction) && (a.button || t.keyed || t.tracker && !label.has(asideWord) || t.senses.has(keyAction))
+// isAside reports whether it is a logo, help, legal, social or unsubscribe link.
+func (e linkEvidence) isAside() bool {
+	t := e.target
+	asked := e.words.has(keyAction) && (e.button || t.keyed)
 	switch {
-	case a.hidden, t.contact:
-	case a.image && !label.has(keyAction|actionWord) && !t.isPersonalAction():
-	case label.has(asideWord) && !asked && (!bare || !t.isPersonalAction()):
-	case t.senses.has(asideWord) && !t.isPersonalAction() && (!asked || !a.button && !t.keyed):
-	case !label.has(keyAction) && !a.button && !t.isPersonalAction() && (lead.senses | trail.senses).has(asideWord):
-	case label.has(disownWord|refuseWord) || t.senses.has(refuseWord) || lead.senses.has(disownWord) && !alone || bare && lead.isRefusal():
-		// It is for those who did not ask for the mail, and counts only as a button with no rival.
-		if a.button {
-			return actionable
-		}
-	default:
-		return score - when(lead.senses.has(disownWord) && lead.endsInColon(), 5)
+	case t.isPersonalAction():
+		return false
+	case e.image && !e.words.has(keyAction|actionWord):
+		return true
+	case t.senses.has(asideWord):
+		return !asked || e.bare && e.words.has(asideWord)
+	case e.words.has(asideWord):
+		return !asked && !t.senses.has(keyAction)
 	}
-	return score - aside
+	return !e.words.has(keyAction) && !e.button && (e.lead.senses | e.trail.senses).has(asideWord)
 }
 
-// isRefusal reports whether the phrase leads up to a way of saying no.
-func (p phrase) isRefusal() bool {
-	return p.senses.has(disownWord) || p.last(refuseWord) > p.last(keyAction)
+// isRefusal reports whether following it declines or reports what the mail asks for.
+func (e linkEvidence) isRefusal() bool {
+	return e.words.has(refuseWord|disownWord) || e.target.senses.has(refuseWord) && !e.target.senses.has(keyAction) ||
+		(e.bare || !e.button && !e.words.has(keyAction)) && e.lead.last(refuseWord) > e.lead.last(keyAction)
 }
 
-// linkContext returns the words that lead up to a link, and those that follow in its sentence.
-func (p *page) linkContext(a anchor, alone bool) (lead, trail phrase) {
-	sentence := p.sentenceAround(a.span)
-	before := span{sentence.start, a.start}
-	if alone {
+// isForStrangers reports whether it is meant for a reader who did not ask for the mail.
+func (e linkEvidence) isForStrangers() bool {
+	if disown := e.lead.last(disownWord); disown >= 0 {
+		// "If you did not ask for this, ignore it" is over before a link on a later line.
+		return e.lead.last(dismissWord) < disown
+	}
+	return e.earlier.has(disownWord) && !e.earlier.has(dismissWord) && !e.target.isPersonalAction()
+}
+
+// readContext reads the words that lead up to the link, and those that follow in its sentence.
+func (p *page) readContext(e *linkEvidence) {
+	sentence := p.sentenceAround(e.span)
+	before, after := span{sentence.start, e.start}, span{e.end, sentence.end}
+	if e.alone {
 		before = p.previous(sentence)
 	}
-	// A question such as "Not you?" belongs with its answer.
-	if question := p.previous(before); strings.ContainsRune("?？؟", lastRune(p.text[question.start:question.end])) {
-		before.start = question.start
+	earlier := p.previous(before)
+	switch {
+	case strings.ContainsRune("?？؟", lastRune(p.text[earlier.start:earlier.end])) && !p.breaksParagraph(earlier, before):
+		before.start = earlier.start // A question such as "Not you?" belongs with its answer.
+	case !p.breaksParagraph(earlier, before):
+		e.earlier = p.phrase(earlier).senses
 	}
-	// The words before an earlier link are that link's.
-	if earlier, ok := p.lastLinkBefore(a.start); ok && earlier.end > before.start {
-		before.start = min(earlier.end, before.end)
+	// The words before an earlier link are that link's, and so are those before a later one.
+	if other, ok := p.lastLinkBefore(e.start); ok && other.end > before.start {
+		before.start = min(other.end, before.end)
 	}
-	after := span{a.end, sentence.end}
-	if later, ok := p.firstLinkAfter(a.end); ok && later.start < after.end {
+	if other, ok := p.firstLinkAfter(e.end); ok && other.start < after.end {
 		after.end = after.start
 	}
-	return p.phrase(before), p.phrase(after)
+	e.lead, e.trail = p.phrase(before), p.phrase(after)
+	if e.bare {
+		e.words = e.lead.senses &^ (disownWord | refuseWord)
+	}
+}
+
+func (p *page) breaksParagraph(a, b span) bool {
+	return strings.Count(p.text[max(a.start, a.end-1):max(a.end, b.start)], "\n") > 1
 }
 
 func isAddress(label string) bool {
 	return strings.Contains(label, "://") || !strings.Contains(label, " ") && strings.Contains(strings.Trim(label, "."), ".")
-}
-
-// target is what a URL says of itself.
-type target struct {
-	senses  sense // of the words in its host, path and parameters
-	keyed   bool  // it carries a token
-	home    bool
-	app     bool
-	contact bool // it writes or calls to someone
-	tracker bool // it hides where it leads
-}
-
-func readTarget(link string) target {
-	const longestRead = 2048
-	var t target
-	switch scheme(link) {
-	case "mailto", "tel", "sms", "callto", "geo":
-		return target{contact: true}
-	case "http", "https":
-	default:
-		t.app = true
-	}
-	host, rest := splitURL(head(link, longestRead))
-	path, query, _ := strings.Cut(rest, "?")
-	t.home = !t.app && len(strings.Trim(path, "/#")) <= len("en")
-	words := append(make([]byte, 0, 128), host...)
-	for segment := range strings.SplitSeq(path, "/") {
-		if isToken(segment) {
-			t.keyed = true
-		} else {
-			words = append(append(words, ' '), segment...)
-		}
-	}
-	for parameter := range strings.SplitSeq(query, "&") {
-		key, value, _ := strings.Cut(parameter, "=")
-		if key == "" || strings.HasPrefix(key, "utm_") {
-			continue
-		}
-		t.keyed = t.keyed || isToken(value) || isToken(key) || isTokenName(strings.ToLower(key))
-		if key == "action" || key == "mode" || key == "type" {
-			words = append(append(words, ' '), value...)
-		}
-	}
-	for i, c := range words {
-		if !isAlnum(c) {
-			words[i] = ' '
-		}
-	}
-	t.senses = readPhrase(string(words)).senses
-	t.tracker = t.senses.has(trackerWord) && !t.senses.has(keyAction)
-	t.home = t.home && !t.keyed
-	t.keyed = t.keyed && !t.tracker
-	return t
-}
-
-func isTokenName(key string) bool {
-	return strings.HasSuffix(key, "token") || strings.HasSuffix(key, "code") || key == "key" || key == "ticket" || key == "signature"
-}
-
-// isToken tells a random string from a word or a slug of words.
-func isToken(s string) bool {
-	const shortest = 12
-	if len(s) < shortest || strings.HasPrefix(s, "http") || strings.HasPrefix(s, "%2F") || strings.Contains(s, "%40") {
-		return false
-	}
-	changes := 0
-	for i := 1; i < len(s); i++ {
-		changes += when(isAlnum(s[i]) && isAlnum(s[i-1]) && (isDigit(s[i]) != isDigit(s[i-1]) || isUpper(s[i]) && isLower(s[i-1])), 1)
-	}
-	return changes >= 3
-}
-
-// isPersonalAction reports whether the URL both names an action and carries the reader's token.
-func (t target) isPersonalAction() bool { return t.keyed && t.senses.has(keyAction|passwordWord) }
-
-func (t target) score() int {
-	return when(!t.home && !t.tracker, 1) + when(t.keyed, 2) + when(t.senses.has(keyAction|passwordWord), 1) +
-		when(t.isPersonalAction(), 3) + when(t.app, 1)
 }

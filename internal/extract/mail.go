@@ -2,6 +2,7 @@
 package extract
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 )
@@ -44,18 +45,17 @@ func (m *Mail) Snippet() string {
 	if text == "" {
 		text = m.text
 	}
-	var words []string
-	length := 0
+	line := make([]byte, 0, 2*snippetLength)
 	for word := range strings.FieldsSeq(text) {
-		if strings.TrimFunc(word, isDecoration) == "" && utf8.RuneCountInString(word) > 1 {
+		if len(word) > 1 && !isAlnum(word[0]) && strings.TrimFunc(word, isDecoration) == "" {
 			continue
 		}
-		words = append(words, head(word, utf8.UTFMax*(snippetLength+1)))
-		if length += utf8.RuneCountInString(word) + 1; length > snippetLength+1 {
-			return string([]rune(strings.Join(words, " "))[:snippetLength-1]) + "…"
+		line = append(append(line, head(word, utf8.UTFMax*(snippetLength+1))...), ' ')
+		if len(line) > snippetLength && utf8.RuneCount(line) > snippetLength+1 {
+			return string(bytes.Runes(line)[:snippetLength-1]) + "…"
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.TrimSuffix(string(line), " ")
 }
 
 func (m *Mail) fromHTML() *page {

@@ -14,7 +14,7 @@ func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
 
 // isInvisible reports whether r takes no room: zero-width characters, soft hyphens and direction marks.
 func isInvisible(r rune) bool {
-	return r == '\u00ad' || r == '\u034f' || r > '\u0600' && unicode.Is(unicode.Cf, r)
+	return r == '\u00ad' || r == '\u034f' || (r == '\u061c' || '\u200b' <= r && r <= '\u206f' || r >= '\ufeff') && unicode.Is(unicode.Cf, r)
 }
 
 // isDecoration reports whether r is one that text mail draws its rules and boxes with.

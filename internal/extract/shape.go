@@ -22,6 +22,8 @@ const (
 
 func (s shape) isLettersOnly() bool { return s == randomLetters || s == word }
 
+func (s shape) isUsualNumber() bool { return s == sixDigits || s == digits }
+
 func shapeOf(code string) shape {
 	var numerals, upper, lower, hyphens int
 	for i := range len(code) {

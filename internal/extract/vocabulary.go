@@ -43,6 +43,7 @@ const (
 	actionWord                      // view, click
 	asideWord                       // help, legal, social, unsubscribe
 	disownWord                      // "not you?"
+	dismissWord                     // "ignore this mail"
 	refuseWord                      // decline, report
 	trackerWord                     // in the URL of a click tracker
 	ignoredWord                     // hides a shorter term inside it
@@ -56,7 +57,7 @@ func senseNamed(name string) sense {
 		"is": isWord, "other": otherWord, "qualifier": qualifier, "trade": qualifier | tradeWord,
 		"offer": qualifier | offerWord, "old": oldWord, "dead": deadWord, "sample": sampleWord, "unit": unitWord,
 		"accept": acceptWord, "action": actionWord, "aside": asideWord, "disown": disownWord,
-		"refuse": refuseWord, "tracker": trackerWord, "ignore": ignoredWord,
+		"dismiss": dismissWord, "refuse": refuseWord, "tracker": trackerWord, "ignore": ignoredWord,
 	}[name]
 }
 
