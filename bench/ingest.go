@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// A stream is a flow of mail into an empty server.
+type stream struct {
+	class       size
+	connections int
+	most        int // mails in a round of the default length
+}
+
+func (in stream) String() string {
+	if in.connections == 1 {
+		return in.class.name + ", 1 connection"
+	}
+	return fmt.Sprintf("%s, %d connections", in.class.name, in.connections)
+}
+
+func (in stream) mails(s *server) []*mail { return s.mails.prebuilt(in.class, s.scaled(in.most)) }
+
+// accepted is the rate up to the last 250.
+func (in stream) accepted(s *server) (float64, error) {
+	mails := in.mails(s)
+	q, err := s.sendAll(in.connections, mails, s.roundTime)
+	if err != nil {
+		return 0, err
+	}
+	rate := q.rate()
+	return rate, s.spotCheck(q.done(), func(i int) facts { return mails[i].facts })
+}
+
+// searchable is the rate up to when a word search finds the last mail.
+func (in stream) searchable(s *server) (float64, error) {
+	mails := in.mails(s)
+	q, err := s.sendAll(in.connections, mails, s.roundTime)
+	if err != nil {
+		return 0, err
+	}
+	err = s.expect(byWord(s, mails[q.done()-1].facts))
+	return q.rate(), err
+}
+
+// amidClaims is the accepted rate while claims wait on other inboxes, as a share of the rate without them.
+func (in stream) amidClaims(s *server) (float64, error) {
+	without, err := in.accepted(s)
+	if err != nil {
+		return 0, err
+	}
+	s.discard()
+	if err := s.start(); err != nil {
+		return 0, err
+	}
+	boxes, claims := make([]inbox, 1000), make([]pendingCall, 1000)
+	for i := range boxes {
+		if boxes[i], err = newInbox(s); err != nil {
+			return 0, err
+		}
+		if claims[i], err = s.http.begin(post("/v1/claims", object{"inbox": boxes[i].ID, "waitMs": patience.Milliseconds()})); err != nil {
+			return 0, err
+		}
+	}
+	time.Sleep(s.roundTime / 5) // No answer tells that the last claim has begun to wait.
+	with, err := in.accepted(s)
+	if err != nil {
+		return 0, err
+	}
+	return 100 * with / without, answerClaims(s, boxes, claims)
+}
+
+// answerClaims proves that the claims were waiting all along: each now gets its own mail.
+func answerClaims(s *server, boxes []inbox, claims []pendingCall) error {
+	for i, m := range s.mails.prebuilt(small, len(boxes)) {
+		if err := s.sendOne(boxes[i].Address, m); err != nil {
+			return err
+		}
+		var claimed receipt
+		if _, err := claims[i](http.StatusCreated, &claimed); err != nil {
+			return err
+		}
+		if claimed.Code != m.code {
+			return fmt.Errorf("a waiting claim got code %q, want %q", claimed.Code, m.code)
+		}
+	}
+	return nil
+}

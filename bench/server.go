@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// patience bounds every wait for a server.
+const patience = 5 * time.Minute
+
+// A product is one kind of server: how to start it, and the questions that many rows put to it.
+type product struct {
+	name      string
+	measureOf func(row) measure
+	command   func(ctx context.Context, s *server) *exec.Cmd
+	readyPath string
+	eventPath string // a WebSocket that announces each mail
+
+	byRecipient func(address string) string // the path that lists mail for an address
+	byWord      func(word string) string    // the path that searches; nil if there is no search
+	message     func(address, id string) string
+}
+
+// A server is a running product with its own ports and data.
+type server struct {
+	*product
+	smtpAddr, httpAddr, pop3Addr string
+	dir                          string
+	http                         *httpClient
+
+	mails     *generator
+	stored    int // the store began with the generator's mails 0 to stored-1
+	roundTime time.Duration
+	serial    atomic.Int64
+
+	newProcess func() *exec.Cmd
+	process    *os.Process
+	exited     chan struct{}
+}
+
+func newServer(ctx context.Context, p *product, parent string) (*server, error) {
+	s := &server{product: p}
+	s.newProcess = func() *exec.Cmd { return p.command(ctx, s) }
+	err := reserve(&s.smtpAddr, &s.httpAddr, &s.pop3Addr)
+	if err != nil {
+		return nil, err
+	}
+	if s.dir, err = os.MkdirTemp(parent, p.name); err != nil {
+		return nil, err
+	}
+	s.http = newHTTPClient(s.httpAddr)
+	return s, s.start()
+}
+
+// reserve sets each address to a different free loopback port.
+func reserve(addresses ...*string) error {
+	for _, address := range addresses {
+		probe, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		defer probe.Close()
+		*address = probe.Addr().String()
+	}
+	return nil
+}
+
+// The caller's own settings, such as retention or a relay, must not reach the servers.
+var serverSetting = regexp.MustCompile(`^(CATCHER|MP|MH|INBUCKET)_`)
+
+// start returns once both SMTP and HTTP answer. It follows stop with the same data, and discard with none.
+func (s *server) start() error {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	log, err := os.Create(filepath.Join(s.dir, "log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := s.newProcess()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), serverSetting.MatchString), cmd.Env...)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	s.process, s.exited = cmd.Process, exited
+	go func() {
+		_ = cmd.Wait() // Most end by our own signal.
+		close(exited)
+	}()
+	for deadline := time.Now().Add(patience); !s.ready(); {
+		if time.Now().After(deadline) {
+			s.stop(syscall.SIGKILL)
+		}
+		select {
+		case <-exited:
+			said, _ := os.ReadFile(log.Name())
+			return fmt.Errorf("%s did not start: %s", s.name, said)
+		case <-time.After(time.Millisecond):
+		}
+	}
+	return nil
+}
+
+func (s *server) ready() bool {
+	if _, err := s.http.call(get(s.readyPath), http.StatusOK, nil); err != nil {
+		return false
+	}
+	conn, err := dialSMTP(s.smtpAddr)
+	return err == nil && conn.quit() == nil
+}
+
+func (s *server) stop(signal syscall.Signal) {
+	s.http.hangUp()
+	_ = s.process.Signal(signal) // It may have ended already.
+	select {
+	case <-s.exited:
+	case <-time.After(patience):
+		s.stop(syscall.SIGKILL)
+	}
+}
+
+// discard ends the server and removes its data, before the kernel spends time on writing it out.
+func (s *server) discard() {
+	s.stop(syscall.SIGKILL)
+	_ = os.RemoveAll(s.dir) // What is left goes with the run's folder.
+}
+
+func (s *server) residentMB() (float64, error) {
+	output, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(s.process.Pid)).Output()
+	if err != nil {
+		return 0, fmt.Errorf("ask ps for resident memory: %w", err)
+	}
+	kib, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
+	return kib * 1024 / 1e6, err
+}
