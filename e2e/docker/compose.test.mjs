@@ -1,0 +1,99 @@
+// Needs a Docker engine, so `npm test` leaves it out; .ci/compose runs it. The tests share one stack, in order.
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
+import { Client, freePorts, projectRoot, run } from "../catcher.mjs";
+import { senders, sendSignIn } from "../senders.mjs";
+
+const [smtpPort, httpPort] = await freePorts(2);
+const catcher = new Client({ smtpPort, httpPort });
+const env = { ...process.env, CATCHER_SMTP_PORT: smtpPort, CATCHER_HTTP_PORT: httpPort };
+
+const docker = async (...args) => (await run("docker", args, { cwd: projectRoot, env })).stdout.trim();
+const compose = (...args) => docker("compose", "-f", "compose.example.yml", "-p", `catcher-e2e-${process.pid}`, ...args);
+const up = (...args) => compose("up", "--detach", "--wait", "--wait-timeout", "60", ...args);
+const inspect = async (id) => JSON.parse(await docker("inspect", id))[0];
+const container = async () => inspect(await compose("ps", "--all", "--quiet", "catcher"));
+const claim = async (request) => (await catcher.api("POST", "/v1/claims", request)).body;
+
+async function healthOf(id) {
+  for (let tries = 0; tries < 300; tries++) {
+    const { State } = await inspect(id);
+    if (!State.Running) return "exited";
+    if (State.Health.Status !== "starting") return State.Health.Status;
+    await delay(200);
+  }
+  return "starting";
+}
+
+describe("the compose example", () => {
+  before(() => up("--build"));
+  after(() => compose("down", "--volumes", "--rmi", "local"));
+
+  test("its app's mail arrives", async () => {
+    const receipt = await claim({ to: "reader@example.com", since: "2000-01-01T00:00:00Z", waitMs: 10_000 });
+    assert.equal(receipt.code, "481516", receipt.explanation);
+  });
+
+  test("the image is under 30 MB", async (t) => {
+    const { Size } = await inspect((await container()).Image);
+    t.diagnostic(`${(Size / 1e6).toFixed(1)} MB`);
+    assert.ok(Size < 30e6, `${Size} bytes`);
+  });
+
+  test("the server is not root, and keeps its database in the volume", async () => {
+    assert.match(await compose("exec", "-T", "catcher", "cat", "/proc/1/status"), /^Uid:\s+[1-9]/m);
+    await compose("exec", "-T", "catcher", "test", "-s", "/data/catcher.db");
+  });
+
+  test("the other names lead to the binary", async () => {
+    const links = ["/mailpit", ...["MailHog", "sendmail", "mhsendmail"].map((name) => `/usr/local/bin/${name}`)];
+    const targets = await compose("exec", "-T", "catcher", "realpath", ...links);
+    assert.deepEqual(targets.split("\n"), links.map(() => "/usr/local/bin/catcher"));
+  });
+
+  test("ports are published on 127.0.0.1 only", async () => {
+    const published = Object.values((await container()).NetworkSettings.Ports).flatMap((ports) => ports ?? []);
+    assert.deepEqual(
+      published.map(({ HostIp, HostPort }) => `${HostIp}:${HostPort}`).sort(),
+      [`127.0.0.1:${smtpPort}`, `127.0.0.1:${httpPort}`].sort(),
+    );
+  });
+
+  test("the health check follows a changed port", async (t) => {
+    const id = await docker("run", "--detach", "--env", "CATCHER_HTTP=:9025", (await container()).Image);
+    t.after(() => docker("rm", "--force", "--volumes", id));
+    assert.equal(await healthOf(id), "healthy");
+    await assert.rejects(docker("exec", "--env", "CATCHER_HTTP=:8025", id, "catcher", "health"));
+  });
+
+  for (const [name, sender] of Object.entries(senders)) {
+    test(`mail from ${name} is claimed once`, async () => {
+      const { inbox, code, link } = await sendSignIn(catcher, sender);
+      const receipt = await claim({ inbox });
+      assert.deepEqual([receipt.code, receipt.verificationUrl], [code, link]);
+      assert.equal((await claim({ inbox, waitMs: 0 })).verdict, "already_claimed");
+    });
+  }
+
+  for (const [name, stop] of [
+    ["kill -9", ["kill", "--signal", "SIGKILL", "catcher"]],
+    ["down and up", ["down"]],
+  ]) {
+    test(`mail and claims survive ${name}`, async () => {
+      const taken = await sendSignIn(catcher, senders.nodemailer);
+      const free = await sendSignIn(catcher, senders.nodemailer);
+      assert.equal((await claim({ inbox: taken.inbox })).code, taken.code);
+      await compose(...stop);
+      await up("catcher");
+      assert.equal((await claim({ inbox: taken.inbox, waitMs: 0 })).verdict, "already_claimed");
+      assert.equal((await claim({ inbox: free.inbox, waitMs: 0 })).code, free.code);
+    });
+  }
+
+  test("SIGTERM ends it with status 0 within 2 s", async () => {
+    await compose("stop", "--timeout", "2", "catcher"); // After 2 s comes SIGKILL, and so status 137.
+    const { State } = await container();
+    assert.deepEqual([State.Running, State.ExitCode], [false, 0]);
+  });
+});
