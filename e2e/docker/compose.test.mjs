@@ -7,10 +7,11 @@ import { senders, sendSignIn } from "../senders.mjs";
 
 const [smtpPort, httpPort] = await freePorts(2);
 const catcher = new Client({ smtpPort, httpPort });
+const project = `catcher-e2e-${process.pid}`;
 const env = { ...process.env, CATCHER_SMTP_PORT: smtpPort, CATCHER_HTTP_PORT: httpPort };
 
 const docker = async (...args) => (await run("docker", args, { cwd: projectRoot, env })).stdout.trim();
-const compose = (...args) => docker("compose", "-f", "compose.example.yml", "-p", `catcher-e2e-${process.pid}`, ...args);
+const compose = (...args) => docker("compose", "-f", "compose.example.yml", "-p", project, ...args);
 const up = (...args) => compose("up", "--detach", "--wait", "--wait-timeout", "60", ...args);
 const inspect = async (id) => JSON.parse(await docker("inspect", id))[0];
 const container = async () => inspect(await compose("ps", "--all", "--quiet", "catcher"));
@@ -28,7 +29,10 @@ async function healthOf(id) {
 
 describe("the compose example", () => {
   before(() => up("--build"));
-  after(() => compose("down", "--volumes", "--rmi", "local"));
+  after(async () => {
+    await compose("down", "--volumes");
+    await docker("image", "rm", "--force", `${project}-catcher`);
+  });
 
   test("its app's mail arrives", async () => {
     const receipt = await claim({ to: "reader@example.com", since: "2000-01-01T00:00:00Z", waitMs: 10_000 });
