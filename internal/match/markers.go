@@ -1,0 +1,100 @@
+package match
+
+import (
+	"strings"
+
+	"github.com/catcher-mail/catcher/internal/fold"
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/refusal"
+)
+
+// maxMarkers bounds the runs, and the tags, that one mail's own text can create.
+const maxMarkers = 1000
+
+// CheckRunID refuses what cannot be a run ID.
+func CheckRunID(id string) error {
+	if !isRunID(id) {
+		return refusal.Invalid("bad_run", "run %s is not a run ID: use 1 to 64 of A-Z a-z 0-9 . _ -", quote(id))
+	}
+	return nil
+}
+
+func isRunID(id string) bool {
+	return id != "" && len(id) <= 64 && !strings.ContainsFunc(id, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("._-", r)
+	})
+}
+
+// RunMarkers gives the runs that a mail names itself: by a recipient name+run-ID@…, the SMTP user run-ID, a header
+// X-Run-Id, or [run:ID] in the subject. head is empty while only the envelope is known.
+func RunMarkers(recipients []string, user string, head message.Head) []string {
+	var ids []string
+	add := func(id string, found bool) {
+		if id = strings.TrimSpace(id); found && isRunID(id) {
+			ids = AppendName(ids, id)
+		}
+	}
+	for _, recipient := range recipients {
+		for _, tag := range plusTags(recipient) {
+			add(cutPrefixFold(tag, "run-"))
+		}
+	}
+	add(cutPrefixFold(user, "run-"))
+	for _, value := range head.Values("X-Run-Id") {
+		for id := range strings.SplitSeq(value, ",") {
+			add(id, true)
+		}
+	}
+	for _, bracketed := range strings.Split(head.Subject, "[")[1:] {
+		if inside, _, closed := strings.Cut(bracketed, "]"); closed {
+			add(cutPrefixFold(inside, "run:"))
+		}
+	}
+	return ids
+}
+
+// Tags gives the tags that a mail asks for: by an X-Tags header, or by a plus address that is no run marker.
+func Tags(envelope message.Envelope, head message.Head) []string {
+	var tags []string
+	for _, value := range head.Values("X-Tags") {
+		for tag := range strings.SplitSeq(value, ",") {
+			tags = AppendName(tags, CleanTag(tag))
+		}
+	}
+	for _, recipient := range envelope.To {
+		for _, tag := range plusTags(recipient) {
+			if _, isMarker := cutPrefixFold(tag, "run-"); !isMarker {
+				tags = AppendName(tags, CleanTag(tag))
+			}
+		}
+	}
+	return tags
+}
+
+// CleanTag makes a tag one short line.
+func CleanTag(tag string) string {
+	return clip(strings.Join(strings.Fields(strings.ToValidUTF8(tag, "")), " "), 100)
+}
+
+// AppendName adds a run ID or tag unless it is empty or, ignoring case, there already.
+func AppendName(names []string, name string) []string {
+	if name == "" || len(names) >= maxMarkers || HasName(names, name) {
+		return names
+	}
+	return append(names, name)
+}
+
+func plusTags(address string) []string {
+	local, _ := splitAddress(address)
+	if _, tags, ok := strings.Cut(local, "+"); ok {
+		return strings.Split(tags, "+")
+	}
+	return nil
+}
+
+func cutPrefixFold(s, prefix string) (string, bool) {
+	if len(s) >= len(prefix) && fold.Case(s[:len(prefix)]) == prefix {
+		return s[len(prefix):], true
+	}
+	return s, false
+}

@@ -1,0 +1,129 @@
+package match
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Word is one term of a search as it was typed.
+type Word struct {
+	Not    bool
+	Prefix string // in lower case; what came before a colon outside quotes
+	Text   string // the rest, without its quotes
+}
+
+// Whole is the word as plain text, for a prefix that means nothing.
+func (w Word) Whole() string {
+	if w.Prefix == "" {
+		return w.Text
+	}
+	return w.Prefix + ":" + w.Text
+}
+
+// SplitSearch cuts a search into words at spaces outside quotes. A word that starts with one of the negators is
+// negated. An open quote runs to the end, since searches arrive as they are being typed.
+func SplitSearch(search, negators string) []Word {
+	var words []Word
+	var word Word
+	var text strings.Builder
+	quoted, plain := false, true
+	for _, r := range search + "\x00" {
+		switch {
+		case r == 0 || unicode.IsSpace(r) && !quoted:
+			if word.Text = text.String(); word.Whole() != "" {
+				words = append(words, word)
+			}
+			word, plain = Word{}, true
+			text.Reset()
+		case strings.ContainsRune(`"“”„`, r): // phones and Macs curl quotes as they are typed
+			quoted, plain = !quoted, false
+		case plain && text.Len() == 0 && !word.Not && strings.ContainsRune(negators, r):
+			word.Not = true
+		case plain && r == ':' && text.Len() > 0:
+			word.Prefix, plain = strings.ToLower(text.String()), false
+			text.Reset()
+		default:
+			text.WriteRune(r)
+		}
+	}
+	return words
+}
+
+// ParseSearch reads what the search box takes. All words must hold; OR joins its two neighbours.
+func ParseSearch(search string) (Term, error) {
+	var terms []Term
+	either := false
+	for _, word := range SplitSearch(search, "-") {
+		if word == (Word{Text: "OR"}) && len(terms) > 0 && !either {
+			either = true
+			continue
+		}
+		term, err := searchTerm(word)
+		if err != nil {
+			return Term{}, err
+		}
+		if term.Op != OpLeaf && term.Op != OpNot {
+			continue // a prefix with nothing after it yet
+		}
+		if word.Not {
+			term = Not(term)
+		}
+		if either {
+			term, terms, either = Or(terms[len(terms)-1], term), terms[:len(terms)-1], false
+		}
+		terms = append(terms, term)
+	}
+	return And(terms...), nil
+}
+
+func searchTerm(word Word) (Term, error) {
+	build, known := map[string]func(string) (Term, error){
+		"to":      sure(searchRecipient),
+		"from":    sure(Sender.Resembles),
+		"subject": sure(Subject.Resembles),
+		"run":     sure(InRun),
+		"tag":     sure(Tagged),
+		"is":      searchState,
+		"has":     searchFeature,
+	}[word.Prefix]
+	switch {
+	case !known:
+		return Anywhere(word.Whole()), nil
+	case word.Text == "":
+		return And(), nil
+	}
+	return build(word.Text)
+}
+
+// searchRecipient takes a whole address as exact, like the to field, and anything less as a part of one.
+func searchRecipient(text string) Term {
+	local, domain := splitAddress(text)
+	if dot := strings.LastIndexByte(domain, '.'); local != "" && dot > 0 && dot < len(domain)-2 || local == "*" && domain != "" {
+		return To(text)
+	}
+	return Addressees.Resembles(text)
+}
+
+func searchState(state string) (Term, error) {
+	switch strings.ToLower(state) {
+	case "read":
+		return Read(), nil
+	case "unread":
+		return Not(Read()), nil
+	case "claimed":
+		return Claimed(), nil
+	case "unclaimed":
+		return Not(Claimed()), nil
+	case "tagged":
+		return Is("tagged", func(m *Mail) bool { return len(m.Tags) > 0 }), nil
+	}
+	return Term{}, fmt.Errorf("is:%s is unknown; use is:read, is:unread, is:claimed, is:unclaimed or is:tagged", state)
+}
+
+func searchFeature(feature string) (Term, error) {
+	if term, ok := Has(strings.TrimSuffix(strings.ToLower(feature), "s")); ok {
+		return term, nil
+	}
+	return Term{}, fmt.Errorf("has:%s is unknown; use has:attachment, has:inline, has:code or has:link", feature)
+}
