@@ -1,0 +1,64 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"syscall"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// ErrFull means that the disk has no room. Nothing that was committed is harmed, and writes work again once it has.
+var ErrFull = errors.New("the disk that holds the database is full")
+
+type failure struct {
+	err  error
+	size int64
+}
+
+func isDatabaseError(err error) bool {
+	_, ok := errors.AsType[*sqlite.Error](err)
+	return ok
+}
+
+// noteFailure marks the store unhealthy if err says that the disk would not take size bytes.
+func (w *writer) noteFailure(err error, size int64) error {
+	full := errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+	if failed, ok := errors.AsType[*sqlite.Error](err); ok {
+		// SQLite reports a quota or a limit on file size as a failed write.
+		code := failed.Code()
+		full = code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR_WRITE || code == sqlite3.SQLITE_IOERR_SHMSIZE
+	}
+	if !full {
+		return err
+	}
+	err = fmt.Errorf("%w: %w", ErrFull, err)
+	if w.failure.Swap(&failure{err, size}) == nil {
+		w.store.log.Error("cannot write to the database", "error", err)
+	}
+	return err
+}
+
+// Health reports whether mail can be stored. After a write has failed for lack of room, it tries one of that size.
+func (s *Store) Health() error {
+	failed := s.writer.failure.Load()
+	if failed == nil {
+		return nil
+	}
+	size := min(max(failed.size, 256<<10), batchBytes)
+	err := s.write(size, func(t *tx) error {
+		t.exec(`INSERT OR REPLACE INTO settings VALUES ('probe', randomblob(?))`, size)
+		return nil
+	})
+	if err == nil {
+		err = s.write(0, func(t *tx) error {
+			t.exec(`DELETE FROM settings WHERE name = 'probe'`)
+			return nil
+		})
+	}
+	if err == nil && s.writer.failure.CompareAndSwap(failed, nil) {
+		s.log.Info("the database can be written again")
+	}
+	return err
+}
