@@ -25,6 +25,9 @@ func (in *Inbox) Deliver(_ context.Context, envelope message.Envelope, session m
 		return nil, err
 	}
 	defer spool.Close()
+	if live, ok := content.(interface{ Transcript() string }); ok {
+		session.Transcript = live.Transcript() // an SMTP conversation goes on while its content is read
+	}
 
 	head := message.ReadHead(spool.Start())
 	if envelope.To = slices.Clone(envelope.To); len(envelope.To) == 0 {
