@@ -1,0 +1,124 @@
+package smtp_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/smtp"
+)
+
+type setup struct {
+	box          *inbox.Inbox // a new one if nil
+	maxSize      int64
+	options      smtp.Options
+	security     smtp.Security
+	wantErrorLog bool
+}
+
+// door is a running server with an inbox of its own.
+type door struct {
+	box     *inbox.Inbox
+	address string
+	cancel  func()
+	served  func() error // waits for Serve to return
+	log     lastLine
+}
+
+// lastLine keeps the latest line of a log.
+type lastLine struct{ atomic.Value }
+
+func (l *lastLine) Write(p []byte) (int, error) {
+	l.Store(string(p))
+	return len(p), nil
+}
+
+func start(t testing.TB, s setup) *door {
+	t.Helper()
+	if s.box == nil {
+		s.box = inboxtest.NewWith(t, inbox.Options{MaxSize: s.maxSize})
+	}
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	result := make(chan error, 1)
+	d := &door{box: s.box, address: l.Addr().String(), cancel: cancel, served: sync.OnceValue(func() error { return <-result })}
+	server := smtp.New(d.box, s.options, slog.New(slog.NewTextHandler(&d.log, nil)))
+	go func() { result <- server.Serve(ctx, l, s.security) }()
+	t.Cleanup(func() {
+		cancel()
+		must(t, d.served())
+		if line := d.log.Load(); (line != nil) != s.wantErrorLog {
+			t.Errorf("the log ends with %v", line)
+		}
+	})
+	return d
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+type storedMail struct {
+	id       string
+	envelope message.Envelope
+	session  message.Session
+	raw      string
+}
+
+// mails gives all stored mail, oldest first.
+func (d *door) mails(t *testing.T) (mails []storedMail) {
+	t.Helper()
+	page, err := d.box.List(t.Context(), match.Filter{}, inbox.ListOptions{Oldest: true, Bare: true})
+	must(t, err)
+	for _, m := range page.Messages {
+		raw, err := d.box.Raw(m)
+		must(t, err)
+		session, err := d.box.Session(m)
+		must(t, err)
+		mails = append(mails, storedMail{m.ID, m.Envelope, session, string(raw)})
+	}
+	return mails
+}
+
+func (d *door) onlyMail(t *testing.T) storedMail {
+	t.Helper()
+	mails := d.mails(t)
+	if len(mails) != 1 {
+		t.Fatalf("%d mails, want 1", len(mails))
+	}
+	return mails[0]
+}
+
+// wantAttempts compares the attempts, oldest first, with the starts of "code recipients: reason".
+func (d *door) wantAttempts(t *testing.T, want ...string) {
+	t.Helper()
+	attempts, err := d.box.Attempts(100)
+	must(t, err)
+	var got []string
+	for _, a := range slices.Backward(attempts) {
+		got = append(got, fmt.Sprintf("%d %s: %s", a.Code, strings.Join(a.Envelope.To, ","), a.Reason))
+	}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("attempts = %q, want %q", got, want)
+	}
+}
+
+func (d *door) addFault(t *testing.T, request inbox.FaultRequest) {
+	t.Helper()
+	_, err := d.box.AddFault(request)
+	must(t, err)
+}
