@@ -39,7 +39,11 @@ func (e addressEntries) read(list string) []Address {
 		case tokenComment:
 			comment = token.text
 		case tokenAngle:
-			e.addNamed(displayName(words), angleAddress(token.text))
+			name := displayName(words)
+			if name != "" && comment != "" { // whoever writes "Shop (EU)" means all of it as the name
+				name += " (" + decodeHeader(comment, "") + ")"
+			}
+			e.addNamed(name, angleAddress(token.text))
 			words, comment = words[:0], ""
 		case tokenColon: // what came before is a group's name
 			words, comment = words[:0], ""

@@ -78,6 +78,10 @@ func angleEnd(s string) int {
 	seenAt := false
 	for i := 1; i < len(s); i++ {
 		switch {
+		case i == 1 && s[i] == '"':
+			if end := i + closingQuote(s[i:]); end > i && strings.HasPrefix(s[end+1:], "@") {
+				i = end
+			}
 		case s[i] == '>', s[i] == ',' && seenAt && s[1] != '@':
 			return i
 		case s[i] == '@':

@@ -34,13 +34,13 @@ func parseMediaType(s string) mediaType {
 		}
 		key = trimBlanks(key)
 		param := mediaParam{key: strings.ToLower(key[strings.LastIndexAny(key, "; \t,)")+1:])}
-		param.value, rest = cutParamValue(trimBlanks(after))
+		param.value, rest = cutParamValue(param.key, trimBlanks(after))
 		media.params = append(media.params, param)
 	}
 	return media
 }
 
-func cutParamValue(s string) (value, rest string) {
+func cutParamValue(key, s string) (value, rest string) {
 	if strings.HasPrefix(s, `"`) {
 		if end := closingQuote(s); end > 0 {
 			return unquote(s[1:end]), s[end+1:]
@@ -48,6 +48,10 @@ func cutParamValue(s string) (value, rest string) {
 		s = s[1:]
 	}
 	value, rest, _ = strings.Cut(s, ";")
+	// A file's name may hold anything. After any other value, a space may begin a comment or the next parameter.
+	if i := strings.IndexAny(value, " \t"); i > 0 && !strings.Contains(key, "name") && strings.ContainsAny(value[i:], "(=") {
+		value, rest = value[:i], s[i:]
+	}
 	return strings.TrimSuffix(trimBlanks(value), `"`), rest
 }
 

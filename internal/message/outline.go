@@ -44,7 +44,7 @@ func newOutline(raw []byte, root *Part, w *warnings) *outline {
 		d, found := o.nextDelimiter(pos)
 		end := len(raw)
 		if found {
-			end = pos + len(trimLineEnd(raw[pos:d.start])) // RFC 2046 section 5.1.1: that line end is the delimiter's
+			end = pos + len(trimLineEnd(raw[pos:d.start], raw[d.start:d.next]))
 		}
 		if inSection {
 			o.sections[len(o.sections)-1].bodyEnd = end
@@ -121,7 +121,11 @@ func (o *outline) nextDelimiter(pos int) (delimiter, bool) {
 	}
 }
 
-// trimLineEnd removes one LF or CRLF.
-func trimLineEnd(b []byte) []byte {
-	return bytes.TrimSuffix(bytes.TrimSuffix(b, []byte("\n")), []byte("\r"))
+// trimLineEnd removes the line end before a delimiter line, to which it belongs (RFC 2046 section 5.1.1).
+func trimLineEnd(content, delimiterLine []byte) []byte {
+	content = bytes.TrimSuffix(bytes.TrimSuffix(content, []byte("\n")), []byte("\r"))
+	if bytes.HasSuffix(delimiterLine, []byte("\r\r\n")) {
+		content = bytes.TrimSuffix(content, []byte("\r"))
+	}
+	return content
 }

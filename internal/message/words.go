@@ -1,6 +1,9 @@
 package message
 
-import "strings"
+import (
+	"encoding/base64"
+	"strings"
+)
 
 // encodedWord is =?charset?encoding?text?= (RFC 2047).
 type encodedWord struct {
@@ -9,9 +12,18 @@ type encodedWord struct {
 	size          int // of the whole word as written
 }
 
-// decodeHeader turns a header's text into valid UTF-8. Unlike mime.WordDecoder it joins neighbouring words as bytes,
-// because senders split them in the middle of a character, and it accepts bad padding and escapes.
+// decodeHeader turns a header's text into one line of valid UTF-8.
 func decodeHeader(raw, bodyCharset string) string {
+	text := decodeWords(raw, bodyCharset)
+	if strings.IndexByte(text, '\r') < 0 && strings.IndexByte(text, '\n') < 0 {
+		return text
+	}
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\r' || r == '\n' }), " ")
+}
+
+// decodeWords, unlike mime.WordDecoder, joins neighbouring words as bytes, because senders split them in the middle of
+// a character. It also accepts bad padding and escapes.
+func decodeWords(raw, bodyCharset string) string {
 	if !strings.Contains(raw, "=?") {
 		return headerToUTF8(raw, bodyCharset)
 	}
@@ -19,6 +31,7 @@ func decodeHeader(raw, bodyCharset string) string {
 		out     strings.Builder
 		pending []byte // neighbouring words, not yet converted from charset
 		charset string
+		carried string // base64 digits that belong with the next word
 	)
 	flush := func() {
 		if len(pending) > 0 {
@@ -39,6 +52,11 @@ func decodeHeader(raw, bodyCharset string) string {
 		if word.charset != charset {
 			flush()
 			charset = word.charset
+		}
+		word.text, carried = carried+word.text, ""
+		if next, ok := wordAt(trimBlanks(raw)); ok && word.runsInto(next) {
+			whole := len(word.text) / 4 * 4
+			word.text, carried = word.text[:whole], word.text[whole:]
 		}
 		pending = append(pending, word.bytes()...)
 	}
@@ -86,6 +104,15 @@ func wordAt(s string) (encodedWord, bool) {
 			return encodedWord{}, false
 		}
 	}
+}
+
+// runsInto reports whether the sender cut one base64 text in two, leaving bits of the next byte at the end of w.
+func (w encodedWord) runsInto(next encodedWord) bool {
+	if !w.base64 || !next.base64 || w.charset != next.charset || strings.HasSuffix(w.text, "=") {
+		return false
+	}
+	_, err := base64.RawStdEncoding.Strict().DecodeString(w.text)
+	return err != nil
 }
 
 func (w encodedWord) bytes() []byte {

@@ -32,11 +32,8 @@ func Parse(description string) (*Description, error) {
 		if k.vague && len(d.kinds) > 0 {
 			rest = v.extras.remove(rest)
 		}
-		for _, p := range k.inDescription {
-			if p.find(v.mask(rest)) != nil {
-				d.kinds, rest = append(d.kinds, k), k.removeFrom(rest, v.mask(rest))
-				break
-			}
+		if masked := v.mask(rest); findAny(k.inDescription, masked) != nil {
+			d.kinds, rest = append(d.kinds, k), k.removeFrom(rest, masked)
 		}
 	}
 	if len(d.kinds) > 0 {

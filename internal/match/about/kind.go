@@ -7,10 +7,18 @@ import (
 
 // kind is a kind of mail. vocabulary/kinds.txt says what the fields mean.
 type kind struct {
-	name                             string
-	inDescription, inSubject, inBody []pattern
-	under, unless, includes          []*kind
-	vague                            bool
+	name                                         string
+	inDescription, inSubject, inBody, inFilename []pattern
+	under, notUnder, unless, includes            []*kind
+	vague                                        bool
+}
+
+// mayFollow reports whether a body can show the kind in a mail that has already announced others.
+func (k *kind) mayFollow(announced []*kind) bool {
+	anyOf := func(kinds []*kind) bool {
+		return slices.ContainsFunc(kinds, func(other *kind) bool { return slices.Contains(announced, other) })
+	}
+	return anyOf(k.under) && !anyOf(k.notUnder)
 }
 
 // removeFrom takes the words that name the kind out of a description. Patterns are tried on its masked form.
@@ -32,7 +40,7 @@ func (k *kind) needles() []string {
 	for _, included := range k.includes {
 		words = append(words, included.needles()...)
 	}
-	for _, p := range slices.Concat(k.inSubject, k.inBody) {
+	for _, p := range slices.Concat(k.inSubject, k.inBody, k.inFilename) {
 		for _, t := range p[0] {
 			words = append(words, longest(strings.Fields(t.search)))
 		}

@@ -9,7 +9,7 @@ import (
 
 // A mail says what it is for early on. These count sentences, greetings aside.
 const (
-	openingSentences = 4  // where one may stand in for a subject that names no kind
+	openingSentences = 5  // where one may stand in for a subject that names no kind
 	leadSentences    = 12 // where one may add a kind to the subject's
 	maxSentenceBytes = 1000
 )
@@ -18,6 +18,7 @@ const (
 type mail struct {
 	vocabulary  *vocabulary
 	subject     string   // normalized
+	headline    string   // the subject, masked
 	attachments []string // normalized
 	documents   []string // the attachments that are not images: a logo's name says nothing of the mail
 	body        string
@@ -29,6 +30,7 @@ type mail struct {
 
 func newMail(subject, body string, attachments []string) *mail {
 	m := &mail{vocabulary: loadVocabulary(), subject: normalize(subject), body: body}
+	m.headline = m.vocabulary.mask(clip(m.subject))
 	for _, name := range attachments {
 		words := normalize(splitFilename(name))
 		m.attachments = append(m.attachments, words)
@@ -66,7 +68,7 @@ func (m *mail) isOfKind(k *kind) (finding, bool) {
 		})
 	}
 	for _, name := range m.documents {
-		if words := findAny(k.inBody, name); words != nil && len(k.unless) == 0 {
+		if words := findAny(k.inFilename, name); words != nil {
 			return finding{inAttachment, words}, true
 		}
 	}
@@ -75,8 +77,7 @@ func (m *mail) isOfKind(k *kind) (finding, bool) {
 
 // evidence looks for a kind in the subject, and then in those sentences that what came before them allows.
 func (m *mail) evidence(k *kind) (finding, bool) {
-	subject := m.vocabulary.mask(clip(m.subject))
-	if words := findAny(k.inSubject, subject); words != nil {
+	if words := findAny(k.inSubject, m.headline); words != nil {
 		return finding{inSubject, words}, true
 	}
 	for i, sentence := range m.leadSentences() {
@@ -84,21 +85,21 @@ func (m *mail) evidence(k *kind) (finding, bool) {
 		if words == nil {
 			continue
 		}
-		announced := m.announced(subject, m.lead[:min(i, openingSentences)])
+		announced := m.announced(m.lead[:min(i, openingSentences)])
 		if len(announced) == 0 {
 			return finding{inBody, words}, i < openingSentences
 		}
-		return finding{inBody, words}, slices.ContainsFunc(announced, func(a *kind) bool { return slices.Contains(k.under, a) })
+		return finding{inBody, words}, k.mayFollow(announced)
 	}
 	return finding{}, false
 }
 
 // announced returns the kinds that the subject names or, failing that, the first sentence that names any.
-func (m *mail) announced(subject string, sentences []string) []*kind {
+func (m *mail) announced(sentences []string) []*kind {
 	var kinds []*kind
 	for i := -1; i < len(sentences) && len(kinds) == 0; i++ {
 		for _, k := range m.vocabulary.kinds {
-			text, patterns := subject, k.inSubject
+			text, patterns := m.headline, k.inSubject
 			if i >= 0 {
 				text, patterns = sentences[i], k.inBody
 			}
@@ -141,7 +142,7 @@ func (m *mail) findWord(word string, anywhere bool) (place, bool) {
 	if m.normalizedBody == "" {
 		m.normalizedBody = normalize(m.body)
 	}
-	if found := hasWord(m.normalizedBody, word); !found || anywhere {
+	if found := hasWord(m.normalizedBody, word); !found || anywhere && !m.vocabulary.footers.in(" "+word+" ") {
 		return inBody, found
 	}
 	for sentence := range m.vocabulary.mainSentences(m.body) {

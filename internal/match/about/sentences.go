@@ -2,6 +2,7 @@ package about
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,17 +15,16 @@ func (v *vocabulary) mainSentences(body string) iter.Seq[string] {
 		answer := false
 		for written := range sentences(body) {
 			sentence := normalize(withoutLinks(written))
-			words := countWords(sentence)
 			switch {
-			case begun && (v.isFooter(written, sentence) || words <= 4 && v.isSignOff(sentence)):
+			case begun && (v.isFooter(written, sentence) || v.isSignOff(sentence)):
 				return
-			case words == 0 || words <= 4 && v.greetings.in(sentence) && !strings.Contains(sentence, "welcome"):
+			case sentence == " ":
 			case answer: // as in "Forgot your password? Reset it here."
 				answer = false
 			case begun && v.asides.in(sentence) || v.isFooter(written, sentence):
-				answer = strings.HasSuffix(written, "?") || strings.HasSuffix(written, "？")
+				answer = isQuestion(written)
 			default:
-				begun = begun || words >= 3 && !strings.HasSuffix(written, "?")
+				begun = begun || v.isStatement(written, sentence)
 				if !yield(sentence) {
 					return
 				}
@@ -33,13 +33,25 @@ func (v *vocabulary) mainSentences(body string) iter.Seq[string] {
 	}
 }
 
+// isStatement tells a sentence that says something from a logo's text, a greeting or a question.
+func (v *vocabulary) isStatement(written, sentence string) bool {
+	words := countWords(sentence)
+	if isQuestion(written) || words <= 6 && v.greetings.in(sentence) {
+		return false
+	}
+	return words >= 3 || words == 2 && strings.HasSuffix(written, ".")
+}
+
+func isQuestion(written string) bool {
+	return strings.HasSuffix(written, "?") || strings.HasSuffix(written, "？")
+}
+
 func (v *vocabulary) isFooter(written, sentence string) bool {
 	return written == "--" || strings.Contains(written, "©") || v.footers.in(sentence)
 }
 
 func (v *vocabulary) isSignOff(sentence string) bool {
-	t, found := v.signOffs.find(sentence)
-	return found && strings.TrimSpace(t.search) == strings.TrimSpace(sentence)
+	return slices.ContainsFunc(v.signOffs, func(t term) bool { return t.search == sentence })
 }
 
 // countWords counts a word for every few characters of a script that has no spaces.

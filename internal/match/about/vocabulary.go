@@ -88,6 +88,8 @@ func readKinds(sets map[string]terms) []*kind {
 			k = kindsNamed(kinds, value)[0]
 		case "under":
 			k.under = kindsNamed(kinds, value)
+		case "not under":
+			k.notUnder = kindsNamed(kinds, value)
 		case "unless":
 			k.unless = kindsNamed(kinds, value)
 		case "includes":
@@ -108,6 +110,7 @@ func (k *kind) addPattern(key string, p pattern) {
 		"says":    {&k.inDescription, &k.inSubject, &k.inBody},
 		"subject": {&k.inDescription, &k.inSubject},
 		"shows":   {&k.inSubject, &k.inBody},
+		"file":    {&k.inFilename},
 		"called":  {&k.inDescription},
 	}[key]
 	if !known {
