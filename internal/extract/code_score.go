@@ -7,19 +7,7 @@ const (
 	plausible = 6
 	// namedOtherwise is the score of a candidate that the mail calls something else.
 	namedOtherwise = -100
-
-	sentencesBefore, sentencesAfter = 4, 2
 )
-
-// setting is a candidate with the words around it.
-type setting struct {
-	candidate
-	lead, trail phrase // what comes before and after it in its sentence
-	detached    bool   // nothing does come before, so lead is the previous sentence or the column's heading
-	field       bool   // lead ends in a colon or is the cell before
-	alone       bool
-	stressed    bool
-}
 
 // score weighs the evidence that c is a one-time code. The subject, or for the subject the body, is its background.
 func (p *page) score(c candidate, background surroundings) int {
@@ -32,116 +20,26 @@ func (p *page) score(c candidate, background surroundings) int {
 	if !introduced && !s.alone && !s.stressed && (own == noLabel || !c.shape.isUsualNumber()) {
 		return 0
 	}
-	if c.shape.isLettersOnly() && (p.isInLink(c.span) || c.shape == word && isLabelWord(c.code)) {
+	if c.shape.isLettersOnly() && (p.isInLink(c.span) || c.shape == word && isKnownWord(c.code)) {
 		return 0
 	}
 	score := int(own) + when(introduced, 2) + when(s.alone, 2) + when(s.stressed, 1) + s.shapeScore(own, introduced)
-	score -= when(s.lead.senses.has(sampleWord), 2)
+	if sample := s.lead.last(sampleWord); sample >= 0 && !s.lead.after(sample).has(numberMark) {
+		score -= 2
+	}
 	if own == strongLabel && introduced {
 		return score + 2 // The most that its surroundings could add, without the cost of reading them.
 	}
 	near := p.surroundings(sentence).and(background)
 	near.senses |= s.lead.senses | s.trail.senses
 	if own == noLabel {
-		score += s.borrowedLabel(near) + when(s.alone && background.label > noLabel, 1)
+		score += s.borrowedLabel(near)
+	} else if s.alone && !introduced {
+		score += when(near.senses.has(enterWord), 1)
 	}
+	score += when(s.alone && !introduced && background.label > noLabel, 2)
 	score += when(near.senses.has(authWord|onceWord|otpWord), 1) + when(near.senses.has(secretWord), 1)
-	return score - s.topicPenalty(own, near, background)
-}
-
-func (p *page) setting(c candidate, sentence span) setting {
-	s := setting{candidate: c, alone: p.isAlone(c.span), stressed: p.isStressed(c.span)}
-	lead := span{sentence.start, c.start}
-	if s.detached = !hasWords(p.text[lead.start:lead.end]); s.detached {
-		lead = p.previous(sentence)
-		s.field = strings.HasSuffix(p.text[:lead.end], "\t")
-		if heading, ok := p.columnHeading(c.span); ok && s.alone {
-			lead, s.field = heading, true
-		}
-	}
-	s.lead, s.trail = p.phrase(lead), p.phrase(span{c.end, sentence.end})
-	s.field = s.field || s.lead.endsInColon()
-	if s.detached && !s.alone && !s.field && !s.lead.endsWith(isWord) && !s.stressed {
-		s.lead = phrase{} // The sentence before is about something else.
-	}
-	return s
-}
-
-// isNamedOtherwise reports whether the nearest words make the candidate an order number, a quantity,
-// an old code or the like.
-func (s setting) isNamedOtherwise() bool {
-	l, at := s.lead.lastLabel()
-	direct := l > noLabel && s.lead.after(at).words() <= 1
-	if s.trail.startsWith(unitWord) && !direct || s.isSuperseded(at) {
-		return true
-	}
-	if l == otherLabel && s.lead.after(at).words() <= 4 && !s.lead.after(at).has(clauseMark+numberMark) {
-		return true
-	}
-	noun := s.lead.last(otherWord | numberWord | passwordWord | sampleWord)
-	if noun < 0 || noun <= at || s.lead.last(enterWord) > noun {
-		return false
-	}
-	gap := s.lead.after(noun)
-	switch {
-	case gap.has(numberMark) || gap.has(clauseMark) || gap.words() > 2:
-		return false
-	case gap.words() == 0 && !s.field && !s.detached:
-		return !direct || !s.lead.hits[noun].sense.has(numberWord) && !s.stressed // "the code for order 1234"
-	case l > noLabel && !s.lead.hasValue(at) && !s.lead.between(at, noun).has(clauseMark):
-		return false // "the code for your account is 1234"
-	case s.detached && !s.field && s.lead.words() > 3 && !s.lead.endsWith(isWord|numberWord):
-		return false
-	}
-	trailing, _ := s.trail.firstLabel()
-	return !s.lead.senses.has(enterWord|authWord) && (trailing <= noLabel || s.field)
-}
-
-// isSuperseded reports whether the candidate is a code that no longer works. Its label is hit at of the lead.
-func (s setting) isSuperseded(at int) bool {
-	if at >= 0 && s.lead.after(at).words() <= 3 && s.lead.distance(at, oldWord) <= 1 && !s.lead.after(at).has(numberMark) {
-		return true
-	}
-	if !s.detached && s.lead.endsWith(oldWord) {
-		return true
-	}
-	dead := s.trail.first(deadWord)
-	return dead >= 0 && s.trail.before(dead).words() <= 2 && s.trail.first(oldWord|codeWord|otpWord) < 0
-}
-
-// ownLabel returns the label in the candidate's own sentence, and whether the sentence presents the
-// candidate as its point: "code: X", "code is X", "enter X", "X is your code".
-func (s setting) ownLabel() (own label, introduced bool) {
-	presented := s.field || s.lead.endsWith(isWord|enterWord)
-	if l, at := s.lead.lastLabel(); l > noLabel {
-		gap := s.lead.after(at)
-		own, introduced = l, presented || gap.words() == 0 || gap.words() <= 2 && s.trail.startsWith(isWord)
-		if !s.detached && gap.words() <= 3 && s.trail.words() == 0 && (s.shape.isUsualNumber() || s.shape == randomMix) {
-			introduced = true // "Ваш код для входа 4821"
-		}
-		if gap.has(colonMark) && !s.field || s.lead.hasValue(at) {
-			own, introduced = noLabel, false // The label already has its value.
-		}
-		if introduced {
-			return own, true
-		}
-	}
-	if l, at := s.trail.firstLabel(); at >= 0 && !s.trail.before(at).has(numberMark+clauseMark+colonMark) {
-		words := s.trail.before(at).words()
-		if l == otherLabel && words <= 4 {
-			return noLabel, false
-		}
-		follows := s.trail.startsWith(isWord) || s.shape != year && !s.shape.isLettersOnly() && (s.detached || words == 0)
-		if l > noLabel && words <= 8 && !s.trail.hasValue(at) {
-			return l, presented || follows
-		}
-	}
-	enter := s.trail.first(enterWord)
-	told := enter >= 0 && s.trail.before(enter).words() <= 1
-	if enter = s.lead.last(enterWord); enter >= 0 {
-		told = told || s.lead.after(enter).words() <= 2
-	}
-	return own, presented || told && s.shape.isUsualNumber()
+	return score - s.topicPenalty(own, introduced, near, background)
 }
 
 // borrowedLabel scores a candidate that has no label of its own by what is written near it.
@@ -178,68 +76,45 @@ func (s setting) shapeScore(own label, introduced bool) int {
 	case oddNumber, name:
 		return when(labelled, 2) - 4
 	case randomLetters:
-		return when(labelled || s.alone && len(s.code) > 5, 5) - 6
+		return when(labelled || s.alone && len(s.code) > 5, 6) - 6
 	}
-	// A word has to be announced, and to stand out or be in capitals after a colon.
-	capitals := s.code == strings.ToUpper(s.code)
-	if labelled && (s.stressed || s.alone && (capitals || strings.Contains(s.code, "-")) || s.field && s.trail.words() == 0 && (capitals || strings.Count(s.code, "-") > 1)) {
+	if own > noLabel && s.wordStandsOut(own, introduced) {
 		return -2
 	}
-	if capitals && s.alone && s.stressed && own > noLabel && s.lead.senses.has(isWord) {
-		return -3
+	return -20
+}
+
+// wordStandsOut reports whether letters that may be a word are set apart enough to be the labelled code.
+func (s setting) wordStandsOut(own label, introduced bool) bool {
+	capitals, hyphens := s.code == strings.ToUpper(s.code), strings.Count(s.code, "-")
+	if !introduced {
+		return capitals && s.alone && s.stressed && s.lead.senses.has(isWord) && s.lead.senses.has(enterWord)
 	}
-	return namedOtherwise
+	last := s.trail.words() == 0 && (s.field || own == strongLabel)
+	return s.stressed || s.alone && (capitals || hyphens > 0) || last && (capitals || hyphens > 1)
 }
 
 // topicPenalty counts against a weakly labelled code in mail about a discount, an order or a booking.
-func (s setting) topicPenalty(own label, near, background surroundings) int {
+func (s setting) topicPenalty(own label, introduced bool, near, background surroundings) int {
 	if own == strongLabel || own == noLabel && near.label == strongLabel {
 		return 0
 	}
 	said := s.lead.senses | s.trail.senses
 	guarded := near.senses.has(secretWord | otpWord | onceWord)
+	offer := s.lead.last(offerWord)
+	offered := s.trail.senses.has(offerWord) || offer >= 0 && !s.lead.after(offer).has(clauseMark)
+	// A sign-up mail may well promise a discount, but a discount code is seldom all digits.
+	signingUp := near.senses.has(authWord|confirmWord) && (s.shape.isUsualNumber() || background.senses.has(authWord))
 	switch {
-	case (said | background.senses).has(offerWord) && (!guarded || s.shape == name):
+	case near.senses.has(offerWord) && (s.shape == name || !guarded && (offered || !signingUp)):
 		return 8
-	case near.senses.has(offerWord) && !guarded && !said.has(confirmWord) && !background.senses.has(authWord|confirmWord):
-		return 6
+	case own == bareLabel && introduced && s.shape.isUsualNumber() && s.lead.words()+s.trail.words() > 1 &&
+		(!said.has(tradeWord) || strings.Contains(s.lead.text+s.trail.text, numberMark)):
+		return 0 // "Your code is X" is not how a mail gives its order number.
 	case said.has(tradeWord) && !guarded && !said.has(authWord|enterWord):
 		return 7
 	case near.senses.has(tradeWord) && !guarded && !near.senses.has(authWord) && (!said.has(enterWord) || !near.senses.has(confirmWord)):
 		return 7
 	}
 	return 0
-}
-
-// surroundings sums up the sentences near a candidate.
-type surroundings struct {
-	senses sense
-	label  label
-}
-
-func (s surroundings) and(other surroundings) surroundings {
-	return surroundings{s.senses | other.senses, max(s.label, other.label)}
-}
-
-func (p *page) summary(sentence span) surroundings {
-	words := p.phrase(sentence)
-	return surroundings{words.senses, words.bestLabel()}
-}
-
-func (p *page) surroundings(sentence span) surroundings {
-	near := p.following(sentence, sentencesAfter)
-	for range sentencesBefore {
-		sentence = p.previous(sentence)
-		near = near.and(p.summary(sentence))
-	}
-	return near
-}
-
-func (p *page) following(sentence span, count int) surroundings {
-	var near surroundings
-	for range count {
-		sentence = p.next(sentence)
-		near = near.and(p.summary(sentence))
-	}
-	return near
 }

@@ -8,48 +8,63 @@ import (
 const maxGroupLength = 5
 
 // joinGroups extends a token over the groups that follow it, as in "482 913" or one digit to a cell.
-// A run of numbers that is not grouped like a code, such as a phone or card number, comes back too short to be one.
+// A run of numbers that is not grouped like a code, such as a phone or card number, comes back without a code.
 func (p *page) joinGroups(first candidate) candidate {
 	if !isGroup(first.code) {
 		return first
 	}
-	size, numeric := len(first.code), isNumber(first.code)
-	joined, groups, even := first, 1, true
-	for groups <= maxCodeLength {
-		next, between := p.nextGroup(joined.end)
-		sameLine := !strings.ContainsAny(between, "\t\n")
-		if numeric && sameLine && len(next.code) != size && isDashedNumber(next.code) && size < maxGroupLength {
-			even = false
-		} else if len(next.code) != size || !isGroup(next.code) || !sameLine && (size > 3 || size > 1 && !numeric) ||
-			size > 1 && numeric && !isNumber(next.code) && !p.startsLine(first.start) {
-			break
-		}
-		if strings.ContainsAny(between, "-–") {
-			joined.code += "-"
-		}
-		joined.code, joined.end, groups = joined.code+next.code, next.end, groups+1
-		numeric = numeric && isNumber(next.code)
-	}
-	rest := len(joined.code) - size
+	joined, groups, even := p.groupRun(first)
+	size, rest := len(first.code), len(joined.code)-len(first.code)
 	switch {
 	case groups == 1:
 		return first
+	case len(joined.code) > maxCodeLength:
+		return candidate{span: joined.span}
+	case p.isInLink(first.span) && size == 1:
+		return candidate{span: joined.span} // A rating scale or a list of pages.
 	case groups == 2 && (size == 4 && rest <= 2 || size <= 2 && rest > 4):
 		return first // A code beside a count, as in "4821 10 dakika".
-	case numeric && len(joined.code) <= 9 && (even || groups == 2 && size >= 3 && rest >= 3):
-		return joined
-	case numeric && size == 5 && groups == 2:
-		return joined
-	case numeric:
-		return candidate{span: joined.span, code: "0"}
-	case size == 1 || p.endsLine(joined.end) && shapeOf(joined.code) != word && shapeOf(first.code) != word && !isLabelWord(first.code):
+	case isDashedNumber(joined.code):
+		if even && size*groups <= 10 || groups == 2 && size >= 3 && rest >= 3 && rest <= 4 {
+			joined.uneven = !even
+			return joined
+		}
+		return candidate{span: joined.span}
+	case size == 1 || p.endsLine(joined.end) && shapeOf(joined.code) != word && !isKnownWord(first.code):
 		return joined
 	}
 	return first
 }
 
+// groupRun joins the groups of first's size that follow it and, after a number, any other numbers on its line.
+func (p *page) groupRun(first candidate) (joined candidate, groups int, even bool) {
+	size, numeric := len(first.code), isNumber(first.code)
+	var spacing string
+	for joined, groups, even = first, 1, true; ; groups++ {
+		next, between := p.nextGroup(joined.end, size)
+		sameLine, dashed := !strings.ContainsAny(between, "\t\n"), strings.ContainsAny(between, "-–")
+		if spacing == "" && !dashed {
+			spacing = between
+		}
+		alike := len(next.code) == size && isGroup(next.code) &&
+			(sameLine || size <= 3 && (dashed || between == spacing)) &&
+			(size == 1 || numeric == isNumber(next.code) || p.startsLine(first.start))
+		if !alike {
+			if !numeric || !sameLine || size == maxGroupLength || !isDashedNumber(next.code) {
+				break
+			}
+			even = false
+		}
+		if joined.end = next.end; len(joined.code) <= maxCodeLength {
+			joined.code += strings.Repeat("-", when(dashed, 1)) + next.code
+		}
+		numeric = numeric && isDashedNumber(next.code)
+	}
+	return joined, groups, even
+}
+
 // nextGroup returns the token that follows the offset after white space and at most one dash.
-func (p *page) nextGroup(offset int) (next candidate, between string) {
+func (p *page) nextGroup(offset, size int) (next candidate, between string) {
 	const widestGap = 12
 	near := head(p.text[offset:], widestGap)
 	rest := strings.TrimLeftFunc(near, unicode.IsSpace)
@@ -57,7 +72,7 @@ func (p *page) nextGroup(offset int) (next candidate, between string) {
 	if rest == "" || len(rest) == len(near) {
 		return candidate{}, ""
 	}
-	if c, _ := codeByte(rest); !isDigit(c) && !isUpper(c) {
+	if c, _ := codeByte(rest); !isAlnum(c) || isLower(c) && size > 1 {
 		return candidate{}, ""
 	}
 	between = near[:len(near)-len(rest)]
@@ -69,7 +84,7 @@ func isGroup(s string) bool {
 		return false
 	}
 	for i := range len(s) {
-		if !isDigit(s[i]) && !isUpper(s[i]) {
+		if s[i] == '-' || isLower(s[i]) && len(s) > 1 {
 			return false
 		}
 	}
@@ -84,4 +99,4 @@ func isDashedNumber(s string) bool {
 
 func withoutHyphens(s string) string { return strings.ReplaceAll(s, "-", "") }
 
-func isLabelWord(s string) bool { return readPhrase(s).senses != 0 }
+func isKnownWord(s string) bool { return readPhrase(s).senses != 0 }

@@ -18,19 +18,13 @@ type element struct {
 	gone  bool
 }
 
-// attributes are those of a start tag that bear on what is seen.
-type attributes struct {
-	style     style
-	href, alt string
-	button    bool
-}
-
 // htmlReader turns tokens into a page in one pass, keeping only the stack of open elements.
 type htmlReader struct {
 	pageWriter
 	tokens    *html.Tokenizer
 	open      []element
 	sheet     stylesheet
+	inline    map[string]style
 	lateRules bool // a style element came after text that it may hide
 	base      string
 	link      *anchor
@@ -51,7 +45,8 @@ func readHTML(source string) *page {
 }
 
 func scanHTML(source string, sheet stylesheet) *htmlReader {
-	r := &htmlReader{tokens: html.NewTokenizer(strings.NewReader(source)), sheet: sheet, open: make([]element, 1, 32)}
+	r := &htmlReader{tokens: html.NewTokenizer(strings.NewReader(source)), sheet: sheet, inline: map[string]style{}}
+	r.open = make([]element, 1, 32)
 	r.out = make([]byte, 0, min(len(source), 1024))
 	for {
 		switch kind := r.tokens.Next(); kind {
@@ -75,7 +70,7 @@ func (r *htmlReader) characters() {
 	case e.tag == atom.Style:
 		r.sheet.add(string(r.tokens.Text()))
 		r.lateRules = r.lateRules || len(r.out) > 0 && len(r.sheet) > 0
-	case e.gone || e.style.has(invisible|tinyFont):
+	case e.gone || e.style.has(invisible|tinyFont), e.style.has(inkless) && r.link == nil:
 	case e.style.has(outlookHidden) && r.link == nil:
 		// A link hidden from Outlook alone is the button that every other client shows.
 	default:
@@ -106,10 +101,14 @@ func (r *htmlReader) startTag(selfClosing bool) {
 		if !e.gone {
 			r.lineBreak()
 		}
+	case atom.Input:
+		if !e.gone && !attrs.masked {
+			r.write([]byte(attrs.value+" "), e.style)
+		}
 	case atom.A:
 		r.startLink(e, attrs)
 	case atom.Area:
-		r.page.anchors = append(r.page.anchors, anchor{span: span{len(r.out), len(r.out)}, url: attrs.href, label: attrs.alt, image: true})
+		r.area(attrs)
 	}
 	if r.link != nil {
 		r.link.button = r.link.button || tag == atom.Button || attrs.style.has(filled) && attrs.style.has(padded)
@@ -124,7 +123,7 @@ func (r *htmlReader) startTag(selfClosing bool) {
 }
 
 func (r *htmlReader) child(tag atom.Atom, own style) element {
-	const inherited = invisible | outlookHidden | tinyFont | stressed | struck | preformatted
+	const inherited = invisible | inkless | outlookHidden | tinyFont | stressed | struck | preformatted
 	parent := r.top()
 	e := element{tag: tag, style: (parent.style & inherited).with(own), gone: parent.gone || own.removes()}
 	if !e.gone {
@@ -136,38 +135,6 @@ func (r *htmlReader) child(tag atom.Atom, own style) element {
 		}
 	}
 	return e
-}
-
-func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
-	var attrs attributes
-	var fromSheet, inline style
-	own := defaultStyle(tag)
-	for more {
-		var key, value []byte
-		key, value, more = r.tokens.TagAttr()
-		switch string(key) {
-		case "style":
-			inline = parseStyle(string(value))
-		case "class":
-			classes := string(value)
-			fromSheet = r.sheet.lookup(tag.String(), ".", classes).with(fromSheet)
-			attrs.button = tag == atom.A && (strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta"))
-		case "id":
-			fromSheet = fromSheet.with(r.sheet.lookup(tag.String(), "#", string(value)))
-		case "hidden":
-			own |= displayNone
-		case "bgcolor":
-			own |= when(isColoured(strings.ToLower(string(value))), filled)
-		case "size":
-			own |= readableFont
-		case "href":
-			attrs.href = string(value)
-		case "alt":
-			attrs.alt = oneLine(string(value))
-		}
-	}
-	attrs.style = own.with(fromSheet).with(inline)
-	return attrs
 }
 
 func (r *htmlReader) endTag() {

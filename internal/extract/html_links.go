@@ -23,6 +23,13 @@ func (r *htmlReader) endLink() {
 	r.link = nil
 }
 
+// area adds a link of an image map.
+func (r *htmlReader) area(attrs attributes) {
+	if r.link == nil {
+		r.page.anchors = append(r.page.anchors, anchor{span: span{len(r.out), len(r.out)}, url: attrs.href, label: attrs.alt, image: true})
+	}
+}
+
 // resolveLinks makes the links absolute, and drops those that cannot be opened.
 func (r *htmlReader) resolveLinks() {
 	base := parseBase(r.base)

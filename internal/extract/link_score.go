@@ -1,10 +1,10 @@
 package extract
 
-import "strings"
-
 const (
 	// actionable is the score that makes a link an action link.
-	actionable = 3
+	actionable = 1
+	// convincing is the score at which the other body is not worth reading.
+	convincing = 3
 	// aside is taken from the score of a link that is never the action.
 	aside = 30
 
@@ -20,6 +20,7 @@ type linkEvidence struct {
 	lead, trail phrase
 	earlier     sense // of the sentence before lead, in the same paragraph
 	bare, alone bool
+	inMenu      bool // another link is right beside it
 }
 
 // linkScore weighs the evidence that a is the link that the mail asks a person to follow.
@@ -28,7 +29,7 @@ func (p *page) linkScore(a anchor, subject sense) int {
 	if !e.bare {
 		e.words = readPhrase(head(a.label, sentenceReach)).senses
 	}
-	if a.hidden || e.target.contact || e.words.has(asideWord) && !e.words.has(keyAction) {
+	if a.hidden || e.target.contact || e.words.has(asideWord|browserWord) && !e.words.has(keyAction) {
 		return e.target.score() - aside - when(a.hidden, aside)
 	}
 	p.readContext(&e)
@@ -36,30 +37,33 @@ func (p *page) linkScore(a anchor, subject sense) int {
 	case e.isAside() || e.isRefusal():
 		return e.score(subject) - aside
 	case e.isForStrangers():
-		return when(a.button, actionable) // "If this wasn't you" leads to the action only as a button with no rival.
+		// After "if this wasn't you", it is the action only if it stands out and has no rival.
+		return when(a.button || e.alone && !e.bare && e.target.keyed && e.words.has(keyAction), convincing)
 	}
 	return e.score(subject)
 }
 
 func (e linkEvidence) score(subject sense) int {
-	score := e.target.score() + when(e.button, 4) + when(e.alone && !e.image, 1)
+	score := e.target.score() + when(e.button, 4) + when(e.alone && !e.image && !e.target.tracker, 1)
 	switch {
 	case e.words.has(keyAction):
-		score += 4 + when(e.words&subject&keyAction != 0, 1) - when(e.bare, 1)
+		score += 4 + when(e.words&subject&keyAction != 0 && (e.button || e.target.keyed || e.target.tracker), 1) - when(e.bare, 1)
 	case e.words.has(actionWord | passwordWord):
 		score += 2
 	}
 	if e.bare || !e.words.has(keyAction) {
 		score += when((e.lead.senses | e.trail.senses).has(keyAction|passwordWord), 2-when(e.bare, 1))
 	}
-	score += when(e.target.keyed && (e.words|e.lead.senses).has(keyAction), 1)
+	score += when(e.target.keyed && (e.words|e.lead.senses).has(keyAction), 2)
+	score -= when(e.lead.senses.has(browserWord) && !e.button && !(e.words|e.lead.senses).has(keyAction|enterWord), 3)
+	score -= when(e.inMenu && !e.button && !e.target.keyed, 3)
 	return score - when(e.target.home && !e.button, 3+when(e.bare, 2))
 }
 
 // isAside reports whether it is a logo, help, legal, social or unsubscribe link.
 func (e linkEvidence) isAside() bool {
 	t := e.target
-	asked := e.words.has(keyAction) && (e.button || t.keyed)
+	asked := e.words.has(keyAction) && (e.button || t.keyed) || e.bare && t.keyed && e.lead.last(enterWord) > e.lead.last(asideWord)
 	switch {
 	case t.isPersonalAction():
 		return false
@@ -75,7 +79,7 @@ func (e linkEvidence) isAside() bool {
 
 // isRefusal reports whether following it declines or reports what the mail asks for.
 func (e linkEvidence) isRefusal() bool {
-	return e.words.has(refuseWord|disownWord) || e.target.senses.has(refuseWord) && !e.target.senses.has(keyAction) ||
+	return e.words.has(refuseWord|disownWord) || e.target.senses.has(refuseWord) && !e.words.has(keyAction) && !e.button ||
 		(e.bare || !e.button && !e.words.has(keyAction)) && e.lead.last(refuseWord) > e.lead.last(keyAction)
 }
 
@@ -86,39 +90,4 @@ func (e linkEvidence) isForStrangers() bool {
 		return e.lead.last(dismissWord) < disown
 	}
 	return e.earlier.has(disownWord) && !e.earlier.has(dismissWord) && !e.target.isPersonalAction()
-}
-
-// readContext reads the words that lead up to the link, and those that follow in its sentence.
-func (p *page) readContext(e *linkEvidence) {
-	sentence := p.sentenceAround(e.span)
-	before, after := span{sentence.start, e.start}, span{e.end, sentence.end}
-	if e.alone {
-		before = p.previous(sentence)
-	}
-	earlier := p.previous(before)
-	switch {
-	case strings.ContainsRune("?？؟", lastRune(p.text[earlier.start:earlier.end])) && !p.breaksParagraph(earlier, before):
-		before.start = earlier.start // A question such as "Not you?" belongs with its answer.
-	case !p.breaksParagraph(earlier, before):
-		e.earlier = p.phrase(earlier).senses
-	}
-	// The words before an earlier link are that link's, and so are those before a later one.
-	if other, ok := p.lastLinkBefore(e.start); ok && other.end > before.start {
-		before.start = min(other.end, before.end)
-	}
-	if other, ok := p.firstLinkAfter(e.end); ok && other.start < after.end {
-		after.end = after.start
-	}
-	e.lead, e.trail = p.phrase(before), p.phrase(after)
-	if e.bare {
-		e.words = e.lead.senses &^ (disownWord | refuseWord)
-	}
-}
-
-func (p *page) breaksParagraph(a, b span) bool {
-	return strings.Count(p.text[max(a.start, a.end-1):max(a.end, b.start)], "\n") > 1
-}
-
-func isAddress(label string) bool {
-	return strings.Contains(label, "://") || !strings.Contains(label, " ") && strings.Contains(strings.Trim(label, "."), ".")
 }

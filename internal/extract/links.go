@@ -59,7 +59,7 @@ func (m *Mail) Link(h LinkHint) string {
 				best, bestScore = a.url, score
 			}
 		}
-		if bestScore >= actionable {
+		if bestScore >= convincing {
 			break
 		}
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // style is a set of facts that CSS states about an element.
-type style uint16
+type style uint32
 
 const (
 	displayNone style = 1 << iota
@@ -15,6 +15,8 @@ const (
 	transparent
 	invisible
 	visible
+	inkless // its text has no colour, or that of its background
+	inked
 	collapsed // no height or no width
 	clipped
 	outlookHidden
@@ -29,7 +31,7 @@ const (
 
 // with returns s overridden by later declarations.
 func (s style) with(later style) style {
-	for _, exclusive := range [...]style{displayNone | displayBlock | displayInline, invisible | visible, tinyFont | readableFont} {
+	for _, exclusive := range [...]style{displayNone | displayBlock | displayInline, invisible | visible, inkless | inked, tinyFont | readableFont} {
 		if later&exclusive != 0 {
 			s &^= exclusive
 		}
@@ -46,11 +48,22 @@ func (s style) removes() bool {
 
 func parseStyle(declarations string) style {
 	var s style
+	var ink, paper string
 	for declaration := range strings.SplitSeq(strings.ToLower(declarations), ";") {
 		if name, value, ok := strings.Cut(declaration, ":"); ok {
 			value, _, _ = strings.Cut(value, "!")
-			s = s.with(declared(strings.TrimSpace(name), strings.TrimSpace(value)))
+			name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+			s = s.with(declared(name, value))
+			switch name {
+			case "color":
+				ink = value
+			case "background", "background-color":
+				paper = value
+			}
 		}
+	}
+	if ink == paper && ink != "" && ink != "inherit" {
+		s = s.with(inkless)
 	}
 	return s
 }
@@ -79,7 +92,10 @@ func declared(name, value string) style {
 	case "mso-hide":
 		return when(value == "all", outlookHidden)
 	case "color":
-		return when(value == "transparent", invisible)
+		if value == "transparent" {
+			return inkless
+		}
+		return inked
 	case "font-size":
 		size := pixels(value)
 		return when(size <= 1, tinyFont) | when(size > 1, readableFont) | when(size >= 20, stressed)
@@ -101,7 +117,7 @@ func declared(name, value string) style {
 	return 0
 }
 
-func when[T ~uint16 | ~int](condition bool, value T) T {
+func when[T ~uint32 | ~int](condition bool, value T) T {
 	if condition {
 		return value
 	}
@@ -134,66 +150,4 @@ func pixels(value string) float64 {
 		return n * usual / 100
 	}
 	return n
-}
-
-// stylesheet maps simple selectors (".class", "#id", "tag.class") to their style.
-type stylesheet map[string]style
-
-// add reads the rules of a style element. It skips at-rules, since those describe other screens.
-func (sheet stylesheet) add(css string) {
-	css = withoutComments(css)
-	depth, ruleStart, bodyStart := 0, 0, 0
-	for i := range len(css) {
-		switch c := css[i]; {
-		case c == '{':
-			if depth++; depth == 1 {
-				bodyStart = i + 1
-			}
-		case c == '}' && depth > 0:
-			if depth--; depth == 0 {
-				sheet.addRule(strings.TrimSpace(css[ruleStart:bodyStart-1]), css[bodyStart:i])
-				ruleStart = i + 1
-			}
-		case c == ';' && depth == 0:
-			ruleStart = i + 1
-		}
-	}
-}
-
-func (sheet stylesheet) addRule(selectors, declarations string) {
-	if strings.HasPrefix(selectors, "@") || !strings.ContainsAny(selectors, ".#") {
-		return
-	}
-	s := parseStyle(declarations)
-	if s == 0 {
-		return
-	}
-	for selector := range strings.SplitSeq(selectors, ",") {
-		selector = strings.TrimSpace(selector)
-		sheet[selector] = sheet[selector].with(s)
-	}
-}
-
-// lookup returns the style of the tag's classes (sign ".") or id (sign "#").
-func (sheet stylesheet) lookup(tag, sign, names string) style {
-	var s style
-	for name := range strings.FieldsSeq(names) {
-		s = s.with(sheet[sign+name]).with(sheet[tag+sign+name])
-	}
-	return s
-}
-
-var htmlCommentMarks = []string{"<!--", "-->"}
-
-func withoutComments(css string) string {
-	for _, mark := range htmlCommentMarks {
-		css = strings.ReplaceAll(css, mark, "")
-	}
-	var out strings.Builder
-	for css != "" {
-		before, rest, _ := strings.Cut(css, "/*")
-		out.WriteString(before)
-		_, css, _ = strings.Cut(rest, "*/")
-	}
-	return out.String()
 }

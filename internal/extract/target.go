@@ -24,7 +24,8 @@ func readTarget(link string) target {
 	}
 	host, rest := splitURL(head(link, longestRead))
 	path, query, _ := strings.Cut(rest, "?")
-	t.home = !t.app && len(strings.Trim(path, "/#")) <= len("en")
+	top := strings.Trim(path, "/#")
+	t.home = !t.app && (top == "" || len(top) == len("en"))
 	words := append(make([]byte, 0, 128), host...)
 	for segment := range strings.SplitSeq(path, "/") {
 		if isToken(segment) {
@@ -38,6 +39,7 @@ func readTarget(link string) target {
 		if key == "" || strings.HasPrefix(key, "utm_") {
 			continue
 		}
+		t.home = t.home && (key == "ref" || key == "source" || key == "lang")
 		t.keyed = t.keyed || isToken(value) || isToken(key) || isTokenName(strings.ToLower(key))
 		if key == "action" || key == "mode" || key == "type" {
 			words = append(append(words, ' '), value...)

@@ -42,11 +42,12 @@ const (
 	acceptWord                      // accept, join, set a password
 	actionWord                      // view, click
 	asideWord                       // help, legal, social, unsubscribe
+	browserWord                     // as in "view in browser"
 	disownWord                      // "not you?"
 	dismissWord                     // "ignore this mail"
 	refuseWord                      // decline, report
 	trackerWord                     // in the URL of a click tracker
-	ignoredWord                     // hides a shorter term inside it
+	ignoredWord                     // a known word that says nothing, or that hides a shorter term
 )
 
 func senseNamed(name string) sense {
@@ -56,7 +57,7 @@ func senseNamed(name string) sense {
 		"auth": authWord, "confirm": confirmWord, "enter": enterWord, "secret": secretWord, "expiry": expiryWord,
 		"is": isWord, "other": otherWord, "qualifier": qualifier, "trade": qualifier | tradeWord,
 		"offer": qualifier | offerWord, "old": oldWord, "dead": deadWord, "sample": sampleWord, "unit": unitWord,
-		"accept": acceptWord, "action": actionWord, "aside": asideWord, "disown": disownWord,
+		"accept": acceptWord, "action": actionWord, "aside": asideWord, "browser": browserWord, "disown": disownWord,
 		"dismiss": dismissWord, "refuse": refuseWord, "tracker": trackerWord, "ignore": ignoredWord,
 	}[name]
 }
