@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// These bound the memory that a header made of tiny fields can take.
+// These bound the memory and time that a hostile header can take.
 const (
 	maxMailFields = 10_000
 	maxPartFields = 100
+	maxFieldBytes = 1 << 20
 )
 
 const utf8BOM = "\xef\xbb\xbf"
@@ -19,7 +20,7 @@ type fieldBlock struct {
 	headers   []Header
 	bodyStart int
 	malformed bool // a line was no field, or no blank line came before the body
-	truncated bool // fields beyond the limit were dropped
+	truncated bool // what lay beyond the limits was dropped
 }
 
 // fieldSpan is where a field lies: its name is [start:nameEnd] and its folded value [valueStart:end].
@@ -58,6 +59,7 @@ func readFields(raw []byte, limit int) fieldBlock {
 		}
 		pos = next
 	}
+	block.truncated = block.truncated || slices.ContainsFunc(spans, func(s fieldSpan) bool { return s.end-s.valueStart > maxFieldBytes })
 	block.bodyStart = pos
 	block.headers = copyFields(raw, spans)
 	return block
@@ -84,7 +86,7 @@ func copyFields(raw []byte, spans []fieldSpan) []Header {
 	text := string(raw[:spans[len(spans)-1].end])
 	headers := make([]Header, len(spans))
 	for i, s := range spans {
-		headers[i] = Header{Name: text[s.start:s.nameEnd], Raw: unfold(text[s.valueStart:s.end])}
+		headers[i] = Header{Name: text[s.start:s.nameEnd], Raw: unfold(text[s.valueStart:min(s.end, s.valueStart+maxFieldBytes)])}
 	}
 	return headers
 }

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -159,6 +160,7 @@ func TestLimits(t *testing.T) {
 	}{
 		{"deepest", nestedMail(50), 51, ""},
 		{"too deep", nestedMail(20_000), 51, "more than 50 MIME levels"},
+		{"deepest, never closed", bytes.SplitAfter(nestedMail(50), []byte("middle"))[0], 51, "no closing boundary"},
 		{"widest", wide(1000), 1001, ""},
 		{"too wide", wide(1001), 1001, "more than 1000 MIME parts"},
 		{"too many fields", crlf(strings.Repeat("A: b\n", 10_001) + "\nthe middle"), 1, "more than 10000 fields"},

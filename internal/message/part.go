@@ -31,6 +31,15 @@ type Part struct {
 	body   []byte
 }
 
+// readPart reads the header of a part within a multipart.
+func readPart(raw []byte) *Part {
+	block := readFields(raw, maxPartFields)
+	part := newPart(block.headers)
+	part.header = raw[:block.bodyStart:block.bodyStart]
+	decodeFields(part.Headers, part.Charset)
+	return part
+}
+
 // newPart describes a part by its header fields.
 func newPart(headers []Header) *Part {
 	media := parseMediaType(rawValue(headers, "Content-Type"))

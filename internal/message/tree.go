@@ -7,8 +7,8 @@ import (
 	"github.com/jhillyerd/enmime/v2"
 )
 
-// sectionField is the header that ties a part of the outline to its section.
-const sectionField = "Section"
+// indexField is the header that ties a part of the outline to the real one.
+const indexField = "Index"
 
 // readTree gives a multipart root its descendants.
 func readTree(raw []byte, root *Part, w *warnings) {
@@ -25,13 +25,6 @@ func readTree(raw []byte, root *Part, w *warnings) {
 		return
 	}
 	o.adopt(tree, "")
-	body := raw[len(root.header):]
-	root.body = body[:len(body):len(body)]
-	for _, owners := range o.open {
-		if len(owners) > 0 && len(o.sections[owners[0]].part.Children) > 0 {
-			w.add("A multipart has no closing boundary; the mail may have been cut short.")
-		}
-	}
 }
 
 // outlineMediaType reads an outline's Content-Type, which only a multipart has, and which is just its boundary.
@@ -42,29 +35,20 @@ func outlineMediaType(value string) (name string, params map[string]string, inva
 	return "multipart/mixed", map[string]string{"boundary": value}, nil, nil
 }
 
-// adopt fills in the part that node stands for, and returns it with the offset where it ends.
-func (o *outline) adopt(node *enmime.Part, id string) (*Part, int) {
-	index, _ := strconv.Atoi(node.Header.Get(sectionField))
-	s := o.sections[index]
-	part, end := s.part, max(s.bodyEnd, lastOffset(node.Content), lastOffset(node.Epilogue))
+// adopt gives the part that node stands for its ID and children.
+func (o *outline) adopt(node *enmime.Part, id string) *Part {
+	index, _ := strconv.Atoi(node.Header.Get(indexField))
+	part := o.parts[index]
 	if id != "" {
 		part.ID = id
 		id += "."
 	}
 	for next := node.FirstChild; next != nil; next = next.NextSibling {
-		child, childEnd := o.adopt(next, id+strconv.Itoa(len(part.Children)+1))
+		child := o.adopt(next, id+strconv.Itoa(len(part.Children)+1))
 		if part.ContentType == "multipart/digest" && child.media.name == "" {
 			child.ContentType = "message/rfc822" // RFC 2046 section 5.1.5
 		}
-		part.Children, end = append(part.Children, child), max(end, childEnd)
+		part.Children = append(part.Children, child)
 	}
-	part.body = o.raw[s.bodyStart:end:end]
-	return part, end
-}
-
-// lastOffset reads the last line of a stretch of outline, or returns 0.
-func lastOffset(text []byte) int {
-	text = bytes.TrimSpace(text)
-	offset, _ := strconv.Atoi(string(text[bytes.LastIndexByte(text, '\n')+1:]))
-	return offset
+	return part
 }

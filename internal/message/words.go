@@ -18,7 +18,12 @@ func decodeHeader(raw, bodyCharset string) string {
 	if strings.IndexByte(text, '\r') < 0 && strings.IndexByte(text, '\n') < 0 {
 		return text
 	}
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\r' || r == '\n' }), " ")
+	return strings.Map(func(r rune) rune {
+		if r == '\r' || r == '\n' {
+			return ' '
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", " "))
 }
 
 // decodeWords, unlike mime.WordDecoder, joins neighbouring words as bytes, because senders split them in the middle of
