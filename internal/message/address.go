@@ -1,6 +1,9 @@
 package message
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxAddresses bounds the memory that one list can take.
 const maxAddresses = 10_000
@@ -15,8 +18,15 @@ type Address struct {
 // net/mail refuses a whole list for one flaw, this returns what the writer meant.
 func ParseAddresses(list string) []Address { return appendAddresses(nil, list, "") }
 
-// appendAddresses splits the list before it decodes encoded words, which can hide commas.
+// appendAddresses leaves out names that have no address, such as "Undisclosed recipients" <>.
 func appendAddresses(out []Address, list, bodyCharset string) []Address {
+	all := appendMailboxes(out, list, bodyCharset)
+	added := slices.DeleteFunc(all[len(out):], func(a Address) bool { return a.Address == "" })
+	return all[:len(out)+len(added)]
+}
+
+// appendMailboxes splits the list before it decodes encoded words, which can hide commas.
+func appendMailboxes(out []Address, list, bodyCharset string) []Address {
 	return addressEntries{out: out}.read(headerToUTF8(list, bodyCharset))
 }
 
@@ -96,71 +106,4 @@ func (e *addressEntries) addBare(words []addressToken, comment string) {
 	case name != "":
 		e.out, e.dangling = append(e.out, Address{Name: name}), true
 	}
-}
-
-// addressEnd finds the end of the run of words at start that no space divides, but for space around a dot or an @
-// (RFC 5322 section 4.4), and whether that run is an address.
-func addressEnd(words []addressToken, start int) (end int, found bool) {
-	for end = start; end < len(words); end++ {
-		word := words[end]
-		if end > start && word.spaced {
-			previous := words[end-1].text
-			if !strings.HasSuffix(previous, "@") && previous != "." && word.text[0] != '@' && word.text[0] != '.' {
-				break
-			}
-		}
-		found = found || word.kind == tokenWord && strings.Contains(word.text, "@") && !strings.HasSuffix(word.text, "?=")
-	}
-	return end, found
-}
-
-func joinAddress(words []addressToken) string {
-	if len(words) == 1 {
-		return trimApostrophes(words[0].text)
-	}
-	var address strings.Builder
-	for _, word := range words {
-		address.WriteString(word.text)
-	}
-	return address.String()
-}
-
-// angleAddress cleans what stood in angle brackets of comments, space and a source route.
-func angleAddress(inside string) string {
-	if !strings.ContainsAny(inside, " \t(:<") {
-		return trimApostrophes(inside)
-	}
-	var words []addressToken
-	tokens := addressTokens{rest: inside[strings.LastIndexByte(inside, '<')+1:]}
-	for token := tokens.next(); token.kind != tokenEnd && len(words) < maxAddresses; token = tokens.next() {
-		switch token.kind {
-		case tokenWord, tokenQuoted:
-			words = append(words, token)
-		case tokenColon:
-			words = words[:0]
-		}
-	}
-	return joinAddress(words)
-}
-
-// trimApostrophes removes the single quotes that Outlook puts around an address.
-func trimApostrophes(s string) string {
-	if len(s) > 2 && s[0] == '\'' && s[len(s)-1] == '\'' {
-		return s[1 : len(s)-1]
-	}
-	return s
-}
-
-func displayName(words []addressToken) string {
-	if len(words) == 1 {
-		return trimBlanks(decodeHeader(words[0].content(), ""))
-	}
-	var name strings.Builder
-	for _, word := range words {
-		if word.spaced {
-			name.WriteByte(' ')
-		}
-		name.WriteString(word.content())
-	}
-	return trimBlanks(decodeHeader(name.String(), ""))
 }

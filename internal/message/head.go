@@ -40,7 +40,7 @@ func newHead(headers []Header, charset string) Head {
 		case h.is("Message-ID") && head.MessageID == "":
 			head.MessageID = bareID(h.Value)
 		case h.is("From") && from == nil:
-			from = appendAddresses(nil, h.Raw, charset)
+			from = appendMailboxes(nil, h.Raw, charset)
 		case h.is("To"):
 			head.To = appendAddresses(head.To, h.Raw, charset)
 		case h.is("Cc"):

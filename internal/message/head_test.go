@@ -71,6 +71,7 @@ func TestParseAddresses(t *testing.T) {
 	tests := map[string][]Address{
 		``:                                     nil,
 		`undisclosed-recipients:;`:             nil,
+		`Nobody <>, a@example.com`:             {{"", a}},
 		`<>`:                                   nil,
 		`a@example.com; b@example.com,`:        {{"", a}, {"", b}},
 		`a@example.com b@example.com`:          {{"", a}, {"", b}},
