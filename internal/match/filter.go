@@ -121,10 +121,7 @@ func ParseRecipient(value string) (string, error) {
 		}
 		address = parsed[0].Address
 	}
-	if !strings.HasPrefix(address, `"`) {
-		// No bare address has a space, but a query string reads an unescaped + as one.
-		address = strings.ReplaceAll(address, " ", "+")
-	}
+	address = Unspaced(address)
 	if strings.HasPrefix(address, "@") {
 		address = "*" + address
 	}
@@ -132,6 +129,14 @@ func ParseRecipient(value string) (string, error) {
 		return "", refusal.Invalid("bad_address", "the only wildcard is *@domain; to search for part of an address, use q=to:part")
 	}
 	return Canonical(address), nil
+}
+
+// Unspaced mends an address from a query string, which reads an unescaped + as a space. No unquoted address has one.
+func Unspaced(address string) string {
+	if strings.HasPrefix(address, `"`) {
+		return address
+	}
+	return strings.ReplaceAll(address, " ", "+")
 }
 
 func parseHeaderTerm(value string) (Term, error) {

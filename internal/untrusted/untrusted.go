@@ -1,0 +1,78 @@
+// Package untrusted serves a mail's content over HTTP so that it can run no script and make no request.
+package untrusted
+
+import (
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Policy is the content security policy of everything that a mail wrote. The sandbox gives it an origin of its own.
+const Policy = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; " +
+	"img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+
+// Headers marks the response as content of the given type that came from a mail.
+func Headers(w http.ResponseWriter, contentType string) {
+	header := w.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Content-Security-Policy", Policy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("X-DNS-Prefetch-Control", "off")
+	header.Set("Referrer-Policy", "no-referrer")
+}
+
+// Text serves plain text.
+func Text(w http.ResponseWriter, text string) {
+	Headers(w, "text/plain; charset=utf-8")
+	send(w, []byte(text))
+}
+
+// HTML serves a mail's HTML body.
+func HTML(w http.ResponseWriter, html string) {
+	Headers(w, "text/html; charset=utf-8")
+	send(w, []byte(html))
+}
+
+// File serves one part of a mail under its own type and name. Only a raster image is shown rather than downloaded.
+func File(w http.ResponseWriter, contentType, filename string, content []byte) {
+	if contentType = mime.FormatMediaType(contentType, nil); !strings.Contains(contentType, "/") {
+		contentType = "application/octet-stream"
+	}
+	Headers(w, contentType)
+	disposition := "attachment"
+	if IsRaster(contentType) && IsRaster(http.DetectContentType(content)) {
+		disposition = "inline"
+	}
+	w.Header().Set("Content-Disposition", Disposition(disposition, filename))
+	send(w, content)
+}
+
+// IsRaster reports whether a media type is an image that cannot hold script.
+func IsRaster(contentType string) bool {
+	switch contentType {
+	case "image/png", "image/jpeg", "image/jpg", "image/gif", "image/webp", "image/bmp":
+		return true
+	}
+	return false
+}
+
+// Disposition makes a Content-Disposition value in which the name cannot be a path.
+func Disposition(kind, filename string) string {
+	filename = strings.TrimLeft(strings.Map(func(r rune) rune {
+		if r == '/' || r == '\\' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return '_'
+		}
+		return r
+	}, filename), "._")
+	if filename == "" {
+		return kind
+	}
+	return mime.FormatMediaType(kind, map[string]string{"filename": filename})
+}
+
+func send(w http.ResponseWriter, content []byte) {
+	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
+	_, _ = w.Write(content) // fails only when the caller has gone
+}
