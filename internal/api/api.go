@@ -42,7 +42,6 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // these load from a CDN, or add $schema to bodies
 	config.RejectUnknownQueryParameters = true
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[message.Time](), reflect.TypeFor[time.Time]())
-	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[*message.Time](), reflect.TypeFor[*time.Time]())
 
 	d := &door{box: box, options: options, mux: http.NewServeMux()}
 	d.api = humago.New(d.mux, config)

@@ -33,8 +33,8 @@ type Mailbox struct {
 	Label       *string       `json:"label"`
 	Cursor      string        `json:"cursor"`
 	CreatedAt   message.Time  `json:"createdAt"`
-	TriggeredAt *message.Time `json:"triggeredAt"`
-	ExpiresAt   *message.Time `json:"expiresAt" doc:"Null for a generated address."`
+	TriggeredAt *message.Time `json:"triggeredAt" nullable:"true"`
+	ExpiresAt   *message.Time `json:"expiresAt" nullable:"true" doc:"Null for a generated address."`
 
 	Triggers []time.Time `json:"-"`
 	EndedAt  time.Time   `json:"-"`

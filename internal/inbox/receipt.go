@@ -23,12 +23,12 @@ type Receipt struct {
 	Filter  match.Spec `json:"filter"`
 
 	CreatedAt   message.Time  `json:"createdAt" doc:"When the claim began."`
-	TriggeredAt *message.Time `json:"triggeredAt" doc:"The inbox's trigger, or else the filter's since."`
-	QueuedAt    *message.Time `json:"queuedAt" doc:"The mail's Date header, by the app's clock."`
-	ReceivedAt  *message.Time `json:"receivedAt"`
+	TriggeredAt *message.Time `json:"triggeredAt" nullable:"true" doc:"The inbox's trigger, or else the filter's since."`
+	QueuedAt    *message.Time `json:"queuedAt" nullable:"true" doc:"The mail's Date header, by the app's clock."`
+	ReceivedAt  *message.Time `json:"receivedAt" nullable:"true"`
 	ObservedAt  message.Time  `json:"observedAt" doc:"When the claim saw its mail, or gave up."`
 	ElapsedMs   int64         `json:"elapsedMs"`
-	ReleasedAt  *message.Time `json:"releasedAt" doc:"In a run's report: when the mail was given back."`
+	ReleasedAt  *message.Time `json:"releasedAt" nullable:"true" doc:"In a run's report: when the mail was given back."`
 
 	ClaimID         *string  `json:"claimId"`
 	MessageID       *string  `json:"messageId"`

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/api"
+	"github.com/catcher-mail/catcher/internal/guard"
+	"github.com/catcher-mail/catcher/internal/inbox"
+)
+
+const shutdownGrace = time.Second
+
+func (s *server) openHTTP() error {
+	return s.listen("http", s.settings.HTTP, s.serveHTTP)
+}
+
+// routes puts every HTTP door on one port.
+func (s *server) routes() http.Handler {
+	base := string(s.settings.BasePath)
+	mux := http.NewServeMux()
+	mount := func(paths []string, door http.Handler) {
+		for _, path := range paths {
+			mux.Handle(path, door)
+		}
+	}
+	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate}))
+	return mux
+}
+
+func (s *server) serveHTTP(ctx context.Context, listener net.Listener) error {
+	web := &http.Server{
+		Handler: guard.New(s.routes(), guard.Options{
+			AllowedHosts: s.settings.AllowedHosts, AllowedOrigins: s.settings.AllowedOrigins,
+			BasePath: string(s.settings.BasePath), Login: s.settings.Auth.check,
+			MaxBody: s.box.MaxSize() + 1<<20,
+		}),
+		BaseContext:       func(net.Listener) context.Context { return ctx }, // so that stopping releases waiting requests
+		ReadHeaderTimeout: 30 * time.Second,
+		WriteTimeout:      2*inbox.MaxWait + time.Minute, // an expectation may wait, then settle
+		IdleTimeout:       10 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	served := make(chan error, 1)
+	go func() { served <- web.Serve(listener) }()
+	select {
+	case err := <-served:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if web.Shutdown(grace) != nil {
+		_ = web.Close() // cuts off stalled readers; the listener is closed already
+	}
+	<-served
+	return nil
+}
