@@ -46,7 +46,7 @@ func (p *page) score(c candidate, background surroundings) int {
 func (s setting) borrowedLabel(near surroundings) int {
 	said := s.lead.senses | s.trail.senses
 	told := said.has(enterWord)
-	if s.field && !told && !s.lead.endsWith(authWord|isWord) && s.lead.words() <= 4 {
+	if s.field && !told && !s.lead.endsWith(authWord) && !s.lead.senses.has(isWord) && s.lead.words() <= 4 {
 		return -5 // A field with some other name.
 	}
 	switch {

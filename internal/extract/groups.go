@@ -10,13 +10,13 @@ const maxGroupLength = 5
 // joinGroups extends a token over the groups that follow it, as in "482 913" or one digit to a cell.
 // A run of numbers that is not grouped like a code, such as a phone or card number, comes back without a code.
 func (p *page) joinGroups(first candidate) candidate {
-	if !isGroup(first.code) {
+	if !p.startsGroups(first) {
 		return first
 	}
 	joined, groups, even := p.groupRun(first)
 	size, rest := len(first.code), len(joined.code)-len(first.code)
 	switch {
-	case groups == 1:
+	case groups == 1, groups == 2 && size == 1 && even:
 		return first
 	case len(joined.code) > maxCodeLength:
 		return candidate{span: joined.span}
@@ -36,6 +36,11 @@ func (p *page) joinGroups(first candidate) candidate {
 	return first
 }
 
+// startsGroups tells a first group from a one-letter word, and from the end of a word such as "verificación".
+func (p *page) startsGroups(t candidate) bool {
+	return isGroup(t.code) && !isCased(lastRune(p.text[:t.start])) && (!isLower(t.code[0]) || p.startsLine(t.start))
+}
+
 // groupRun joins the groups of first's size that follow it and, after a number, any other numbers on its line.
 func (p *page) groupRun(first candidate) (joined candidate, groups int, even bool) {
 	size, numeric := len(first.code), isNumber(first.code)
@@ -46,7 +51,7 @@ func (p *page) groupRun(first candidate) (joined candidate, groups int, even boo
 		if spacing == "" && !dashed {
 			spacing = between
 		}
-		alike := len(next.code) == size && isGroup(next.code) &&
+		alike := len(next.code) == size && isGroup(next.code) && (!sameLine || !isLower(next.code[0])) &&
 			(sameLine || size <= 3 && (dashed || between == spacing)) &&
 			(size == 1 || numeric == isNumber(next.code) || p.startsLine(first.start))
 		if !alike {

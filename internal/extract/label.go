@@ -56,7 +56,7 @@ func (p phrase) distance(i int, s sense) int {
 		}
 		// A word before a noun qualifies it only from right beside it; one after may have "de" or "for" between.
 		if gap := p.between(i, j); !gap.has(clauseMark + colonMark + numberMark) {
-			nearest = min(nearest, gap.words()*(1+when(j < i && s.has(qualifierWord), 1)))
+			nearest = min(nearest, gap.words()*(1+when(j < i, 1)))
 		}
 	}
 	return nearest

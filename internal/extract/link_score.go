@@ -47,7 +47,7 @@ func (e linkEvidence) score(subject sense) int {
 	score := e.target.score() + when(e.button, 4) + when(e.alone && !e.image && !e.target.tracker, 1)
 	switch {
 	case e.words.has(keyAction):
-		score += 4 + when(e.words&subject&keyAction != 0 && (e.button || e.target.keyed || e.target.tracker), 1) - when(e.bare, 1)
+		score += 4 + when(e.words&subject&keyAction != 0 && (e.button || e.target.keyed || e.target.tracker), 3) - when(e.bare, 1)
 	case e.words.has(actionWord | passwordWord):
 		score += 2
 	}
@@ -56,6 +56,7 @@ func (e linkEvidence) score(subject sense) int {
 	}
 	score += when(e.target.keyed && (e.words|e.lead.senses).has(keyAction), 2)
 	score -= when(e.lead.senses.has(browserWord) && !e.button && !(e.words|e.lead.senses).has(keyAction|enterWord), 3)
+	score -= when(e.image && !e.button, 2)
 	score -= when(e.inMenu && !e.button && !e.target.keyed, 3)
 	return score - when(e.target.home && !e.button, 3+when(e.bare, 2))
 }

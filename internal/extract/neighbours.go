@@ -30,7 +30,7 @@ func isPartOfSomethingElse(before, after string) bool {
 		return true
 	case strings.ContainsRune("=_&?", left) && isWordRune(beyondLeft), strings.ContainsRune("=_", right) && isWordRune(beyondRight):
 		return true
-	case sign == '*':
+	case left == '*' || sign == '*' && strings.HasSuffix(before, "** "):
 		return unit != '*'
 	case strings.ContainsRune(".,:", left) && unicode.IsDigit(beyondLeft), left == '.' && isCased(beyondLeft):
 		return true

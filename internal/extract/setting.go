@@ -56,6 +56,8 @@ func (s setting) isNamedOtherwise() bool {
 		return !direct || !s.lead.hits[noun].sense.has(numberWord) && !s.stressed // "the code for order 1234"
 	case l > noLabel && !s.lead.hasValue(at) && !s.lead.between(at, noun).has(clauseMark):
 		return false // "the code for your account is 1234"
+	case s.detached && s.lead.senses.has(confirmWord) && !s.lead.hits[noun].sense.has(numberWord|qualifierWord):
+		return false // the heading "Confirm your account"
 	case s.detached && !s.field && s.lead.words() > 3 && !s.lead.endsWith(isWord|numberWord):
 		return false
 	}
@@ -93,12 +95,14 @@ func (s setting) ownLabel() (own label, introduced bool) {
 	if l, at := s.lead.lastLabel(); l > noLabel {
 		gap := s.lead.after(at)
 		own, introduced = l, presented || gap.words() == 0 || gap.words() <= 2 && s.trail.startsWith(isWord)
-		if !s.detached && gap.words() <= 3 && s.trail.words() == 0 && (s.shape.isUsualNumber() || s.shape == randomMix) {
-			introduced = true // "Ваш код для входа 4821"
+		if !s.detached && !gap.has(numberMark) {
+			// Many languages need no "is", and in others it is too common a word to list.
+			ends := gap.words() <= 3 && s.trail.words() == 0
+			introduced = introduced || ends && s.shape.isUsualNumber() || s.shape == randomMix && (ends || gap.words() <= 2)
 		}
 		replaces := presented && s.lead.senses.has(oldWord|deadWord) // "the old code was 1234, the new one is X"
-		if gap.has(colonMark) && !s.field || s.lead.hasValue(at) && !replaces {
-			own, introduced = noLabel, false // The label already has its value.
+		if gap.has(colonMark) && !s.field || s.lead.hasValue(at) && !replaces || !introduced && s.trail.endsInColon() {
+			own, introduced = noLabel, false // The label's value is elsewhere.
 		}
 		if introduced {
 			return own, true

@@ -14,7 +14,7 @@ func (s surroundings) and(other surroundings) surroundings {
 
 func (p *page) summary(sentence span) surroundings {
 	words := p.phrase(sentence)
-	return surroundings{words.senses, words.bestLabel()}
+	return surroundings{words.senses, when(!words.senses.has(warningWord), words.bestLabel())}
 }
 
 func (p *page) surroundings(sentence span) surroundings {

@@ -36,10 +36,10 @@ func readTarget(link string) target {
 	}
 	for parameter := range strings.SplitSeq(query, "&") {
 		key, value, _ := strings.Cut(parameter, "=")
-		if key == "" || strings.HasPrefix(key, "utm_") {
+		if key == "" || key == "ref" || key == "source" || key == "lang" || strings.HasPrefix(key, "utm_") {
 			continue
 		}
-		t.home = t.home && (key == "ref" || key == "source" || key == "lang")
+		t.home = false
 		t.keyed = t.keyed || isToken(value) || isToken(key) || isTokenName(strings.ToLower(key))
 		if key == "action" || key == "mode" || key == "type" {
 			words = append(append(words, ' '), value...)

@@ -29,6 +29,7 @@ const (
 	confirmWord                     // like authWord, but orders and bookings are confirmed too
 	enterWord                       // type, use
 	secretWord                      // do not share it, it lasts minutes
+	warningWord                     // "we never ask for your code"
 	expiryWord                      // valid, expires
 	isWord                          // joins a label to its value
 	otherWord                       // names some other number: card, phone
@@ -55,7 +56,7 @@ func senseNamed(name string) sense {
 	return map[string]sense{
 		"code": codeWord, "otp": otpWord, "password": passwordWord, "number": numberWord, "once": onceWord,
 		"auth": authWord, "confirm": confirmWord, "enter": enterWord, "secret": secretWord, "expiry": expiryWord,
-		"is": isWord, "other": otherWord, "qualifier": qualifier, "trade": qualifier | tradeWord,
+		"warning": warningWord, "is": isWord, "other": otherWord, "qualifier": qualifier, "trade": qualifier | tradeWord,
 		"offer": qualifier | offerWord, "old": oldWord, "dead": deadWord, "sample": sampleWord, "unit": unitWord,
 		"accept": acceptWord, "action": actionWord, "aside": asideWord, "browser": browserWord, "disown": disownWord,
 		"dismiss": dismissWord, "refuse": refuseWord, "tracker": trackerWord, "ignore": ignoredWord,
