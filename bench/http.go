@@ -100,7 +100,7 @@ func (conn *httpConn) read() (*http.Response, error) {
 
 func decode(status int, body []byte, wantStatus int, answer any) error {
 	if status != wantStatus {
-		return fmt.Errorf("status %d, want %d: %.300s", status, wantStatus, body)
+		return fmt.Errorf("status %d, want %d: %.300s", status, wantStatus, bytes.TrimSpace(body))
 	}
 	switch answer := answer.(type) {
 	case nil:

@@ -45,40 +45,58 @@ func (in stream) searchable(s *server) (float64, error) {
 }
 
 // amidClaims is the accepted rate while claims wait on other inboxes, as a share of the rate without them.
-func (in stream) amidClaims(s *server) (float64, error) {
-	without, err := in.accepted(s)
-	if err != nil {
-		return 0, err
-	}
-	s.discard()
-	if err := s.start(); err != nil {
-		return 0, err
-	}
-	boxes, claims := make([]inbox, 1000), make([]pendingCall, 1000)
-	for i := range boxes {
-		if boxes[i], err = newInbox(s); err != nil {
+func (in stream) amidClaims(count int) measure {
+	return func(s *server) (float64, error) {
+		without, err := in.accepted(s)
+		if err != nil {
 			return 0, err
 		}
-		if claims[i], err = s.http.begin(post("/v1/claims", object{"inbox": boxes[i].ID, "waitMs": patience.Milliseconds()})); err != nil {
+		s.discard()
+		if err := s.start(); err != nil {
 			return 0, err
 		}
+		claims, err := beginClaims(s, count)
+		if err != nil {
+			return 0, err
+		}
+		with, err := in.accepted(s)
+		if err != nil {
+			return 0, err
+		}
+		return 100 * with / without, answerClaims(s, claims)
+	}
+}
+
+type waitingClaim struct {
+	address string
+	finish  pendingCall
+}
+
+func beginClaims(s *server, count int) ([]waitingClaim, error) {
+	claims := make([]waitingClaim, count)
+	for i := range claims {
+		box, err := newInbox(s)
+		if err != nil {
+			return nil, err
+		}
+		finish, err := s.http.begin(post("/v1/claims", object{"inbox": box.ID, "waitMs": patience.Milliseconds()}))
+		if err != nil {
+			return nil, err
+		}
+		claims[i] = waitingClaim{box.Address, finish}
 	}
 	time.Sleep(s.roundTime / 5) // No answer tells that the last claim has begun to wait.
-	with, err := in.accepted(s)
-	if err != nil {
-		return 0, err
-	}
-	return 100 * with / without, answerClaims(s, boxes, claims)
+	return claims, nil
 }
 
 // answerClaims proves that the claims were waiting all along: each now gets its own mail.
-func answerClaims(s *server, boxes []inbox, claims []pendingCall) error {
-	for i, m := range s.mails.prebuilt(small, len(boxes)) {
-		if err := s.sendOne(boxes[i].Address, m); err != nil {
+func answerClaims(s *server, claims []waitingClaim) error {
+	for i, m := range s.mails.prebuilt(small, len(claims)) {
+		if err := s.sendOne(claims[i].address, m); err != nil {
 			return err
 		}
 		var claimed receipt
-		if _, err := claims[i](http.StatusCreated, &claimed); err != nil {
+		if _, err := claims[i].finish(http.StatusCreated, &claimed); err != nil {
 			return err
 		}
 		if claimed.Code != m.code {

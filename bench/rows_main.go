@@ -24,8 +24,10 @@ func mainRows(stored int) []row {
 		rows = append(rows, row{name: "searchable, " + in.String(), unit: perSecond,
 			catcher: in.searchable, mailpit: in.searchable})
 	}
+	waiting := min(1000, stored)
 	return append(rows, []row{
-		{name: "accepted with 1,000 waiting claims, against none", unit: percent, catcher: streams[1].amidClaims},
+		{name: "accepted with " + thousands(waiting) + " waiting claims, against none", unit: percent,
+			catcher: streams[1].amidClaims(waiting)},
 		{name: "look-up by recipient", unit: milliseconds, stored: stored,
 			catcher: lists(byRecipient), mailpit: lists(byRecipient), inbucket: lists(byRecipient)},
 		{name: "search by word", unit: milliseconds, stored: stored, catcher: lists(byWord), mailpit: lists(byWord)},

@@ -17,7 +17,7 @@ var templates = [...]template{
 	{"Confirm your address for", "Thanks for signing up.", "Your verification code is", "Confirm address", "confirm"},
 	{"Reset your password for", "You asked to reset your password.", "Your security code:", "Reset password", "reset"},
 	{"Sign in to", "Someone is signing in to your account.", "Enter this one-time code:", "Sign in", "session"},
-	{"You are invited to", "A colleague has invited you.", "To join, use the code", "Accept invitation", "invite"},
+	{"You are invited to", "A colleague has invited you.", "Your access code is", "Accept invitation", "invite"},
 }
 
 const (
