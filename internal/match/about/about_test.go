@@ -42,6 +42,8 @@ var samples = map[string]sample{
 	"deletion":          {subject: "Confirm account deletion", body: "This cannot be undone."},
 	"trial":             {subject: "Your trial expires in 3 days", body: "Pick a plan."},
 	"newsletter":        {subject: "The Acme weekly digest", body: "Ten ways to pick a password.\nUse promo code SAVE10." + footer},
+	"statement":         {subject: "Your statement is ready", body: "Hi there,\nIt covers March.\nTo reset your password, visit the help centre."},
+	"reset, late":       {subject: "Action required", body: "Hi there,\nWe had a request for your account.\nReset your password"},
 	"report":            {subject: "Figures for Q3", body: "Reports attached." + footer, attachments: []string{"quarterly_figures.xlsx"}},
 }
 
@@ -57,9 +59,9 @@ var fitting = map[string][]string{
 	"magic link":                   {"magic link"},
 	"sign-in email":                {"magic link", "login code"},
 	"welcome email":                {"welcome", "verify in welcome"},
-	"password reset email":         {"reset", "reset, vague", "reset by code", "reset in Chinese"},
-	"forgot password":              {"reset", "reset, vague", "reset by code", "reset in Chinese"},
-	"密码重置邮件":                       {"reset", "reset, vague", "reset by code", "reset in Chinese"},
+	"password reset email":         {"reset", "reset, vague", "reset, late", "reset by code", "reset in Chinese"},
+	"forgot password":              {"reset", "reset, vague", "reset, late", "reset by code", "reset in Chinese"},
+	"密码重置邮件":                       {"reset", "reset, vague", "reset, late", "reset by code", "reset in Chinese"},
 	"password reset code":          {"reset by code"},
 	"password changed":             {"changed", "changed, in body"},
 	"password change notification": {"changed", "changed, in body"},

@@ -10,7 +10,7 @@ type kind struct {
 	name                                         string
 	inDescription, inSubject, inBody, inFilename []pattern
 	under, notUnder, unless, includes            []*kind
-	vague                                        bool
+	vague, late                                  bool
 }
 
 // mayFollow reports whether a body can show the kind in a mail that has already announced others.

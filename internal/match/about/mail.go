@@ -16,20 +16,21 @@ const (
 
 // mail is what Fits was given, read no further than it needs.
 type mail struct {
-	vocabulary  *vocabulary
-	subject     string   // normalized
-	headline    string   // the subject, masked
-	attachments []string // normalized
-	documents   []string // the attachments that are not images: a logo's name says nothing of the mail
-	body        string
+	vocabulary           *vocabulary
+	subject              string   // normalized
+	headline             string   // the subject, masked
+	attachments          []string // normalized
+	documents            []string // the attachments that are not images: a logo's name says nothing of the mail
+	writtenSubject, body string
 
 	lead           []string // masked
+	firstStatement int      // its index in lead
 	hasLead        bool
 	normalizedBody string
 }
 
 func newMail(subject, body string, attachments []string) *mail {
-	m := &mail{vocabulary: loadVocabulary(), subject: normalize(subject), body: body}
+	m := &mail{vocabulary: loadVocabulary(), subject: normalize(subject), writtenSubject: subject[:min(len(subject), maxSentenceBytes)], body: body}
 	m.headline = m.vocabulary.mask(clip(m.subject))
 	for _, name := range attachments {
 		words := normalize(splitFilename(name))
@@ -87,11 +88,16 @@ func (m *mail) evidence(k *kind) (finding, bool) {
 		}
 		announced := m.announced(m.lead[:min(i, openingSentences)])
 		if len(announced) == 0 {
-			return finding{inBody, words}, i < openingSentences
+			return finding{inBody, words}, i < openingSentences && (k.late || !m.isInPassing(i))
 		}
 		return finding{inBody, words}, k.mayFollow(announced)
 	}
 	return finding{}, false
+}
+
+// isInPassing reports whether, by this sentence of the lead, the subject and a statement have set a topic of their own.
+func (m *mail) isInPassing(sentence int) bool {
+	return sentence > m.firstStatement && m.vocabulary.hasTopic(m.writtenSubject)
 }
 
 // announced returns the kinds that the subject names or, failing that, the first sentence that names any.
@@ -114,7 +120,10 @@ func (m *mail) announced(sentences []string) []*kind {
 func (m *mail) leadSentences() []string {
 	if !m.hasLead {
 		m.hasLead = true
-		for sentence := range m.vocabulary.mainSentences(m.body) {
+		for sentence, begun := range m.vocabulary.mainSentences(m.body) {
+			if !begun {
+				m.firstStatement = len(m.lead)
+			}
 			if m.lead = append(m.lead, m.vocabulary.mask(clip(sentence))); len(m.lead) == leadSentences {
 				break
 			}

@@ -8,12 +8,16 @@ import (
 	"unicode/utf8"
 )
 
-// mainSentences yields, normalized, what a body is there to say: no greeting, link, aside or footer.
-func (v *vocabulary) mainSentences(body string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// maxSentenceSearch bounds how many bytes of a body are read sentence by sentence.
+const maxSentenceSearch = 256 << 10
+
+// mainSentences yields, normalized, what a body is there to say: no link, aside or footer. With each sentence comes
+// whether a statement came before it.
+func (v *vocabulary) mainSentences(body string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
 		begun := false // whether the mail has said anything yet; before that, a question or an "if" is its point
 		answer := false
-		for written := range sentences(body) {
+		for written := range sentences(body[:min(len(body), maxSentenceSearch)]) {
 			sentence := normalize(withoutLinks(written))
 			switch {
 			case begun && (v.isFooter(written, sentence) || v.isSignOff(sentence)):
@@ -24,10 +28,10 @@ func (v *vocabulary) mainSentences(body string) iter.Seq[string] {
 			case begun && v.asides.in(sentence) || v.isFooter(written, sentence):
 				answer = isQuestion(written)
 			default:
-				begun = begun || v.isStatement(written, sentence)
-				if !yield(sentence) {
+				if !yield(sentence, begun) {
 					return
 				}
+				begun = begun || v.isStatement(written, sentence)
 			}
 		}
 	}
@@ -40,6 +44,20 @@ func (v *vocabulary) isStatement(written, sentence string) bool {
 		return false
 	}
 	return words >= 3 || words == 2 && strings.HasSuffix(written, ".")
+}
+
+// hasTopic reports whether a subject says more than "Action required" or "A message from Acme" do.
+func (v *vocabulary) hasTopic(subject string) bool {
+	names := 0
+	for word := range strings.FieldsSeq(subject) {
+		if !strings.ContainsFunc(v.bland.remove(normalize(word)), unicode.IsLetter) {
+			continue
+		}
+		if names++; names > 1 || !strings.ContainsFunc(word, unicode.IsUpper) {
+			return true
+		}
+	}
+	return false
 }
 
 func isQuestion(written string) bool {

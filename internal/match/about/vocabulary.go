@@ -18,7 +18,7 @@ var (
 // vocabulary is the two embedded files, which say what each field means.
 type vocabulary struct {
 	kinds                                []*kind
-	fillers, extras, idioms              terms
+	fillers, extras, bland, idioms       terms
 	greetings, asides, footers, signOffs terms
 }
 
@@ -30,7 +30,7 @@ var loadVocabulary = sync.OnceValue(func() *vocabulary {
 	}
 	return &vocabulary{
 		kinds:   readKinds(sets),
-		fillers: sets["filler"], extras: sets["extra"], idioms: sets["idiom"],
+		fillers: sets["filler"], extras: sets["extra"], bland: sets["bland"], idioms: sets["idiom"],
 		greetings: sets["greeting"], asides: sets["aside"], footers: sets["footer"], signOffs: sets["sign-off"],
 	}
 })
@@ -86,6 +86,8 @@ func readKinds(sets map[string]terms) []*kind {
 		switch key {
 		case "kind", "vague kind":
 			k = kindsNamed(kinds, value)[0]
+		case "late":
+			k.late = value == "yes"
 		case "under":
 			k.under = kindsNamed(kinds, value)
 		case "not under":
