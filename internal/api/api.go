@@ -62,6 +62,10 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refused.Write(w)
 		return
 	}
+	if r.Method == http.MethodDelete && r.URL.Path == "/v1/messages" && r.ContentLength > int64(len("{}")) {
+		refusal.Invalid("unexpected_body", "This route takes its filter in the query string; a body would be ignored.").Write(w)
+		return
+	}
 	// curl -d and fetch label JSON as a form or as text unless told otherwise. Foreign pages are kept out by Origin.
 	if kind := r.Header.Get("Content-Type"); strings.HasPrefix(kind, "application/x-www-form-urlencoded") || strings.HasPrefix(kind, "text/plain") {
 		r.Header.Del("Content-Type")

@@ -71,12 +71,17 @@ func (c *claim) gatherMail(ctx context.Context, e *match.Evidence) (err error) {
 	default:
 		return nil
 	}
-	q.Term, q.Limit = scope.term(c.want.Free()), evidenceMails
-	others, err := c.in.collect(ctx, q)
-	e.Mails = append(e.Mails, others...)
+	for _, term := range []match.Term{scope.term(), scope.term(c.want.Free())} { // free mail may be older than the rest
+		others, err := c.in.collect(ctx, store.Query{Span: q.Span, Term: term, Limit: evidenceMails})
+		if e.Mails = append(e.Mails, others...); err != nil {
+			return err
+		} else if len(others) < evidenceMails {
+			break
+		}
+	}
 	slices.SortStableFunc(e.Mails, func(a, b *match.Mail) int { return cmp.Compare(b.Seq, a.Seq) })
 	e.Mails = slices.CompactFunc(e.Mails, func(a, b *match.Mail) bool { return a.Seq == b.Seq })
-	return err
+	return nil
 }
 
 func (c *claim) gatherTraces(e *match.Evidence) (err error) {

@@ -213,14 +213,14 @@ func (e Evidence) tooEarly() []finding {
 }
 
 func (e Evidence) nothing() finding {
-	var senders string
+	missing, senders := "mail", ""
 	switch {
+	case len(e.Mails) > 0:
+		missing, senders = "further mail", "Senders did connect, but what came is already claimed and does not fit: check that the app sends this one."
 	case e.InWindow > 0 && e.Want.Recipient() == "":
 		senders = fmt.Sprintf("Senders did connect and %s came meanwhile, so check the filter and the run marker.", mails(int(e.InWindow)))
-	case e.InWindow > 0 && len(e.Mails) == 0:
-		senders = fmt.Sprintf("Senders did connect and %s came for others, so check that the app sends this one.", mails(int(e.InWindow)))
 	case e.InWindow > 0:
-		senders = "Senders did connect, but the mail that came is already claimed and does not fit: check that the app sends this one."
+		senders = fmt.Sprintf("Senders did connect and %s came for others, so check that the app sends this one.", mails(int(e.InWindow)))
 	case e.LastConnected.IsZero():
 		senders = fmt.Sprintf("No sender has connected since catcher started %s ago: check the app's SMTP host and port.", span(e.Now.Sub(e.Started)))
 	case e.LastConnected.Before(e.Boundary):
@@ -229,5 +229,5 @@ func (e Evidence) nothing() finding {
 	default:
 		senders = "A sender connected but delivered nothing: check the app's log, and its TLS and login settings."
 	}
-	return finding{verdict: NoDelivery, retryable: true, explanation: fmt.Sprintf("No mail came for %s. %s", e.target(), senders)}
+	return finding{verdict: NoDelivery, retryable: true, explanation: fmt.Sprintf("No %s came for %s. %s", missing, e.target(), senders)}
 }

@@ -1,7 +1,7 @@
 package match
 
 import (
-	"net/mail"
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
@@ -25,8 +25,11 @@ func ParseTime(field, value string) (time.Time, error) {
 	} else if err == nil && len(text) == 13 {
 		return time.UnixMilli(n), nil
 	}
-	if t, err := mail.ParseDate(text); err == nil {
-		return t, nil
+	// A zone's name could mean several offsets, and Go reads one that it does not know as UTC.
+	for _, layout := range []string{time.RFC1123Z, http.TimeFormat, "Mon, 2 Jan 2006 15:04:05 -0700"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
 	}
 	if part := isoTime().FindStringSubmatch(strings.ToUpper(text)); part != nil {
 		date, clock, seconds, utc, sign, hours, minutes := part[1], part[2], part[3], part[4], part[5], part[6], part[7]

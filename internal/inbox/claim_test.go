@@ -1,0 +1,197 @@
+package inbox_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/match"
+)
+
+func TestAWaitingClaimGetsItsMailWithCodeAndLink(t *testing.T) {
+	s := newScene(t)
+	box := s.mailbox(inbox.MailboxRequest{})
+	done := s.waiting(inbox.ClaimRequest{Spec: match.Spec{Inbox: box.ID, About: "verification email"}, Test: "signs up", Attempt: new(2)})
+	s.send(welcomeMail, box.Address)
+	s.send(codeMail, "other@example.com")
+	mail := s.send(codeMail, strings.ToUpper(box.Address))
+
+	got := <-done
+	s.check(got.err)
+	s.wantMail(got.Receipt, mail)
+	if *got.Code != "482913" || *got.VerificationURL != "https://app.example.com/confirm?token=abc" || *got.Inbox != box.Address ||
+		*got.Test != "signs up" || *got.Attempt != 2 || got.InWindow != 3 || got.QueuedAt.String() != "2027-01-02T15:04:05.000Z" ||
+		!strings.Contains(*got.MatchReason, "about") {
+		t.Errorf("receipt: %+v", got.Receipt)
+	}
+}
+
+func TestThirtyClaimersGetTenDifferentMails(t *testing.T) {
+	s := newScene(t)
+	request := from(match.Spec{To: reader, After: s.Cursor()})
+	for range 10 {
+		s.send(codeMail, reader)
+	}
+	var mu sync.Mutex
+	var claimers sync.WaitGroup
+	var got []string
+	for range 30 {
+		claimers.Go(func() {
+			receipt := s.claim(request)
+			mu.Lock()
+			defer mu.Unlock()
+			if receipt.MessageID != nil {
+				got = append(got, *receipt.MessageID)
+			} else if receipt.Verdict != match.AlreadyClaimed {
+				t.Errorf("a loser was told %s", receipt.Verdict)
+			}
+		})
+	}
+	claimers.Wait()
+	if slices.Sort(got); len(got) != 10 || len(slices.Compact(got)) != 10 {
+		t.Errorf("claimed %v", got)
+	}
+}
+
+func TestEachRecipientHasACopyToClaim(t *testing.T) {
+	s := newScene(t)
+	after := s.Cursor()
+	mail := s.send(codeMail, "a@example.com", "b@example.com", "A@example.com", "c@example.org")
+	for _, step := range []struct {
+		to   string
+		want match.Verdict
+	}{
+		{"a@example.com", match.VerdictClaimed}, {"a@example.com", match.AlreadyClaimed}, {"", match.AlreadyClaimed},
+		{"*@example.com", match.AlreadyClaimed}, {"b@example.com", match.VerdictClaimed}, {"*@example.org", match.VerdictClaimed},
+	} {
+		if got := s.claim(from(match.Spec{To: step.to, After: after})); got.Verdict != step.want {
+			t.Errorf("claim of %s for %q: %s, want %s", mail.ID, step.to, got.Verdict, step.want)
+		}
+	}
+}
+
+func TestAMailForNobodyIsClaimedOnce(t *testing.T) {
+	s := newScene(t)
+	request := from(match.Spec{After: s.Cursor()})
+	mail := s.send(codeMail)
+	s.wantMail(s.claim(request), mail)
+	if got := s.claim(request); got.Verdict != match.AlreadyClaimed {
+		t.Errorf("second claim: %s", got.Verdict)
+	}
+}
+
+func TestResendWaitsForTheSecondMail(t *testing.T) {
+	s := newScene(t)
+	spec := match.Spec{Inbox: s.mailbox(inbox.MailboxRequest{Address: reader}).ID}
+	first := s.send(codeMail, reader)
+	s.wantMail(s.claim(from(spec)), first)
+
+	done := s.waiting(inbox.ClaimRequest{Spec: spec, MinCount: 2, Pick: "newest", Code: &match.CodeSpec{Length: 6}})
+	s.send(welcomeMail, reader)
+	second := s.send(strings.Replace(codeMail, "482913", "775201", 1), reader)
+	got := <-done
+	if s.wantMail(got.Receipt, second); *got.Code != "775201" {
+		t.Errorf("code = %s", *got.Code)
+	}
+}
+
+func TestPickAndAlsoMatched(t *testing.T) {
+	s := newScene(t)
+	spec := match.Spec{After: s.Cursor()}
+	a, b, c := s.send(codeMail, reader), s.send(codeMail, reader), s.send(codeMail, reader)
+	got := s.claim(inbox.ClaimRequest{Spec: spec, Pick: "newest"})
+	if s.wantMail(got, c); !slices.Equal(got.AlsoMatched, []string{b.ID, a.ID}) {
+		t.Errorf("alsoMatched = %v", got.AlsoMatched)
+	}
+	s.wantMail(s.claim(from(spec)), a)
+}
+
+func TestReleaseWakesAWaitingClaim(t *testing.T) {
+	s := newScene(t)
+	request := from(match.Spec{To: reader, After: s.Cursor()})
+	mail := s.send(codeMail, reader)
+	held := s.claim(request)
+	done := s.waiting(request)
+	s.check(s.Release(*held.ClaimID))
+	s.wantMail((<-done).Receipt, mail)
+	s.wantRefusal(s.Release(*held.ClaimID), "unknown_claim")
+}
+
+func TestARepeatedKeyGetsTheSameReceipt(t *testing.T) {
+	s := newScene(t)
+	box := s.mailbox(inbox.MailboxRequest{})
+	request := inbox.ClaimRequest{Spec: match.Spec{Inbox: box.ID}, Key: "once", Code: &match.CodeSpec{}}
+	if failed := s.claim(request); failed.Verdict != match.NoDelivery {
+		t.Fatalf("verdict = %s", failed.Verdict)
+	}
+	one, other := s.waiting(request), s.waiting(request)
+	first := s.send(codeMail, box.Address)
+	receipts := []*inbox.Receipt{(<-one).Receipt, (<-other).Receipt}
+	second := s.send(codeMail, box.Address)
+	receipts = append(receipts, s.claim(request))
+
+	s.wantMail(s.claim(from(request.Spec)), second)
+	changed := request
+	changed.Subject = "Confirm"
+	_, err := s.Claim(t.Context(), changed)
+	s.wantRefusal(err, "idempotency_key_reused")
+
+	s.check(s.EndMailbox(box.ID))
+	for _, receipt := range append(receipts, s.claim(request)) {
+		if s.wantMail(receipt, first); *receipt.ClaimID != *receipts[0].ClaimID {
+			t.Errorf("claim %s is not %s", *receipt.ClaimID, *receipts[0].ClaimID)
+		}
+	}
+}
+
+func TestACallerThatHungUpTakesNothing(t *testing.T) {
+	s := newScene(t)
+	request := from(match.Spec{To: reader, After: s.Cursor()})
+	ctx, hangUp := context.WithCancel(t.Context())
+	waiting := inboxtest.NoticeWaiting(ctx)
+	done := make(chan error)
+	go func() { _, err := s.Claim(waiting, request); done <- err }()
+	<-waiting.Waiting
+	hangUp()
+	mail := s.send(codeMail, reader)
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	s.wantMail(s.claim(request), mail)
+}
+
+func TestBoundaries(t *testing.T) {
+	s := newScene(t)
+	_, err := s.Claim(t.Context(), from(match.Spec{To: reader}))
+	s.wantRefusal(err, "no_boundary")
+
+	box := s.mailbox(inbox.MailboxRequest{Address: reader})
+	early := s.send(codeMail, reader)
+	triggered, err := s.Trigger(reader)
+	s.check(err)
+	late := s.send(codeMail, reader)
+	got := s.claim(from(match.Spec{Inbox: box.ID}))
+	if s.wantMail(got, late); !got.TriggeredAt.Equal(triggered.TriggeredAt.Time) {
+		t.Errorf("triggeredAt = %v", got.TriggeredAt)
+	}
+	s.wantMail(s.claim(from(match.Spec{To: reader, Since: early.ReceivedAt.Format(time.RFC3339Nano)})), early)
+}
+
+func TestWithAnInboxARunOnlyFilesTheReceipt(t *testing.T) {
+	s := newScene(t)
+	box := s.mailbox(inbox.MailboxRequest{})
+	before := s.send(codeMail, box.Address)
+	s.wantMail(s.claim(from(match.Spec{Inbox: box.ID, Run: "ci-7"})), before)
+	if after := s.send(codeMail, box.Address); len(before.Runs) != 0 || !slices.Equal(after.Runs, []string{"ci-7"}) {
+		t.Errorf("runs before %v, after %v", before.Runs, after.Runs)
+	}
+	if got := s.claim(from(match.Spec{Inbox: box.ID})); *got.RunID != "ci-7" {
+		t.Errorf("runId = %s", *got.RunID)
+	}
+}

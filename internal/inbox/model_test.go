@@ -1,0 +1,122 @@
+package inbox_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/store"
+)
+
+// modelCopy is one inbox's copy of a mail.
+type modelCopy struct{ id, subject, claim string }
+
+// modelInbox knows nothing of any other inbox, so agreeing with it shows that their traffic changes no verdict.
+type modelInbox struct {
+	inbox.Mailbox
+	copies []*modelCopy
+}
+
+func (m *modelInbox) predict(subject string) (match.Verdict, *modelCopy) {
+	verdict := match.NoDelivery
+	for _, c := range m.copies {
+		switch {
+		case c.subject == subject && c.claim == "":
+			return match.VerdictClaimed, c
+		case c.subject == subject:
+			verdict = match.AlreadyClaimed
+		case c.claim == "" && verdict == match.NoDelivery:
+			verdict = match.FilterMismatch
+		}
+	}
+	return verdict, nil
+}
+
+func TestRandomHandoffsAgreeWithAModel(t *testing.T) {
+	for seed := range uint64(8) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(seed, 0))
+			path := filepath.Join(t.TempDir(), "mail.db")
+			box, stop := inboxtest.Open(t, path, inbox.Options{}, store.Retention{})
+			s := scene{box, t}
+			var inboxes []*modelInbox
+			for _, address := range []string{"", "reader@example.com", "reader@example.org", "reader+tag@example.com"} {
+				inboxes = append(inboxes, &modelInbox{Mailbox: s.mailbox(inbox.MailboxRequest{Address: address})})
+			}
+			for range 150 {
+				m, other := inboxes[random.IntN(len(inboxes))], inboxes[random.IntN(len(inboxes))]
+				subject := []string{"Confirm", "Welcome", "Invoice"}[random.IntN(3)]
+				request := from(match.Spec{Inbox: m.ID, Subject: subject})
+				switch step := random.IntN(20); {
+				case step < 5:
+					s.modelSend(subject, m, other)
+				case step < 12:
+					s.modelClaim(m, request, 1+random.IntN(3))
+				case step < 15 && len(m.copies) > 0:
+					if c := m.copies[random.IntN(len(m.copies))]; c.claim != "" {
+						s.check(s.Release(c.claim))
+						c.claim = ""
+					}
+				case step < 17:
+					gone, hangUp := context.WithCancel(t.Context())
+					hangUp()
+					if receipt, err := s.Claim(gone, request); err == nil {
+						t.Fatalf("a caller that had hung up got %+v", receipt)
+					}
+				case step < 19:
+					if verdict, _ := m.predict(subject); verdict != match.VerdictClaimed {
+						done := s.waiting(request)
+						s.modelSend(subject, m, other)
+						s.modelTake(m, subject, (<-done).Receipt)
+					}
+				default:
+					stop()
+					s.Inbox, stop = inboxtest.Open(t, path, inbox.Options{}, store.Retention{})
+				}
+			}
+		})
+	}
+}
+
+func (s scene) modelSend(subject string, a, b *modelInbox) {
+	mail := s.send("Subject: "+subject+"\n\nHello", a.Address, b.Address)
+	for _, m := range slices.Compact([]*modelInbox{a, b}) {
+		m.copies = append(m.copies, &modelCopy{id: mail.ID, subject: subject})
+	}
+}
+
+// modelClaim races some claimers. In the order of the mail that they got, their receipts are those of claims made in turn.
+func (s scene) modelClaim(m *modelInbox, request inbox.ClaimRequest, claimers int) {
+	receipts := make([]*inbox.Receipt, claimers)
+	var race sync.WaitGroup
+	for i := range receipts {
+		race.Go(func() { receipts[i] = s.claim(request) })
+	}
+	race.Wait()
+	place := func(r *inbox.Receipt) uint {
+		return uint(slices.IndexFunc(m.copies, func(c *modelCopy) bool { return r.MessageID != nil && c.id == *r.MessageID }))
+	}
+	slices.SortFunc(receipts, func(a, b *inbox.Receipt) int { return cmp.Compare(place(a), place(b)) })
+	for _, receipt := range receipts {
+		s.modelTake(m, request.Subject, receipt)
+	}
+}
+
+func (s scene) modelTake(m *modelInbox, subject string, got *inbox.Receipt) {
+	verdict, c := m.predict(subject)
+	if got.Verdict != verdict || c != nil && *got.MessageID != c.id {
+		s.t.Fatalf("got %s (%s), want %s of %+v", got.Verdict, got.Explanation, verdict, c)
+	}
+	if c != nil {
+		c.claim = *got.ClaimID
+	}
+}

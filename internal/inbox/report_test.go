@@ -1,0 +1,82 @@
+package inbox_test
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/match"
+)
+
+func TestReport(t *testing.T) {
+	s := newScene(t)
+	const telling = "Subject: 482 913 is the code for " + reader + ", see https://app.example.com/c/tokenabc\n\n" +
+		"Secret words. Your code is 482 913.\nSign in now: https://app.example.com/c/tokenabc"
+	s.mailbox(inbox.MailboxRequest{Address: reader, Run: "ci"})
+	spec := match.Spec{Inbox: reader, BodyIncludes: "secret words"}
+	s.claim(from(spec))
+	late, double := s.send(telling, reader), s.send(telling, reader)
+	s.claim(inbox.ClaimRequest{Spec: spec, Code: &match.CodeSpec{Length: 4}, Preview: true})
+	s.claim(inbox.ClaimRequest{Spec: spec, Link: &match.LinkSpec{Text: "unsubscribe"}})
+	s.claim(from(match.Spec{Run: "ci", To: reader, Subject: "nothing"}))
+	s.wantMail(s.claim(from(spec)), late)
+
+	report, err := s.Report(t.Context(), "CI")
+	s.check(err)
+	var verdicts []match.Verdict
+	for _, receipt := range report.Receipts {
+		verdicts = append(verdicts, receipt.Verdict)
+	}
+	if !slices.Equal(verdicts, []match.Verdict{match.NoDelivery, match.ExtractionFailed, match.ExtractionFailed, match.FilterMismatch, match.VerdictClaimed}) ||
+		!slices.Equal(report.Unclaimed, []string{double.ID}) || !reflect.DeepEqual(report.Duplicates, [][]string{{late.ID, double.ID}}) ||
+		len(report.Late) != 1 || report.Late[0].MessageID != late.ID || report.LatencyMs.Max == nil {
+		t.Errorf("got %v in %+v", verdicts, report)
+	}
+	text, err := json.Marshal(report)
+	s.check(err)
+	for _, secret := range []string{"482913", "482 913", "tokenabc", "reader", "secret", "sign in now"} {
+		if strings.Contains(strings.ToLower(string(text)), secret) {
+			t.Errorf("the report has %q: %s", secret, text)
+		}
+	}
+}
+
+func TestOnlyStartingARunGivesItACursor(t *testing.T) {
+	s := newScene(t)
+	early := s.send("X-Run-Id: mentioned\n"+codeMail, reader)
+	if run, created, err := s.StartRun("mentioned"); err != nil || created || run.Cursor != nil {
+		t.Errorf("got %+v, %v, %v", run, created, err)
+	}
+	s.wantMail(s.claim(from(match.Spec{Run: "mentioned"})), early)
+	if run, created, err := s.StartRun(""); err != nil || !created || *run.Cursor != early.Cursor {
+		t.Errorf("got %+v, %v, %v", run, created, err)
+	}
+}
+
+func TestDeletingARunSparesMailThatAnotherHas(t *testing.T) {
+	s := newScene(t)
+	box := s.mailbox(inbox.MailboxRequest{Run: "a"})
+	s.send(codeMail, box.Address)
+	shared := s.send("X-Run-Id: b\n"+codeMail, box.Address)
+	s.wantMail(s.claim(inbox.ClaimRequest{Spec: match.Spec{Run: "a"}, Pick: "newest"}), shared)
+
+	s.check(s.DeleteRun(t.Context(), "a", "a test"))
+	if left, err := s.IDs(t.Context(), match.Filter{}); err != nil || !slices.Equal(left, []string{shared.ID}) {
+		t.Errorf("left %v, %v", left, err)
+	}
+	if got := s.claim(from(match.Spec{Run: "b"})); got.Verdict != match.AlreadyClaimed {
+		t.Errorf("the shared mail is now %s", got.Verdict)
+	}
+	_, err := s.Report(t.Context(), "a")
+	s.wantRefusal(err, "unknown_run")
+	_, err = s.Mailbox(box.ID)
+	s.wantRefusal(err, "unknown_inbox")
+
+	s.check(s.DeleteRun(t.Context(), "b", "a test"))
+	if stored, _ := s.Counts(); stored != 0 {
+		t.Errorf("%d mails are left", stored)
+	}
+}

@@ -1,0 +1,131 @@
+package inbox_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+func (s scene) refuse(to string, code int, reason string) {
+	s.check(s.RecordAttempt(s.t.Context(), message.Attempt{Envelope: message.Envelope{To: []string{to}}, Code: code, Reason: reason}))
+}
+
+func TestVerdicts(t *testing.T) {
+	confirm := inbox.ClaimRequest{Spec: match.Spec{Inbox: reader, Subject: "Confirm"}}
+	with := func(change func(*inbox.ClaimRequest)) inbox.ClaimRequest {
+		request := confirm
+		change(&request)
+		return request
+	}
+	tests := []struct {
+		name      string
+		happens   func(s scene)
+		request   inbox.ClaimRequest
+		verdict   match.Verdict
+		retryable bool
+		says      string
+		observed  int
+	}{
+		{"nobody connects", func(scene) {}, confirm, match.NoDelivery, true, "No sender has connected", 0},
+		{"a sender only connects", func(s scene) { s.SenderConnected() }, confirm, match.NoDelivery, true, "connected but delivered nothing", 0},
+		{"mail for others", func(s scene) { s.send(codeMail, "buyer@example.com") }, confirm, match.NoDelivery, true, "1 mail came for others", 0},
+		{"open transaction", func(s scene) {
+			s.send(welcomeMail, reader)
+			s.BeginTransfer("").AddRecipient(strings.ToUpper(reader))
+		}, confirm, match.DeliveryInProgress, true, "still open", 1},
+		{"open transaction of a run", func(s scene) { s.BeginTransfer("").AddRecipient(reader) },
+			from(match.Spec{Run: "ci"}), match.DeliveryInProgress, true, "run ci", 0},
+		{"other code", func(s scene) { s.send(codeMail, reader) }, with(func(r *inbox.ClaimRequest) { r.Code = &match.CodeSpec{Length: 8} }),
+			match.ExtractionFailed, false, `no code of 8 characters, only "482913"`, 1},
+		{"other link", func(s scene) { s.send(codeMail, reader) }, with(func(r *inbox.ClaimRequest) { r.Link = &match.LinkSpec{Host: "example.com"} }),
+			match.ExtractionFailed, false, "https://app.example.com/confirm", 1},
+		{"refused for good", func(s scene) { s.refuse(reader, 552, "552 too large") }, confirm, match.SMTPRejected, false, `"552 too large"`, 0},
+		{"refused for now", func(s scene) { s.refuse(reader, 451, "451 later") }, confirm, match.SMTPRejected, true, `"451 later"`, 0},
+		{"broke off", func(s scene) { s.refuse(reader, 0, "hung up") }, from(match.Spec{Run: "ci"}), match.SMTPRejected, true, "broke off", 0},
+		{"refused before the trigger", func(s scene) {
+			s.refuse(reader, 550, "550 no")
+			_, _ = s.Trigger(reader)
+		}, confirm, match.NoDelivery, true, "No mail came", 0},
+		{"taken", func(s scene) {
+			s.send(codeMail, reader)
+			s.claim(with(func(r *inbox.ClaimRequest) { r.Test = "first test" }))
+		}, confirm, match.AlreadyClaimed, false, `of test "first test"`, 1},
+		{"deleted", func(s scene) { _, _ = s.Delete([]string{s.send(codeMail, reader).ID}, "DELETE /somewhere") },
+			confirm, match.Deleted, false, "DELETE /somewhere", 1},
+		{"other subject", func(s scene) { s.send(welcomeMail, reader) }, confirm, match.FilterMismatch, false,
+			`1 mail came for this inbox, but its subject "Welcome" does not include "Confirm".`, 1},
+		{"other subject in a run", func(s scene) { s.send(welcomeMail, "buyer+run-ci@example.com") },
+			from(match.Spec{Run: "ci", From: "billing@"}), match.FilterMismatch, false, `"app@example.com" does not include "billing@"`, 1},
+		{"other subject, already claimed", func(s scene) {
+			s.send(welcomeMail, reader)
+			s.claim(from(match.Spec{Inbox: reader}))
+		}, confirm, match.NoDelivery, true, "already claimed and does not fit", 0},
+		{"tag dropped", func(s scene) { s.send(codeMail, "reader@example.com") }, confirm, match.WrongRecipient, false, "went to reader@example.com", 1},
+		{"in a header only", func(s scene) { s.send("To: "+reader+"\n"+codeMail, "staging@example.com") },
+			confirm, match.WrongRecipient, false, "only in a header", 1},
+		{"look-alike that does not fit", func(s scene) { s.send(welcomeMail, "reader@example.com") }, confirm, match.NoDelivery, true, "", 0},
+		{"look-alike that is an inbox", func(s scene) {
+			s.send(codeMail, s.mailbox(inbox.MailboxRequest{Address: "reader@example.com"}).Address)
+		}, confirm, match.NoDelivery, true, "", 0},
+		{"before the trigger", func(s scene) {
+			s.send(codeMail, reader)
+			_, _ = s.Trigger(reader)
+		}, confirm, match.Stale, false, "ms before the boundary", 1},
+		{"before since", func(s scene) { s.send(codeMail, reader) },
+			from(match.Spec{To: reader, Since: time.Now().Add(50 * time.Second).Format(time.RFC3339)}), match.Stale, false, "before the boundary", 1},
+		{"long before since", func(s scene) { s.send(codeMail, reader) },
+			from(match.Spec{To: reader, Since: time.Now().Add(time.Hour).Format(time.RFC3339)}), match.NoDelivery, true, "", 0},
+		{"before the inbox was made", func(s scene) {
+			s.send(codeMail, reader)
+			s.check(s.EndMailbox(reader))
+			s.mailbox(inbox.MailboxRequest{Address: reader})
+		}, confirm, match.NoDelivery, true, "", 0},
+		{"no resend", func(s scene) { s.send(codeMail, reader) }, with(func(r *inbox.ClaimRequest) { r.MinCount = 2 }),
+			match.NoDelivery, true, "Only 1 of the 2", 1},
+		{"ten near misses at most", func(s scene) {
+			for range 12 {
+				s.send(welcomeMail, reader)
+			}
+		}, confirm, match.FilterMismatch, false, "12 mails came", 10},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			s := newScene(t)
+			s.mailbox(inbox.MailboxRequest{Address: reader, Run: "ci"})
+			tt.happens(s)
+			got := s.claim(tt.request)
+			if got.Verdict != tt.verdict || got.Retryable != tt.retryable || !strings.Contains(got.Explanation, tt.says) || len(got.Observed) != tt.observed {
+				t.Errorf("got %s, retryable %v, %d observed: %s", got.Verdict, got.Retryable, len(got.Observed), got.Explanation)
+			}
+		})
+	}
+}
+
+func TestStaleByCursor(t *testing.T) {
+	s := newScene(t)
+	mail := s.send(codeMail, reader)
+	got := s.claim(inbox.ClaimRequest{Spec: match.Spec{To: reader, After: s.Cursor()}, Preview: true})
+	if got.Verdict != match.Stale || got.Observed[0].MessageID != mail.ID || got.Observed[0].CodesFound[0] != "482913" ||
+		!strings.HasPrefix(got.Observed[0].Preview, "Your verification code") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFloodForAnotherInboxChangesNoVerdict(t *testing.T) {
+	s := newScene(t)
+	s.mailbox(inbox.MailboxRequest{Address: reader})
+	other := s.mailbox(inbox.MailboxRequest{})
+	s.send(codeMail, "reader@example.com")
+	for range 600 {
+		s.send(codeMail, other.Address)
+	}
+	s.refuse(other.Address, 550, "550 no")
+	if got := s.claim(from(match.Spec{Inbox: reader})); got.Verdict != match.WrongRecipient || got.InWindow != 601 {
+		t.Errorf("got %s with %d in the window", got.Verdict, got.InWindow)
+	}
+}
