@@ -1,0 +1,40 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Report sums up a run. It is safe to keep as a CI artifact: addresses are masked, and it has no body, code or link.
+type Report struct {
+	Answer
+	ID           string     `json:"id"`
+	Cursor       string     `json:"cursor"`
+	CreatedAt    time.Time  `json:"createdAt"`
+	MessageCount int        `json:"messageCount"`
+	Receipts     []Receipt  `json:"receipts"`   // passed and failed, oldest first
+	Unclaimed    []string   `json:"unclaimed"`  // IDs of mail that no claim took
+	Duplicates   [][]string `json:"duplicates"` // groups of mail with the same recipient and subject
+	Late         []Late     `json:"late"`
+	LatencyMs    Latency    `json:"latencyMs"`
+}
+
+// Late is a mail that came after its claim had given up.
+type Late struct {
+	MessageID string `json:"messageId"`
+	LateByMs  int64  `json:"lateByMs"`
+}
+
+// Latency is the time from trigger to arrival, over the claims that passed.
+type Latency struct {
+	P50 int64 `json:"p50"`
+	P95 int64 `json:"p95"`
+	Max int64 `json:"max"`
+}
+
+// Report gets a run's report.
+func (c *Client) Report(ctx context.Context, run string) (*Report, error) {
+	return fetch[Report](ctx, c, call{method: http.MethodGet, path: fixed("/v1/runs/" + url.PathEscape(run))})
+}

@@ -1,0 +1,116 @@
+package shell
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/catcher-mail/catcher/client"
+)
+
+// claimFlags are shared by claim, code and link.
+type claimFlags struct {
+	Connection
+	Filter   Filter `embed:""`
+	Wait     Wait   `env:"-" placeholder:"30s" help:"How long to wait for the mail; 0 looks once."`
+	Pick     string `env:"-" enum:"oldest,newest" default:"oldest" help:"Which free mail to take: oldest or newest."`
+	MinCount int    `env:"-" placeholder:"N" help:"Pick only once this many mails match, claimed ones included."`
+	Test     string `env:"-" placeholder:"NAME" help:"Copied into the receipt."`
+	Attempt  int    `env:"-" placeholder:"N" help:"Copied into the receipt."`
+
+	Code codeFlags `embed:"" prefix:"code-" group:"Code"`
+	Link linkFlags `embed:"" prefix:"link-" group:"Link"`
+}
+
+type codeFlags struct {
+	Length  int    `env:"-" aliases:"length" placeholder:"N" help:"The code has this many characters."`
+	Pattern string `env:"-" aliases:"pattern" placeholder:"RE2" help:"The code matches this; its first group, if any, is the code."`
+}
+
+type linkFlags struct {
+	Text        string `env:"-" aliases:"text" placeholder:"TEXT" help:"The link's text includes this."`
+	URLIncludes string `env:"-" aliases:"url-includes" placeholder:"TEXT" help:"The link's URL includes this."`
+	URLRegex    string `env:"-" aliases:"url-regex" placeholder:"RE2" help:"The link's URL matches this."`
+	Host        string `env:"-" aliases:"host" placeholder:"HOST" help:"The link's host is exactly this."`
+}
+
+func (f *claimFlags) options() client.ClaimOptions {
+	options := client.ClaimOptions{
+		Filter: f.Filter.Spec(), Wait: time.Duration(f.Wait), Pick: f.Pick, MinCount: f.MinCount, Test: f.Test, Attempt: f.Attempt,
+	}
+	if f.Code != (codeFlags{}) {
+		options.Code = new(client.CodeSpec(f.Code))
+	}
+	if f.Link != (linkFlags{}) {
+		options.Link = new(client.LinkSpec(f.Link))
+	}
+	return options
+}
+
+func (f *claimFlags) print(console *Console, get func(*client.Client, context.Context, client.ClaimOptions) (string, error)) error {
+	return f.With(func(c *client.Client) error {
+		value, err := get(c, console.Ctx, f.options())
+		if err != nil {
+			return err
+		}
+		return printLine(console.Stdout, value)
+	})
+}
+
+// Code prints a mail's code.
+type Code struct{ claimFlags }
+
+func (cmd *Code) Run(console *Console) error { return cmd.print(console, (*client.Client).Code) }
+
+// Link prints a mail's link.
+type Link struct{ claimFlags }
+
+func (cmd *Link) Run(console *Console) error { return cmd.print(console, (*client.Client).Link) }
+
+// Claim prints the receipt, whether or not a mail came.
+type Claim struct {
+	claimFlags
+	AnyCode  bool `env:"-" name:"code" group:"Code" help:"Only mail with a code matches."`
+	AnyLink  bool `env:"-" name:"link" group:"Link" help:"Only mail with a link to follow matches."`
+	Preview  bool `env:"-" help:"Add a few words of each observed mail to a failure's receipt."`
+	Redacted bool `env:"-" help:"Print the receipt with addresses masked and no code or link, to keep as a CI artifact."`
+}
+
+func (cmd *Claim) Run(console *Console) error {
+	options := cmd.options()
+	options.Preview = cmd.Preview
+	if cmd.AnyCode {
+		options.Code = new(client.CodeSpec(cmd.Code))
+	}
+	if cmd.AnyLink {
+		options.Link = new(client.LinkSpec(cmd.Link))
+	}
+	return cmd.With(func(c *client.Client) error {
+		receipt, err := c.Claim(console.Ctx, options)
+		if receipt == nil {
+			return err
+		}
+		return cmp.Or(cmd.printReceipt(console, receipt), err)
+	})
+}
+
+// printReceipt prints one of the two receipts that the answer holds.
+func (cmd *Claim) printReceipt(console *Console, receipt *client.Receipt) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(receipt.JSON, &fields); err != nil {
+		return err
+	}
+	if cmd.Redacted {
+		return PrintJSON(console.Stdout, fields["redacted"])
+	}
+	delete(fields, "redacted")
+	var plain bytes.Buffer
+	encoder := json.NewEncoder(&plain)
+	encoder.SetEscapeHTML(false) // a link's & stays readable
+	if err := encoder.Encode(fields); err != nil {
+		return err
+	}
+	return PrintJSON(console.Stdout, plain.Bytes())
+}

@@ -1,0 +1,35 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/catcher-mail/catcher/client"
+)
+
+// Expect checks how many mails come.
+type Expect struct {
+	Connection
+	Filter Filter `embed:""`
+	Number *int   `arg:"" optional:"" name:"count" help:"How many mails should come."`
+	Count  *int   `env:"-" placeholder:"N" help:"The same, as a flag."`
+	Wait   Wait   `env:"-" placeholder:"30s" help:"How long to wait for them. A count of 0 must state it."`
+	Settle Wait   `env:"-" placeholder:"2s" help:"How long to wait after that for one too many."`
+	JSON   bool   `env:"-" help:"Print the outcome as JSON."`
+}
+
+func (cmd *Expect) Run(console *Console) error {
+	return cmd.With(func(c *client.Client) error {
+		if (cmd.Number == nil) == (cmd.Count == nil) {
+			return errors.New("say once how many mails should come, as in: catcher expect 1 --inbox ADDRESS")
+		}
+		outcome, err := c.ExpectCount(console.Ctx, *cmp.Or(cmd.Number, cmd.Count), client.ExpectOptions{
+			Filter: cmd.Filter.Spec(), Wait: time.Duration(cmd.Wait), Settle: time.Duration(cmd.Settle),
+		})
+		if outcome != nil && cmd.JSON {
+			return cmp.Or(PrintJSON(console.Stdout, outcome.JSON), err)
+		}
+		return err
+	})
+}
