@@ -43,7 +43,9 @@ type Inbox struct {
 func (c *Client) Inbox(ctx context.Context, options InboxOptions) (*Inbox, error) {
 	options.Run = cmp.Or(options.Run, c.run)
 	return c.inbox(ctx, call{method: http.MethodPost, path: fixed("/v1/inboxes"), wait: max(options.Wait, 0),
-		body: func(left time.Duration) any { return inboxRequest{options, options.TTL.Milliseconds(), left.Milliseconds()} }})
+		body: func(left time.Duration) any {
+			return inboxRequest{options, options.TTL.Milliseconds(), left.Milliseconds()}
+		}})
 }
 
 // FindInbox gives a live inbox that was made elsewhere, by its ID or address.

@@ -13,12 +13,25 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 type commands struct {
 	Serve   serveCommand     `cmd:"" default:"withargs" help:"Take mail and serve the inspector and the API. This is the default."`
 	Health  healthCommand    `cmd:"" aliases:"readyz" help:"Exit 0 if the catcher with these settings can accept mail."`
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
+
+	Inbox   shell.Inbox   `cmd:"" group:"client" help:"Print a new address."`
+	Trigger shell.Trigger `cmd:"" group:"client" help:"Make an inbox's earlier mail stop counting."`
+	Code    shell.Code    `cmd:"" group:"client" help:"Wait for a mail, take it, and print its code."`
+	Link    shell.Link    `cmd:"" group:"client" help:"Wait for a mail, take it, and print its link."`
+	Claim   shell.Claim   `cmd:"" group:"client" help:"Wait for a mail, take it, and print the receipt."`
+	Expect  shell.Expect  `cmd:"" group:"client" help:"Check that exactly so many mails come."`
+	Release shell.Release `cmd:"" group:"client" help:"End an inbox; its mail stays."`
+	List    shell.List    `cmd:"" group:"client" help:"List mail."`
+	Send    shell.Send    `cmd:"" group:"client" help:"Deliver .eml files."`
+	Report  shell.Report  `cmd:"" group:"client" help:"Print a run's report."`
 }
 
 // console is what a command may use of its process.
@@ -28,7 +41,7 @@ type console struct {
 	stdout, stderr io.Writer
 }
 
-const exitUsage = 2
+const exitUsage = shell.ExitUsage
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -44,7 +57,7 @@ func run(c *console, args []string) int {
 		fmt.Fprintf(c.stderr, "catcher: %v (see catcher --help)\n", err)
 		return exitUsage
 	}
-	if err = parsed.Run(c); err == nil {
+	if err = parsed.Run(c, &shell.Console{Ctx: c.ctx, Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr}); err == nil {
 		return 0
 	}
 	fmt.Fprintf(c.stderr, "catcher: %v\n", err)
@@ -56,7 +69,9 @@ func run(c *console, args []string) int {
 
 func parse(into *commands, c *console, args []string) (*kong.Context, error) {
 	parser, err := kong.New(into, kong.Name("catcher"), kong.Writers(c.stdout, c.stderr), kong.DefaultEnvars("CATCHER"),
-		kong.Description("A mail catcher for tests. A test gets the right mail, exactly once, or is told why not."),
+		kong.Description("A mail catcher for tests. A test gets the right mail, exactly once, or is told why not.\n\n"+
+			"With no command, catcher serves. For the server's flags, such as --smtp, --http and --db, run: catcher serve --help"),
+		kong.Groups{"client": "Commands for a running catcher, found through CATCHER_URL:"},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), defaults(), kong.Vars{"version": version()})
 	if err != nil {
 		return nil, err
