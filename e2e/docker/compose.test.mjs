@@ -64,11 +64,20 @@ describe("the compose example", () => {
     );
   });
 
-  test("the health check follows a changed port", async (t) => {
-    const id = await docker("run", "--detach", "--env", "CATCHER_HTTP=:9025", (await container()).Image);
-    t.after(() => docker("rm", "--force", "--volumes", id));
-    assert.equal(await healthOf(id), "healthy");
-    await assert.rejects(docker("exec", "--env", "CATCHER_HTTP=:8025", id, "catcher", "health"));
+  for (const [name, options, flags] of [
+    ["a variable", ["--env", "CATCHER_HTTP=:9025"], []],
+    ["a flag", [], ["--http", ":9025"]],
+  ]) {
+    test(`the health check follows a port set by ${name}`, async (t) => {
+      const id = await docker("run", "--detach", ...options, (await container()).Image, ...flags);
+      t.after(() => docker("rm", "--force", "--volumes", id));
+      assert.equal(await healthOf(id), "healthy");
+      await docker("exec", id, "wget", "-q", "-O", "-", "http://127.0.0.1:9025/healthz");
+    });
+  }
+
+  test("the health check fails where no server runs", async () => {
+    await assert.rejects(docker("run", "--rm", (await container()).Image, "health"), { code: 1 });
   });
 
   for (const [name, sender] of Object.entries(senders)) {
