@@ -119,6 +119,7 @@ func (s *Store) readMail(m *match.Mail, set *gramSet) (text string) {
 
 func (s *Store) saveBatch(rows []*indexRow, reached int64) error {
 	return s.write(0, func(t *tx) error {
+		var live []*indexRow
 		for _, row := range rows {
 			var kept int64
 			for i, m := range row.mails {
@@ -128,8 +129,12 @@ func (s *Store) saveBatch(rows []*indexRow, reached int64) error {
 				t.onCommit(func() { s.recent.update(m.Seq, func(m *message.Summary) { m.Digest = d }) })
 			}
 			if kept > 0 {
-				t.exec(`INSERT INTO grams (rowid, tokens) VALUES (?, ?)`, row.mails[len(row.mails)-1].Seq, row.tokens)
+				live = append(live, row)
 			}
+		}
+		// These come last and together, since FTS5 writes out a segment before most other statements.
+		for _, row := range live {
+			t.exec(`INSERT INTO grams (rowid, tokens) VALUES (?, ?)`, row.mails[len(row.mails)-1].Seq, row.tokens)
 		}
 		t.indexed = reached
 		return nil
