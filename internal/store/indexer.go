@@ -118,7 +118,13 @@ func (s *Store) readMail(m *match.Mail, set *gramSet) (text string) {
 }
 
 func (s *Store) saveBatch(rows []*indexRow, reached int64) error {
-	return s.write(0, func(t *tx) error {
+	size := 0
+	for _, row := range rows {
+		for _, text := range row.texts {
+			size += len(text)
+		}
+	}
+	return s.write(int64(size), func(t *tx) error {
 		var live []*indexRow
 		for _, row := range rows {
 			var kept int64

@@ -30,14 +30,16 @@ const Memory = ":memory:"
 // Store is an open database. Its methods are safe for concurrent use, and a write has been committed when it returns.
 type Store struct {
 	path      string
+	file      *os.File
 	id        string // tells this database's cursors and IDs from another's
 	retention Retention
 	log       *slog.Logger
 
-	readers *readers
-	writer  *writer
-	state   atomic.Pointer[state] // as of the last commit
-	lastID  atomic.Int64
+	readers      *readers
+	checkpointer *sql.DB
+	writer       *writer
+	state        atomic.Pointer[state] // as of the last commit
+	lastID       atomic.Int64
 
 	recent  recent
 	inboxes *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
@@ -62,6 +64,7 @@ func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	var running sync.WaitGroup
 	running.Go(func() { s.writer.run(ctx) })
 	running.Go(func() { s.upkeep(ctx) })
+	running.Go(func() { s.checkpoints(ctx) })
 	s.onClose(func() error { stop(); running.Wait(); return nil })
 	return s, nil
 }
@@ -84,7 +87,8 @@ func (s *Store) open(path string) (err error) {
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	s.readers = &readers{pool: pool}
-	return nil
+	s.checkpointer, err = s.connect("synchronous(NORMAL)")
+	return err
 }
 
 // claimFile makes sure that the file exists, can be written, and is ours alone.
@@ -117,11 +121,10 @@ func (s *Store) claimFile(path string) error {
 		return errors.New("another catcher is using it, so stop that one")
 	}
 	s.onClose(lock.Unlock)
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
+	if s.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err == nil {
+		s.onClose(s.file.Close) // after SQLite's own: closing any descriptor drops the process's locks on the file
 	}
-	return file.Close()
+	return err
 }
 
 func (s *Store) connect(pragmas ...string) (*sql.DB, error) {

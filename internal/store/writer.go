@@ -25,6 +25,8 @@ type writer struct {
 	statements map[string]*sql.Stmt
 	jobs       chan *job
 	stopped    chan struct{}
+	logged     int64 // roughly the bytes in the write-ahead log
+	logFull    chan struct{}
 	failure    atomic.Pointer[failure] // set while writes fail
 	written    atomic.Int64            // bytes of mail so far, and a share for each job: a measure of how busy we are
 }
@@ -46,7 +48,10 @@ func openWriter(s *Store) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{store: s, conn: conn, statements: map[string]*sql.Stmt{}, jobs: make(chan *job, batchJobs), stopped: make(chan struct{})}
+	w := &writer{
+		store: s, conn: conn, statements: map[string]*sql.Stmt{},
+		jobs: make(chan *job, batchJobs), stopped: make(chan struct{}), logFull: make(chan struct{}, 1),
+	}
 	s.onClose(w.close)
 	version, err := checkFile(w)
 	if err != nil {
@@ -55,7 +60,7 @@ func openWriter(s *Store) (*writer, error) {
 	// With WAL and NORMAL a commit survives the death of the process; only a power cut can lose the last ones.
 	// auto_vacuum takes effect only before the switch to WAL.
 	err = w.script(fmt.Sprintf(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-		PRAGMA wal_autocheckpoint = %d; PRAGMA journal_size_limit = %d`, s.retention.logBytes()/pageSize, 2*s.retention.logBytes()))
+		PRAGMA wal_autocheckpoint = %d; PRAGMA journal_size_limit = %d`, 4*s.retention.logBytes()/pageSize, 2*s.retention.logBytes()))
 	if err != nil {
 		return nil, err
 	}
@@ -122,11 +127,9 @@ func (w *writer) run(ctx context.Context) {
 		for _, j := range batch {
 			close(j.done)
 		}
+		w.noteLogged(batch)
 		clear(batch)
-		select {
-		case w.store.changed <- struct{}{}:
-		default:
-		}
+		signal(w.store.changed)
 	}
 }
 
