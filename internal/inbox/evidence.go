@@ -85,6 +85,11 @@ func (c *claim) gatherMail(ctx context.Context, e *match.Evidence) (err error) {
 }
 
 func (c *claim) gatherTraces(e *match.Evidence) (err error) {
+	nameless := c.traces(1)
+	nameless.Nameless = true
+	if e.Nameless, err = c.in.store.Attempts(nameless); err != nil {
+		return err
+	}
 	if c.recipient() == "" && c.window.run == "" {
 		// With nobody named, a deleted mail counts only if what is known of it fits.
 		e.Deleted, err = c.in.deletedMatches(c.window, 0, evidenceStrays)

@@ -32,6 +32,9 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"nobody connects", func(scene) {}, confirm, match.NoDelivery, true, "No sender has connected", 0},
 		{"a sender only connects", func(s scene) { s.SenderConnected() }, confirm, match.NoDelivery, true, "connected but delivered nothing", 0},
+		{"a sender fails at TLS", func(s scene) {
+			s.check(s.RecordAttempt(s.t.Context(), message.Attempt{Reason: "unknown certificate"}))
+		}, confirm, match.NoDelivery, true, `"unknown certificate"`, 0},
 		{"mail for others", func(s scene) { s.send(codeMail, "buyer@example.com") }, confirm, match.NoDelivery, true, "1 mail came for others", 0},
 		{"open transaction", func(s scene) {
 			s.send(welcomeMail, reader)

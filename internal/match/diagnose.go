@@ -29,6 +29,7 @@ type Evidence struct {
 
 	OpenSince time.Time         // when the oldest unfinished transaction for the recipient or run began
 	Attempts  []message.Attempt // for the recipient or run
+	Nameless  []message.Attempt // those that failed before naming any recipient, as a bad TLS setting does
 	Deleted   []message.Deleted // for the recipient or run
 	Mails     []*Mail           // those that meet the filter, and others for the recipient or run
 	Strays    []*Mail           // mail for addresses that were no inbox
@@ -215,6 +216,9 @@ func (e Evidence) tooEarly() []finding {
 func (e Evidence) nothing() finding {
 	missing, senders := "mail", ""
 	switch {
+	case len(e.Nameless) > 0:
+		senders = fmt.Sprintf("A sender connected but failed before it named a recipient (%s): check the app's TLS and login settings.",
+			quote(e.Nameless[0].Reason))
 	case len(e.Mails) > 0:
 		missing, senders = "further mail", "Senders did connect, but what came is already claimed and does not fit: check that the app sends this one."
 	case e.InWindow > 0 && e.Want.Recipient() == "":

@@ -16,6 +16,7 @@ type TraceQuery struct {
 	Since     time.Time
 	Recipient string // a canonical address or *@domain
 	Run       string // used where there is no recipient
+	Nameless  bool   // only attempts that ended before any recipient was named
 	Limit     int
 }
 
@@ -74,7 +75,9 @@ func (s *Store) Deletions(q TraceQuery) ([]message.Deleted, error) {
 
 func traces[T any](s *Store, table string, q TraceQuery) ([]T, error) {
 	key := "\n"
-	if domain, ok := strings.CutPrefix(q.Recipient, "*@"); ok {
+	if q.Nameless {
+		key = "\n\n"
+	} else if domain, ok := strings.CutPrefix(q.Recipient, "*@"); ok {
 		key = "@" + domain + "\n"
 	} else if q.Recipient != "" {
 		key = "\n" + match.RecipientKey(q.Recipient) + "\n"
