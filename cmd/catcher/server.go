@@ -58,7 +58,7 @@ func open(settings *serveCommand, log *slog.Logger) (*server, error) {
 		return nil, fmt.Errorf("%w; or name another file with --db", err)
 	}
 	s := &server{settings: settings, log: log, db: db, listeners: map[string]net.Listener{}}
-	s.box = inbox.New(db, inbox.Options{Domain: settings.Domain, MaxSize: int64(settings.MaxSize)}, log)
+	s.box = inbox.New(db, inbox.Options{Domain: settings.Domain, MaxSize: int64(settings.MaxSize), Checks: settings.checkOptions()}, log)
 	for _, openDoor := range []func() error{
 		s.openSMTP,
 		s.openHTTP, // last, since its pages name the other ports

@@ -29,7 +29,8 @@ type serveCommand struct {
 	AllowedOrigins []string    `group:"Access" placeholder:"URL" help:"Web pages that may call the API from a browser, such as http://localhost:3000."`
 	BasePath       basePath    `group:"Access" default:"/" help:"The path under which a reverse proxy passes requests on."`
 
-	tlsSettings `group:"TLS"`
+	tlsSettings   `group:"TLS"`
+	checkSettings `group:"Checks"`
 }
 
 // inContainer is set by the image. It changes only defaults.

@@ -53,6 +53,7 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 	d.claimRoutes()
 	d.runRoutes()
 	d.faultRoutes()
+	d.checkRoutes()
 	d.mux.HandleFunc("/", d.noRoute)
 	return d
 }

@@ -23,12 +23,18 @@ type linkEvidence struct {
 	inMenu      bool // another link is right beside it
 }
 
-// linkScore weighs the evidence that a is the link that the mail asks a person to follow.
-func (p *page) linkScore(a anchor, subject sense) int {
+// evidence reads the link itself; readContext adds the words around it.
+func (p *page) evidence(a anchor) linkEvidence {
 	e := linkEvidence{anchor: a, target: readTarget(a.url), bare: p.wrapped || isAddress(a.label), alone: p.isAlone(a.span)}
 	if !e.bare {
 		e.words = readPhrase(head(a.label, sentenceReach)).senses
 	}
+	return e
+}
+
+// linkScore weighs the evidence that a is the link that the mail asks a person to follow.
+func (p *page) linkScore(a anchor, subject sense) int {
+	e := p.evidence(a)
 	if a.hidden || e.target.contact || e.words.has(asideWord|browserWord) && !e.words.has(keyAction) {
 		return e.target.score() - aside - when(a.hidden, aside)
 	}

@@ -69,7 +69,7 @@ func (m *Mail) Link(h LinkHint) string {
 // fits wants h.Text already folded.
 func (h LinkHint) fits(a anchor) bool {
 	return strings.Contains(a.url, h.URLIncludes) &&
-		(h.Host == "" || hasHost(a.url, h.Host)) &&
+		(h.Host == "" || HasHost(a.url, h.Host)) &&
 		(h.Text == "" || strings.Contains(fold.Case(a.label), h.Text)) &&
 		(h.URLRegex == nil || h.URLRegex.MatchString(a.url))
 }

@@ -35,10 +35,10 @@ func readTarget(link string) target {
 		}
 	}
 	for parameter := range strings.SplitSeq(query, "&") {
-		key, value, _ := strings.Cut(parameter, "=")
-		if key == "" || key == "ref" || key == "source" || key == "lang" || strings.HasPrefix(key, "utm_") {
+		if isTracking(parameter) {
 			continue
 		}
+		key, value, _ := strings.Cut(parameter, "=")
 		t.home = false
 		t.keyed = t.keyed || isToken(value) || isToken(key) || isTokenName(strings.ToLower(key))
 		if key == "action" || key == "mode" || key == "type" {

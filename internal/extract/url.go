@@ -78,8 +78,8 @@ func splitURL(link string) (host, rest string) {
 	return host[strings.LastIndexByte(host, '@')+1:], rest
 }
 
-// hasHost reports whether the link goes to want, which is a host name with or without a port.
-func hasHost(link, want string) bool {
+// HasHost reports whether the link goes to want, which is a host name with or without a port.
+func HasHost(link, want string) bool {
 	host, _ := splitURL(link)
 	got, wanted := url.URL{Host: host}, url.URL{Host: want}
 	port := got.Port()

@@ -43,6 +43,7 @@ const (
 	acceptWord                      // accept, join, set a password
 	actionWord                      // view, click
 	asideWord                       // help, legal, social, unsubscribe
+	leaveWord                       // unsubscribe
 	browserWord                     // as in "view in browser"
 	disownWord                      // "not you?"
 	dismissWord                     // "ignore this mail"
@@ -60,6 +61,7 @@ func senseNamed(name string) sense {
 		"offer": qualifier | offerWord, "old": oldWord, "dead": deadWord, "sample": sampleWord, "unit": unitWord,
 		"accept": acceptWord, "action": actionWord, "aside": asideWord, "browser": browserWord, "disown": disownWord,
 		"dismiss": dismissWord, "refuse": refuseWord, "tracker": trackerWord, "ignore": ignoredWord,
+		"leave": asideWord | leaveWord,
 	}[name]
 }
 

@@ -26,6 +26,7 @@ const (
 type Options struct {
 	Domain  string // of generated addresses
 	MaxSize int64
+	Checks  CheckOptions
 }
 
 // Inbox is the service. It is safe for concurrent use, and starts no goroutine.
