@@ -1,0 +1,81 @@
+package links
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/catcher-mail/catcher/internal/extract"
+)
+
+// role is how a URL comes to be opened.
+type role int
+
+const (
+	clicked     role = iota // a link, or a redirect
+	loaded                  // an image, whose name often has a hash that looks like a token
+	afterAction             // a redirect from an action link that we were told to open
+)
+
+// guard keeps the check from spending a link. In doubt it refuses: a skipped link costs less than a spent one.
+type guard struct {
+	Options
+	actions, oneClicks pages
+	codes              []string
+}
+
+func newGuard(m Mail, options Options) guard {
+	text, html := m.Content.Bodies()
+	return guard{
+		Options:   options,
+		actions:   pagesOf(text.Link(extract.LinkHint{}), html.Link(extract.LinkHint{})),
+		oneClicks: pagesOf(slices.Concat(m.Content.OneClickLinks(), m.Unsubscribe)...),
+		codes:     m.Content.Codes(),
+	}
+}
+
+func (g guard) isAction(u *url.URL) bool { return g.actions.has(u) }
+
+func (g guard) refusal(u *url.URL, r role) string {
+	link := u.String()
+	switch {
+	case g.isAction(u) && !g.OpenActionLink:
+		return "is the action link or a copy of it, which opening may spend (openActionLink)"
+	case g.actions.hasExactly(u), g.OpenOneClick:
+		return ""
+	case g.oneClicks.has(u), r != loaded && extract.Unsubscribes(link):
+		return "may unsubscribe, confirm or decline when opened (openOneClick)"
+	case r == clicked && (extract.MayAct(link) || slices.ContainsFunc(g.codes, func(code string) bool { return strings.Contains(link, code) })):
+		return "has a token or names an action, so it may work only once (openOneClick)"
+	}
+	return ""
+}
+
+// pages holds URLs by their path alone. A copy of a link may have other tracking parameters, which cannot all be
+// known by name, and another name for the same host.
+type pages map[string][]string
+
+func pagesOf(links ...string) pages {
+	p := pages{}
+	for _, link := range links {
+		if u, err := url.Parse(link); err == nil && extract.IsWeb(link) {
+			p[pageOf(u)] = append(p[pageOf(u)], extract.WithoutTracking(u.String()))
+		}
+	}
+	return p
+}
+
+func pageOf(u *url.URL) string {
+	page := strings.ToLower(path.Clean("/" + u.Path))
+	if page == "/" && strings.Contains(extract.WithoutTracking(u.String()), "?") {
+		return "/?" // not the home page
+	}
+	return page
+}
+
+func (p pages) has(u *url.URL) bool { return p[pageOf(u)] != nil }
+
+func (p pages) hasExactly(u *url.URL) bool {
+	return slices.Contains(p[pageOf(u)], extract.WithoutTracking(u.String()))
+}

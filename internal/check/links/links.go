@@ -1,0 +1,163 @@
+package links
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/catcher-mail/catcher/internal/extract"
+)
+
+const (
+	maxOpened      = 100
+	maxRedirects   = 5
+	maxHeaderBytes = 64 << 10 // no body is read
+	atOnce         = 6
+	linkTimeout    = 10 * time.Second
+	totalTimeout   = 30 * time.Second
+)
+
+// Mail is what the link check needs of a mail.
+type Mail struct {
+	Content     *extract.Mail
+	Images      []string // the URLs that it loads
+	Unsubscribe []string // the URLs of its List-Unsubscribe header
+}
+
+type visitor struct {
+	hosts     []string
+	guard     guard
+	transport *http.Transport
+}
+
+// Check opens those of the mail's links and images that are on the given hosts, each with or without a port.
+func Check(ctx context.Context, m Mail, hosts []string, options Options) Report {
+	ctx, cancel := context.WithTimeout(ctx, totalTimeout)
+	defer cancel()
+	// A bare transport takes no proxy from the environment, keeps no cookies and follows no redirect.
+	v := visitor{hosts, newGuard(m, options), &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}}
+	targets := webTargets(m)
+	report := Report{Links: make([]Result, len(targets))}
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	opened := 0
+	for i, t := range targets {
+		u, err := url.Parse(t.url)
+		if err != nil {
+			report.Links[i] = Result{t.url, Skipped, 0, fmt.Sprintf("Not opened: %v.", errors.Unwrap(err))}
+		} else if why := v.refusal(u, t.role); why != "" {
+			report.Links[i] = Result{t.url, Skipped, 0, "Not opened: it " + why + "."}
+		} else if opened++; opened > maxOpened {
+			report.Links[i] = Result{t.url, Skipped, 0, fmt.Sprintf("Not opened: only %d links of a mail are.", maxOpened)}
+		} else {
+			group.Go(func() error {
+				report.Links[i] = v.follow(ctx, t.url, u)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // failures are results
+	for _, result := range report.Links {
+		switch result.Outcome {
+		case Broken:
+			report.Broken++
+		case Skipped:
+			report.Skipped++
+		}
+	}
+	return report
+}
+
+type target struct {
+	url  string
+	role role
+}
+
+func webTargets(m Mail) (targets []target) {
+	seen := map[string]bool{}
+	add := func(link string, r role) {
+		if extract.IsWeb(link) && !seen[link] {
+			seen[link] = true
+			targets = append(targets, target{link, r})
+		}
+	}
+	for _, link := range m.Content.Links() {
+		add(link.URL, clicked)
+	}
+	for _, image := range m.Images {
+		add(image, loaded)
+	}
+	return targets
+}
+
+// refusal says why u must not be opened, or is "".
+func (v visitor) refusal(u *url.URL, r role) string {
+	origin := u.Scheme + "://" + u.Host // only what will be dialled
+	if !extract.IsWeb(origin) {
+		return "is not a web address"
+	}
+	if !slices.ContainsFunc(v.hosts, func(host string) bool { return extract.HasHost(origin, host) }) {
+		return fmt.Sprintf("is on %.100s, which --check-links does not name", u.Host)
+	}
+	return v.guard.refusal(u, r)
+}
+
+func (v visitor) follow(ctx context.Context, link string, u *url.URL) Result {
+	if ctx.Err() != nil {
+		return Result{link, Skipped, 0, fmt.Sprintf("Not opened: the check's %v were used up.", totalTimeout)}
+	}
+	ctx, cancel := context.WithTimeout(ctx, linkTimeout)
+	defer cancel()
+	next, via := clicked, ""
+	if v.guard.isAction(u) {
+		next = afterAction
+	}
+	for range maxRedirects + 1 {
+		response, err := v.get(ctx, u)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return Result{link, Broken, 0, "No answer in time" + via + "."}
+		} else if err != nil {
+			return Result{link, Broken, 0, fmt.Sprintf("No answer%s: %.200v.", via, err)}
+		}
+		status := response.StatusCode
+		if u, err = response.Location(); status/100 != 3 || err != nil {
+			return Result{link, outcomeOf(status), status, fmt.Sprintf("Answered %d %s%s.", status, http.StatusText(status), via)}
+		}
+		if why := v.refusal(u, next); why != "" {
+			return Result{link, Skipped, status, "Redirects to a link that was not opened: it " + why + "."}
+		}
+		via = fmt.Sprintf(", after a redirect to %.200s", u.Redacted())
+	}
+	return Result{link, Broken, 0, fmt.Sprintf("Redirects more than %d times.", maxRedirects)}
+}
+
+func outcomeOf(status int) Outcome {
+	switch {
+	case status/100 == 2:
+		return OK
+	case status == http.StatusUnauthorized:
+		return Skipped // the page is behind a login
+	}
+	return Broken
+}
+
+// get uses GET because many apps do not route HEAD.
+func (v visitor) get(ctx context.Context, u *url.URL) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", "catcher link check")
+	request.Header.Set("Accept", "text/html,*/*")
+	response, err := v.transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	return response, response.Body.Close()
+}
