@@ -27,7 +27,7 @@ func (s *server) routes() http.Handler {
 			mux.Handle(path, door)
 		}
 	}
-	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate}))
+	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release}))
 	return mux
 }
 

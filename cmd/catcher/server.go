@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/store"
 )
@@ -24,7 +25,8 @@ type server struct {
 	log         *slog.Logger
 	db          *store.Store
 	box         *inbox.Inbox
-	certificate []byte // public, as PEM; nil without TLS
+	certificate []byte       // public, as PEM; nil without TLS
+	release     api.Releaser // nil without --relay
 
 	listeners map[string]net.Listener // by flag
 	tasks     []func(context.Context) error
@@ -61,6 +63,7 @@ func open(settings *serveCommand, log *slog.Logger) (*server, error) {
 	s.box = inbox.New(db, inbox.Options{Domain: settings.Domain, MaxSize: int64(settings.MaxSize), Checks: settings.checkOptions()}, log)
 	for _, openDoor := range []func() error{
 		s.openSMTP,
+		s.openRelay,
 		s.openHTTP, // last, since its pages name the other ports
 	} {
 		if err := openDoor(); err != nil {

@@ -31,6 +31,7 @@ type serveCommand struct {
 
 	tlsSettings   `group:"TLS"`
 	checkSettings `group:"Checks"`
+	relaySettings `group:"Release and forwarding (off by default)"`
 }
 
 // inContainer is set by the image. It changes only defaults.

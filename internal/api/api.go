@@ -21,7 +21,8 @@ import (
 type Options struct {
 	BasePath    string // "" or "/prefix": what the guard takes off each path, and we put on those that we give out
 	Version     string
-	Certificate []byte // the TLS certificate of the SMTP ports as PEM, if they have one
+	Certificate []byte   // the TLS certificate of the SMTP ports as PEM, if they have one
+	Release     Releaser // nil without a relay
 }
 
 // Paths are the patterns to mount the door on.
@@ -54,6 +55,7 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 	d.runRoutes()
 	d.faultRoutes()
 	d.checkRoutes()
+	d.releaseRoutes()
 	d.mux.HandleFunc("/", d.noRoute)
 	return d
 }

@@ -1,0 +1,24 @@
+package message
+
+import (
+	"slices"
+	"strings"
+)
+
+// WithoutFields copies a mail, leaving out the named header fields and what a file may have before the header.
+func WithoutFields(raw []byte, names ...string) []byte {
+	bodyStart := readFields(raw, maxMailFields).bodyStart
+	kept := make([]byte, 0, len(raw))
+	unwanted := false
+	for pos := headerStart(raw); pos < bodyStart; {
+		line, next := lineAt(raw, pos)
+		if end, colon := fieldName(line); colon >= 0 || len(line) == 0 {
+			unwanted = slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, string(line[:end])) })
+		}
+		if !unwanted {
+			kept = append(kept, raw[pos:next]...)
+		}
+		pos = next
+	}
+	return append(kept, raw[bodyStart:]...)
+}
