@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/api"
+	"github.com/catcher-mail/catcher/internal/compat"
 	"github.com/catcher-mail/catcher/internal/guard"
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
@@ -28,6 +29,7 @@ func (s *server) routes() http.Handler {
 		}
 	}
 	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release}))
+	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version()}))
 	return mux
 }
 

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type Options struct {
 	MaxBody        int64
 	// Login checks Basic credentials. With none, no login is asked for.
 	Login func(user, password string) bool
+	// OwnLogins replace Login for single routes, such as "POST /api/v1/send". A nil one asks for no login.
+	OwnLogins map[string]func(user, password string) bool
 }
 
 // healthPaths need no login, and answer outside the base path too, so that a probe needs no settings.
@@ -37,6 +40,7 @@ func New(routes http.Handler, options Options) http.Handler {
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, options.MaxBody)
+		options.dropExtraSlash(r.URL)
 		path, inside := strings.CutPrefix(r.URL.Path, options.BasePath+"/")
 		switch {
 		case r.Method == http.MethodOptions && w.Header().Get("Access-Control-Allow-Origin") != "":
@@ -47,7 +51,7 @@ func New(routes http.Handler, options Options) http.Handler {
 			http.Redirect(w, r, options.BasePath+"/", http.StatusFound)
 		case !inside:
 			refusal.NotFound("unknown_route", "All routes are under %s/ (--base-path).", options.BasePath).Write(w)
-		case !slices.Contains(healthPaths, "/"+path) && !options.loggedIn(r):
+		case !slices.Contains(healthPaths, "/"+path) && !options.loggedIn(r, "/"+path):
 			w.Header().Set("WWW-Authenticate", `Basic realm="catcher", charset="UTF-8"`)
 			refusal.New(http.StatusUnauthorized, "unauthorized", "Log in with the user and password of --auth, as HTTP Basic credentials.").Write(w)
 		default:
@@ -56,12 +60,26 @@ func New(routes http.Handler, options Options) http.Handler {
 	})
 }
 
-func (o Options) loggedIn(r *http.Request) bool {
-	if o.Login == nil {
+// dropExtraSlash mends the path of a client that joins "http://host/" and "/view", as cypress-mailpit does. ServeMux
+// would redirect it out of the base path, and not every client follows.
+func (o Options) dropExtraSlash(u *url.URL) {
+	for _, path := range []*string{&u.Path, &u.RawPath} {
+		if rest, doubled := strings.CutPrefix(*path, o.BasePath+"//"); doubled {
+			*path = o.BasePath + "/" + rest
+		}
+	}
+}
+
+func (o Options) loggedIn(r *http.Request, path string) bool {
+	login, own := o.OwnLogins[r.Method+" "+path]
+	if !own {
+		login = o.Login
+	}
+	if login == nil {
 		return true
 	}
 	user, password, ok := r.BasicAuth()
-	return ok && o.Login(user, password)
+	return ok && login(user, password)
 }
 
 // Password makes a Login that takes one user and password, and takes equally long to refuse any other.

@@ -44,6 +44,8 @@ func (in *Inbox) Deliver(_ context.Context, envelope message.Envelope, session m
 	if err != nil {
 		return nil, err
 	}
+	in.totals.accepted.Add(1)
+	in.totals.acceptedBytes.Add(stored.Size)
 	in.wakeFor(stored)
 	return stored, nil
 }

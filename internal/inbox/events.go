@@ -30,6 +30,8 @@ type Event struct {
 	Message *message.Summary
 	IDs     []string
 	Run     string
+	Attempt *message.Attempt // of an EventAttempt
+	Emptied bool             // of an EventResync: all mail was deleted
 }
 
 const (
@@ -45,6 +47,9 @@ type changes struct {
 }
 
 func (in *Inbox) announce(event Event) {
+	if event.Type == EventDeleted {
+		in.totals.deleted.Add(int64(len(event.IDs)))
+	}
 	if len(event.IDs) > maxEventIDs {
 		event = Event{Type: EventResync}
 	}

@@ -41,6 +41,7 @@ type Inbox struct {
 	transfers     transfers
 	leases        leases
 	faults        faults
+	totals        totals
 	lastConnected atomic.Int64
 	cursorTimes   *lru.Cache[int64, time.Time] // when each place was last handed out as "now"
 }

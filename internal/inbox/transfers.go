@@ -104,7 +104,8 @@ func (in *Inbox) RecordAttempt(_ context.Context, attempt message.Attempt) error
 	if err := in.store.AddAttempt(attempt); err != nil {
 		return err
 	}
-	in.announce(Event{Type: EventAttempt})
+	in.totals.refused.Add(1)
+	in.announce(Event{Type: EventAttempt, Attempt: &attempt})
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/fold"
@@ -53,7 +54,8 @@ func RunMarkers(recipients []string, user string, head message.Head) []string {
 	return ids
 }
 
-// Tags gives the tags that a mail asks for: by an X-Tags header, or by a plus address that is no run marker.
+// Tags gives the tags that a mail asks for: by an X-Tags header, or by a recipient's or the author's plus address
+// that is no run marker.
 func Tags(envelope message.Envelope, head message.Head) []string {
 	var tags []string
 	for _, value := range head.Values("X-Tags") {
@@ -61,8 +63,15 @@ func Tags(envelope message.Envelope, head message.Head) []string {
 			tags = AppendName(tags, CleanTag(tag))
 		}
 	}
-	for _, recipient := range envelope.To {
-		for _, tag := range plusTags(recipient) {
+	addresses := slices.Clone(envelope.To)
+	for _, a := range slices.Concat(head.To, head.Cc, head.Bcc) {
+		addresses = append(addresses, a.Address)
+	}
+	if head.From != nil {
+		addresses = append(addresses, head.From.Address)
+	}
+	for _, address := range addresses {
+		for _, tag := range plusTags(address) {
 			if _, isMarker := cutPrefixFold(tag, "run-"); !isMarker {
 				tags = AppendName(tags, CleanTag(tag))
 			}

@@ -73,11 +73,7 @@ func (s *Store) Tags(limit int) ([]Tag, error) {
 	return queryAll(s.readers, func(rows *sql.Rows) (tag Tag, err error) {
 		var key, spellings string
 		err = rows.Scan(&key, &tag.Count, &spellings)
-		for _, name := range lines(spellings) {
-			if match.TagKey(name) == key {
-				tag.Name = name
-			}
-		}
+		tag.Name = tagSpelling(key, spellings)
 		return tag, err
 	}, `SELECT key, count, (SELECT tags FROM messages WHERE seq = newest)
 		FROM (SELECT key, count(*) AS count, max(seq) AS newest FROM postings WHERE key > 'tag:' AND key < 'tag;' GROUP BY key LIMIT ?)`, limit)

@@ -1,0 +1,78 @@
+package mailhog
+
+import (
+	"strings"
+
+	"github.com/catcher-mail/catcher/internal/compat/wire"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+// item is a mail with nothing decoded: MailHog's clients do that themselves.
+type item struct {
+	ID      string
+	From    path
+	To      []path
+	Content content
+	Created string
+	MIME    *multipart
+	Raw     transaction
+}
+
+type path struct {
+	Relays                  []string
+	Mailbox, Domain, Params string
+}
+
+type content struct {
+	Headers map[string][]string
+	Body    string
+	Size    int
+	MIME    *multipart
+}
+
+type multipart struct{ Parts []content }
+
+type transaction struct {
+	From       string
+	To         []string
+	Data, Helo string
+}
+
+func itemOf(m *match.Mail, session message.Session) item {
+	root := m.Parsed().Root
+	// MailHog takes the last line break to be part of the dot that ends DATA.
+	data := strings.TrimSuffix(string(root.RawHeader())+string(root.Encoded()), "\r\n")
+	found := item{
+		ID: m.ID, From: pathOf(m.Envelope.From), To: make([]path, len(m.Envelope.To)),
+		Created: message.Time{Time: m.ReceivedAt}.String(), MIME: partsOf(root),
+		Content: content{
+			Headers: wire.ByName(wire.Headers(m.Summary, m.Head()), false),
+			Body:    data[min(len(root.RawHeader()), len(data)):], Size: len(data),
+		},
+		Raw: transaction{From: m.Envelope.From, To: m.Envelope.To, Data: data, Helo: session.Helo},
+	}
+	for i, recipient := range m.Envelope.To {
+		found.To[i] = pathOf(recipient)
+	}
+	return found
+}
+
+func pathOf(address string) path {
+	if at := strings.LastIndexByte(address, '@'); at >= 0 {
+		return path{Mailbox: address[:at], Domain: address[at+1:]}
+	}
+	return path{Mailbox: address}
+}
+
+func partsOf(parent *message.Part) *multipart {
+	if len(parent.Children) == 0 {
+		return nil
+	}
+	parts := make([]content, len(parent.Children))
+	for i, part := range parent.Children {
+		body := part.Encoded()
+		parts[i] = content{wire.ByName(part.Headers, false), string(body), len(part.RawHeader()) + len(body), partsOf(part)}
+	}
+	return &multipart{parts}
+}
