@@ -52,7 +52,7 @@ func (c *Client) do(ctx context.Context, call call, into any) error {
 	if into == nil {
 		return nil
 	}
-	if json.Unmarshal(got.body, into) != nil {
+	if known, ok := into.(interface{ isOurs() bool }); json.Unmarshal(got.body, into) != nil || ok && !known.isOurs() {
 		return c.refusal(answer{status: got.status})
 	}
 	if whole, ok := into.(interface{ keep([]byte) }); ok {
@@ -137,6 +137,7 @@ func (c *Client) request(ctx context.Context, call call, key string, left time.D
 	}
 	if call.body != nil {
 		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "*/*")
 		request.Header.Set("Idempotency-Key", key)
 		// Or net/http would repeat a request with this header by itself, with the whole wait again.
 		request.GetBody = nil
@@ -165,3 +166,9 @@ type Answer struct {
 }
 
 func (a *Answer) keep(body []byte) { a.JSON = body }
+
+// Another service's JSON decodes without error, and must not pass for an empty inbox or a claim without mail.
+func (in *Inbox) isOurs() bool      { return in.Address != "" }
+func (r *Receipt) isOurs() bool     { return r.Verdict != "" }
+func (e *Expectation) isOurs() bool { return e.Verdict != "" }
+func (l *MessageList) isOurs() bool { return l.Cursor != "" }

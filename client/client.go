@@ -18,6 +18,7 @@ import (
 	"os"
 	"strings"
 	"sync/atomic"
+	"time"
 )
 
 // DefaultURL is where a catcher listens unless told otherwise.
@@ -81,4 +82,10 @@ func (c *Client) Run() string { return c.run }
 // Get reads any JSON route, such as "/v1/tags", with the retries and errors of the other calls.
 func (c *Client) Get(ctx context.Context, path string, into any) error {
 	return c.do(ctx, call{method: http.MethodGet, path: fixed(path)}, into)
+}
+
+// Post calls a JSON route that is safe to repeat and may hold back its answer for wait. The body is made anew for each
+// try, from what is left of the wait.
+func (c *Client) Post(ctx context.Context, path string, wait time.Duration, body func(left time.Duration) any, into any) error {
+	return c.do(ctx, call{method: http.MethodPost, path: fixed(path), wait: wait, body: body}, into)
 }

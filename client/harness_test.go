@@ -1,0 +1,72 @@
+package client
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/api"
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+)
+
+// stack is a client and an inbox on the real API.
+type stack struct {
+	*Client
+	t      *testing.T
+	box    *inbox.Inbox
+	in     *Inbox
+	server *httptest.Server
+}
+
+// A proxy stands between the client and the API.
+type proxy func(w http.ResponseWriter, r *http.Request, next http.Handler)
+
+func start(t *testing.T, between proxy) *stack {
+	t.Helper()
+	s := &stack{t: t, box: inboxtest.New(t)}
+	door := api.New(s.box, api.Options{})
+	s.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if between == nil {
+			door.ServeHTTP(w, r)
+		} else {
+			between(w, r, door)
+		}
+	}))
+	t.Cleanup(s.server.Close)
+	s.Client = must(New(Options{URL: s.server.URL, Run: "nightly"}))
+	s.in = must(s.Inbox(t.Context(), InboxOptions{}))
+	return s
+}
+
+// on uses a proxy for one path only.
+func on(path string, p proxy) proxy {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path == path {
+			p(w, r, next)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	}
+}
+
+func (s *stack) deliver(code string) {
+	inboxtest.Deliver(s.t, s.box, "Subject: "+code+" is your code\n\nYour code is "+code+"\n\nSign in: https://app.example.com/in?token="+code+"\n", s.in.Address)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func as[E error](t *testing.T, err error) E {
+	t.Helper()
+	typed, ok := errors.AsType[E](err)
+	if !ok {
+		t.Fatalf("error = %T %v, want a %T", err, err, typed)
+	}
+	return typed
+}
