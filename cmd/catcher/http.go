@@ -11,6 +11,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/compat"
 	"github.com/catcher-mail/catcher/internal/guard"
 	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mcp"
 )
 
 const shutdownGrace = time.Second
@@ -30,6 +31,7 @@ func (s *server) routes() http.Handler {
 	}
 	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release}))
 	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version()}))
+	mount(mcp.Paths, mcp.New(s.box, version()))
 	return mux
 }
 

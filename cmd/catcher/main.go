@@ -32,6 +32,7 @@ type commands struct {
 	List    shell.List    `cmd:"" group:"client" help:"List mail."`
 	Send    shell.Send    `cmd:"" group:"client" help:"Deliver .eml files."`
 	Report  shell.Report  `cmd:"" group:"client" help:"Print a run's report."`
+	MCP     mcpCommand    `cmd:"" group:"client" help:"Serve the tools for agents on standard input and output."`
 }
 
 // console is what a command may use of its process.

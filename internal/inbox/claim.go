@@ -40,6 +40,8 @@ type claim struct {
 	run   string // under which the receipt is filed
 	began time.Time
 	seen  int64 // no mail up to here matches, claimed or not
+
+	rereads bool // see Newest
 }
 
 // Claim waits for a mail that meets the request and takes it. A claim that gets none is no error: its receipt says why.
@@ -116,6 +118,9 @@ func (in *Inbox) handoffFilter(spec match.Spec) (filter match.Filter, run string
 
 // look takes a mail if one is there. It gives neither receipt nor error if none is.
 func (c *claim) look(ctx context.Context) (*Receipt, error) {
+	if c.rereads {
+		return c.lookForNewest(ctx)
+	}
 	for {
 		pick, others, err := c.choose(ctx)
 		if err != nil {

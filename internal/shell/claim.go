@@ -10,8 +10,8 @@ import (
 	"github.com/catcher-mail/catcher/client"
 )
 
-// claimFlags are shared by claim, code and link.
-type claimFlags struct {
+// ClaimFlags are shared by claim, code and link. kong finds the filter's hook only through exported fields.
+type ClaimFlags struct {
 	Connection
 	Filter   Filter `embed:""`
 	Wait     Wait   `env:"-" placeholder:"30s" help:"How long to wait for the mail; 0 looks once."`
@@ -36,7 +36,7 @@ type linkFlags struct {
 	Host        string `env:"-" aliases:"host" placeholder:"HOST" help:"The link's host is exactly this."`
 }
 
-func (f *claimFlags) options() client.ClaimOptions {
+func (f *ClaimFlags) options() client.ClaimOptions {
 	options := client.ClaimOptions{
 		Filter: f.Filter.Spec(), Wait: time.Duration(f.Wait), Pick: f.Pick, MinCount: f.MinCount, Test: f.Test, Attempt: f.Attempt,
 	}
@@ -49,7 +49,7 @@ func (f *claimFlags) options() client.ClaimOptions {
 	return options
 }
 
-func (f *claimFlags) print(console *Console, get func(*client.Client, context.Context, client.ClaimOptions) (string, error)) error {
+func (f *ClaimFlags) print(console *Console, get func(*client.Client, context.Context, client.ClaimOptions) (string, error)) error {
 	return f.With(func(c *client.Client) error {
 		value, err := get(c, console.Ctx, f.options())
 		if err != nil {
@@ -60,18 +60,18 @@ func (f *claimFlags) print(console *Console, get func(*client.Client, context.Co
 }
 
 // Code prints a mail's code.
-type Code struct{ claimFlags }
+type Code struct{ ClaimFlags }
 
 func (cmd *Code) Run(console *Console) error { return cmd.print(console, (*client.Client).Code) }
 
 // Link prints a mail's link.
-type Link struct{ claimFlags }
+type Link struct{ ClaimFlags }
 
 func (cmd *Link) Run(console *Console) error { return cmd.print(console, (*client.Client).Link) }
 
 // Claim prints the receipt, whether or not a mail came.
 type Claim struct {
-	claimFlags
+	ClaimFlags
 	AnyCode  bool `env:"-" name:"code" group:"Code" help:"Only mail with a code matches."`
 	AnyLink  bool `env:"-" name:"link" group:"Link" help:"Only mail with a link to follow matches."`
 	Preview  bool `env:"-" help:"Add a few words of each observed mail to a failure's receipt."`

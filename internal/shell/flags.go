@@ -2,9 +2,12 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/catcher-mail/catcher/client"
 )
@@ -24,6 +27,16 @@ type Filter struct {
 	Q            string `env:"-" group:"Filter" placeholder:"SEARCH" short:"q" help:"A search, as in the inspector."`
 	After        string `env:"-" group:"Filter" placeholder:"CURSOR" help:"Mail that came after this cursor."`
 	Since        string `env:"-" group:"Filter" placeholder:"TIME" help:"Mail that came at or after this time, such as 2027-01-02T15:04:05Z."`
+}
+
+// AfterApply refuses --inbox "$UNSET" and the like, which would quietly widen the filter to another test's mail.
+func (Filter) AfterApply(parsed *kong.Context) error {
+	for _, flag := range parsed.Flags() {
+		if flag.Set && slices.Contains([]string{"inbox", "run", "to", "after", "since"}, flag.Name) && strings.TrimSpace(flag.Target.String()) == "" {
+			return fmt.Errorf("--%s is empty", flag.Name)
+		}
+	}
+	return nil
 }
 
 // Spec is the filter as the client takes it.

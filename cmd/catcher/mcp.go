@@ -1,0 +1,15 @@
+package main
+
+import (
+	"github.com/catcher-mail/catcher/client"
+	"github.com/catcher-mail/catcher/internal/mcp"
+	"github.com/catcher-mail/catcher/internal/shell"
+)
+
+type mcpCommand struct{ shell.Connection }
+
+func (cmd *mcpCommand) Run(c *console) error {
+	return cmd.With(func(catcher *client.Client) error {
+		return mcp.Forward(c.ctx, catcher, version(), c.stdin, c.stdout)
+	})
+}

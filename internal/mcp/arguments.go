@@ -1,0 +1,47 @@
+package mcp
+
+import "time"
+
+const longestWait = 3 * time.Minute
+
+type inboxArguments struct {
+	Label   string `json:"label,omitempty" jsonschema:"A name for people, such as 'new buyer'. The address starts with it."`
+	Run     string `json:"run,omitempty" jsonschema:"The test run that the inbox belongs to."`
+	Address string `json:"address,omitempty" jsonschema:"Watch this address, such as an existing account's, instead of making one. It is held until unused for 10 minutes."`
+}
+
+// mailArguments say which mail is meant.
+type mailArguments struct {
+	Inbox   string `json:"inbox,omitempty" jsonschema:"The address from create_inbox."`
+	About   string `json:"about,omitempty" jsonschema:"A plain description of the email, such as 'password reset email'."`
+	After   string `json:"after,omitempty" jsonschema:"The ID of an email that you have seen. Only a later one will do, as after a resend."`
+	WaitMs  *int64 `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. 180000 unless told, which is the most; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`
+	Run     string `json:"run,omitempty" jsonschema:"Without inbox: look among the mail of this test run."`
+	To      string `json:"to,omitempty" jsonschema:"With run: the recipient's address."`
+	Subject string `json:"subject,omitempty" jsonschema:"The subject includes these very words."`
+}
+
+type codeArguments struct {
+	mailArguments
+	Length  uint8  `json:"length,omitempty" jsonschema:"The number of characters in the code."`
+	Pattern string `json:"pattern,omitempty" jsonschema:"An RE2 pattern for a code of unusual form. Its first group, if it has one, is the code."`
+}
+
+type linkArguments struct {
+	mailArguments
+	Text        string `json:"text,omitempty" jsonschema:"The link's text includes this."`
+	URLIncludes string `json:"urlIncludes,omitempty" jsonschema:"The link's URL includes this."`
+	Host        string `json:"host,omitempty" jsonschema:"The link's host is exactly this."`
+}
+
+type readArguments struct {
+	mailArguments
+	ID string `json:"id,omitempty" jsonschema:"The ID that another tool gave. With it, nothing else is needed."`
+}
+
+func wait(asked *int64) time.Duration {
+	if asked == nil || *asked > longestWait.Milliseconds() {
+		return longestWait
+	}
+	return time.Duration(max(*asked, 0)) * time.Millisecond
+}
