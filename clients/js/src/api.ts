@@ -1,0 +1,201 @@
+// The JSON API's shapes, under their names in /openapi.json. A test holds the two equal.
+
+export interface Filter {
+  /** Mail for this inbox (its id or address) that came after the inbox's cursor. */
+  inbox?: string;
+  /** Mail that carries this run's marker. With `inbox`, a claim only files its receipt under it. */
+  run?: string;
+  /** An envelope recipient equals this address, or is at `*@domain`. */
+  to?: string;
+  /** The From header or the envelope sender includes this. */
+  from?: string;
+  /** The subject includes this. */
+  subject?: string;
+  /** The subject matches this RE2 pattern. */
+  subjectRegex?: string;
+  /** The text of either body includes this. */
+  bodyIncludes?: string;
+  /** An attachment's name includes this. */
+  attachment?: string;
+  /** `Name` exists, or `Name: value` equals. */
+  header?: string;
+  /** A plain description, such as "password reset email". */
+  about?: string;
+  /** A search, as the browser's search box takes it. */
+  q?: string;
+  /** Mail that came after this cursor. */
+  after?: string;
+  /** Mail that came at or after this time, by the server's clock. */
+  since?: string;
+}
+
+export interface CodeSpec {
+  length?: number;
+  /** An RE2 pattern; its first group, if it has one, is the code. */
+  pattern?: string;
+}
+
+export interface LinkSpec {
+  text?: string;
+  urlIncludes?: string;
+  urlRegex?: string;
+  host?: string;
+}
+
+export interface ClaimRequest extends Filter {
+  /** How long to wait: 30,000 unless told; 0 looks once. */
+  waitMs?: number;
+  pick?: "oldest" | "newest";
+  /** Pick only once this many mails match, claimed ones included. */
+  minCount?: number;
+  /** Only mail that holds such a code matches; `{}` is any. */
+  code?: CodeSpec;
+  /** Only mail that holds such a link matches; `{}` is any. */
+  link?: LinkSpec;
+  test?: string;
+  attempt?: number;
+  /** Add a few words of each observed mail to a failure's receipt. */
+  preview?: boolean;
+  redacted?: boolean;
+}
+
+export type Verdict = "claimed" | "delivery_in_progress" | "smtp_rejected" | Observed["reason"];
+
+/** The answer to a claim. */
+export interface Receipt {
+  verdict: Verdict;
+  /** Whether waiting longer or sending again can help. */
+  retryable: boolean;
+  explanation: string;
+  runId: string | null;
+  runUrl: string | null;
+  test: string | null;
+  attempt: number | null;
+  inbox: string | null;
+  filter: Filter;
+  createdAt: string;
+  triggeredAt: string | null;
+  /** The mail's Date header, by the app's clock. */
+  queuedAt: string | null;
+  receivedAt: string | null;
+  observedAt: string;
+  elapsedMs: number;
+  releasedAt: string | null;
+  claimId: string | null;
+  messageId: string | null;
+  subject: string | null;
+  matchReason: string | null;
+  /** Other free mail that fitted. */
+  alsoMatched: string[];
+  code: string | null;
+  verificationUrl: string | null;
+  /** How many mails came after the boundary, to anyone. */
+  inWindow: number;
+  /** Near misses. */
+  observed: Observed[];
+  /** This receipt as a run report shows it, safe to keep. */
+  redacted?: Receipt;
+}
+
+export interface Observed {
+  messageId: string;
+  subject: string;
+  receivedAt: string;
+  reason: "extraction_failed" | "already_claimed" | "deleted" | "filter_mismatch" | "wrong_recipient" | "stale" | "no_delivery";
+  detail: string;
+  codesFound: string[];
+  preview?: string;
+}
+
+export interface ExpectRequest extends Filter {
+  count: number;
+  /** How long to wait for them: 30,000 unless told. A count of 0 must state it. */
+  waitMs?: number;
+  /** How long to wait after that for one too many: 2,000 unless told. */
+  settleMs?: number;
+}
+
+export interface Expectation {
+  verdict: "met" | "too_many" | "too_few";
+  explanation: string;
+  count: number;
+  messageIds: string[];
+}
+
+export interface MailboxRequest {
+  run?: string;
+  /** A name for people; a generated address starts with its first words. */
+  label?: string;
+  /** Lease this address instead of generating one. */
+  address?: string;
+  /** How long a lease lasts without use: 10 minutes unless told. */
+  ttlMs?: number;
+  /** How long to queue while another holds the address. */
+  waitMs?: number;
+}
+
+export interface Mailbox {
+  id: string;
+  address: string;
+  runId: string | null;
+  label: string | null;
+  cursor: string;
+  createdAt: string;
+  triggeredAt: string | null;
+  expiresAt: string | null;
+}
+
+export interface Cursor {
+  cursor: string;
+  /** The server's clock. */
+  now: string;
+}
+
+export interface ListRequest extends Filter {
+  limit?: number;
+  before?: string;
+  /** Hold an empty answer this long, until mail matches. */
+  waitMs?: number;
+}
+
+export interface MessageList {
+  messages: ListedMessage[];
+  /** Pass as `after` to get later mail, without gap or repeat. */
+  cursor: string;
+}
+
+export interface Address {
+  name: string;
+  address: string;
+}
+
+export interface ListedMessage {
+  id: string;
+  cursor: string;
+  receivedAt: string;
+  subject: string;
+  from: Address | null;
+  to: Address[];
+  cc: Address[];
+  envelope: { from: string; to: string[] };
+  runIds: string[];
+  size: number;
+  snippet: string;
+  code: string | null;
+  link: string | null;
+  read: boolean;
+  tags: string[];
+  claimIds: string[];
+}
+
+export interface Message extends ListedMessage {
+  headers: { name: string; value: string }[];
+  text: string;
+  html: string;
+  attachments: { filename: string; contentType: string; contentId: string; size: number; inline: boolean; url: string }[];
+  codes: string[];
+  links: { url: string; text: string }[];
+  warnings: string[];
+  /** How the mail was sent. */
+  session: object;
+}

@@ -1,0 +1,62 @@
+import type { Cursor, Expectation, Mailbox, Message, MessageList } from "./api.js";
+import { Connection } from "./connection.js";
+import { refuseUnknown } from "./errors.js";
+import { Handoffs } from "./handoffs.js";
+import { Inbox } from "./inbox.js";
+import type { Cancellable, CatcherOptions, Claimed, ClaimOptions, ExpectOptions, InboxOptions, ListOptions } from "./options.js";
+
+/** A client of one catcher. It holds nothing that needs closing. */
+export class Catcher {
+  /** Where catcher is, without credentials. */
+  readonly url: string;
+  readonly run: string | undefined;
+  readonly #connection: Connection;
+  readonly #handoffs: Handoffs;
+
+  constructor(urlOrOptions: CatcherOptions | string | URL = {}) {
+    const options = typeof urlOrOptions === "string" || urlOrOptions instanceof URL ? { url: urlOrOptions } : urlOrOptions;
+    refuseUnknown("Catcher", options, ["url", "run", "test", "attempt", "onReceipt", "timeLeftMs", "signal"]);
+    this.#connection = new Connection(String(options.url || process.env.CATCHER_URL || "http://127.0.0.1:8025"), options.signal);
+    this.url = this.#connection.url;
+    this.run = (options.run ?? process.env.CATCHER_RUN)?.trim() || undefined;
+    this.#handoffs = new Handoffs(this.#connection, { ...options, run: this.run });
+  }
+
+  /** Makes an inbox with a new address or, given `address`, leases that one. */
+  async inbox({ signal, ...options }: InboxOptions = {}): Promise<Inbox> {
+    const fields = { ...options, run: options.run ?? this.run, waitMs: options.waitMs && this.#handoffs.fit(options.waitMs) };
+    return new Inbox(await this.#connection.call<Mailbox>("POST", "/v1/inboxes", { fields, signal }), this.#handoffs, this);
+  }
+
+  /** Takes up an inbox that was made elsewhere, by its ID or address. */
+  async findInbox(name: string, { signal }: Cancellable = {}): Promise<Inbox> {
+    const mailbox = await this.#connection.call<Mailbox>("GET", `/v1/inboxes/${encodeURIComponent(name)}`, { signal });
+    return new Inbox(mailbox, this.#handoffs, this);
+  }
+
+  /** Waits for a mail and takes it. The filter needs a boundary: `inbox`, `run`, `after` or `since`. */
+  claim(options: ClaimOptions): Promise<Claimed> {
+    return this.#handoffs.claim(options);
+  }
+
+  /** Checks that exactly `count` mails come. The filter needs a boundary. */
+  expectCount(count: number, options: ExpectOptions): Promise<Expectation> {
+    return this.#handoffs.expectCount(count, options);
+  }
+
+  /** Lists mail without taking it: newest first or, with `after`, oldest first. */
+  async list({ signal, ...options }: ListOptions = {}): Promise<MessageList> {
+    const fields = { ...options, waitMs: options.waitMs && this.#handoffs.fit(options.waitMs) };
+    return this.#connection.call("GET", "/v1/messages", { fields, signal });
+  }
+
+  /** Gets a whole mail: headers, bodies, attachments, and all its codes and links. */
+  message(id: string, { signal }: Cancellable = {}): Promise<Message> {
+    return this.#connection.call("GET", `/v1/messages/${encodeURIComponent(id)}`, { signal });
+  }
+
+  /** Gets the present place in the order of mail, for `after`, and the server's clock. */
+  cursor({ signal }: Cancellable = {}): Promise<Cursor> {
+    return this.#connection.call("GET", "/v1/cursor", { signal });
+  }
+}

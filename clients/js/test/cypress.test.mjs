@@ -1,0 +1,132 @@
+// The tasks run here as the Node functions that they are. Cypress passes their argument and result through JSON.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
+import { HandoffError } from "catcher-mail";
+import { catcherTasks } from "catcher-mail/cypress";
+import { codeMail, failure, startCatcher, temporaryFolder } from "./support.mjs";
+
+async function setUp(t) {
+  const server = await startCatcher(t);
+  const receiptsFolder = join(temporaryFolder(), "receipts");
+  const tasks = catcherTasks({ url: server.url, receiptsFolder });
+  const json = (value) => JSON.parse(JSON.stringify(value));
+  const task = async (name, argument = null) => json(await tasks[name](json(argument)));
+  return { server, task, receiptsFolder };
+}
+
+const link = "https://app.example.com/t/Zq81xKfa02LmPw7c";
+const button = (words, url = link) => `<p><a href="${url}" style="background:#06c;padding:12px">${words}</a></p>`;
+
+const welcomes = [
+  { subject: "Welcome to Acme!", html: `<p>We are glad to have you.</p>${button("Get started", "https://app.example.com/start?token=a81bd93c77e0")}` },
+  { subject: "Thanks for signing up", text: "Your account is ready. Use code WELCOME20 at https://shop.example.com/?ref=81723." },
+  { subject: "Welcome aboard", text: "We will send a separate email to verify your address.\n\nTake the tour: https://app.example.com/tour" },
+  { subject: "Getting started with Acme", text: "Once you have verified your email, open your dashboard: https://app.example.com/home" },
+  { subject: "Welcome!", text: "Hi! Please check your inbox for a verification email.\n\nRead the guide: https://app.example.com/guide" },
+];
+
+const verifications = [
+  { subject: "Verify your email address", html: button("Verify email") },
+  { subject: "Please confirm your account", text: `Follow this link: ${link}` },
+  { subject: "Activate your Acme account", html: button("Activate") },
+  { subject: "Confirmation instructions", html: `<p>Welcome!</p><p>You can confirm your account through the link below:</p>${button("Confirm")}` },
+  { subject: "Confirm your signup", html: button("Confirm your mail") },
+  { subject: "One more step", html: `<p>Please confirm your email address to finish.</p>${button("Confirm")}` },
+  { subject: "Almost there!", html: `<p>Tap the button to verify.</p>${button("Verify")}` },
+  { subject: "Welcome to Acme, please verify your email", text: `Open ${link}` },
+  { subject: "Welcome to Acme", html: `<p>Thanks for signing up! Please verify your email address.</p>${button("Verify")}` },
+  { subject: "Action required", text: `Complete your registration here: ${link}` },
+  { subject: "Is this your email?", html: `<p>Confirm that this address belongs to you.</p>${button("Yes, it is mine")}` },
+  { subject: "Bitte bestätigen Sie Ihre E-Mail-Adresse", html: button("Bestätigen") },
+  { subject: "Confirma tu cuenta", html: button("Confirmar") },
+  { subject: "Your verification code", text: "Enter 481516 to continue." },
+  { subject: "481516 is your Acme code", text: "Enter 481516 to verify your email address." },
+  { subject: "Your Acme code", text: "Your code is 481516. It expires in 10 minutes." },
+  { subject: "Your one-time passcode", text: "Use 481516 to finish signing up." },
+  { subject: "Confirm your email", text: "Your confirmation code: 481516" },
+  { subject: "Your security code", text: "481516\n\nDo not share this code." },
+  { subject: "Your OTP", text: "Your OTP is 481516." },
+];
+
+test("the verification mail is picked, although welcome mails came first", async (t) => {
+  const { server, task } = await setUp(t);
+  for (const mail of verifications) {
+    await t.test(mail.subject, async () => {
+      const inbox = await task("createInbox");
+      for (const each of [...welcomes, mail]) await server.send({ to: inbox.address, ...each });
+      const receipt = await task("waitForVerificationEmail", { inbox, waitMs: 0 });
+      assert.deepEqual([receipt.subject, receipt.alsoMatched], [mail.subject, []]);
+      if (JSON.stringify(mail).includes(link)) assert.equal(receipt.verificationUrl, link);
+      else assert.equal(receipt.code, "481516");
+    });
+  }
+});
+
+test("a welcome mail alone is no verification mail, unless the test names its subject", async (t) => {
+  const { server, task } = await setUp(t);
+  const inbox = await task("createInbox");
+  await server.send({ to: inbox.address, ...welcomes[0] });
+  const error = await failure(task("waitForVerificationEmail", { inbox, waitMs: 0 }), HandoffError);
+  assert.match(error.message, /^filter_mismatch: .*Welcome to Acme/s);
+  assert.equal((await task("waitForVerificationEmail", { inbox, subject: "welcome" })).verdict, "claimed");
+});
+
+test("an inbox is named by address, ID or object, and runId only files the receipt", async (t) => {
+  const { server, task } = await setUp(t);
+  const inbox = await task("createInbox");
+  const names = [inbox.address, inbox.address.toUpperCase(), inbox.id, inbox, { address: inbox.address }];
+  for (const name of names) {
+    await server.send({ to: inbox.address, ...verifications[0] });
+    assert.equal((await task("waitForVerificationEmail", { inbox: name, runId: "nightly" })).runId, "nightly");
+  }
+  assert.equal((await task("listEmails", { inbox, runId: "nightly" })).messages.length, names.length);
+  await assert.rejects(task("waitForEmail", { inbox: {} }), /inbox must be/);
+  await assert.rejects(task("waitForEmail", { inbox, timeout: 5 }), /no field "timeout"/);
+  await assert.rejects(task("waitForEmail"), /no_boundary/);
+});
+
+test("triggeredAt parts old mail from new, whatever the test's clock says", async (t) => {
+  const { server, task } = await setUp(t);
+  const forms = { milliseconds: (ms) => ms, "ISO text": (ms) => new Date(ms).toISOString(), digits: String };
+  for (const skewMs of [0, 8000, -8000]) {
+    for (const [form, write] of Object.entries(forms)) {
+      await t.test(`${skewMs} ms off, as ${form}`, async (t) => {
+        const now = Date.now;
+        t.mock.method(Date, "now", () => now() + skewMs);
+        const inbox = await task("createInbox");
+        await server.send(codeMail(inbox.address, "111213"));
+        await delay(skewMs ? 500 : 2); // the offset is known only to within a round trip
+        const triggeredAt = write(Date.now());
+        await server.send(codeMail(inbox.address, "481516"));
+        assert.equal(await task("waitForCode", { inbox, triggeredAt, waitMs: 0 }), "481516");
+      });
+    }
+  }
+  const inbox = await task("createInbox");
+  for (const triggeredAt of ["soon", "", 0, 1_800_000_000]) {
+    await assert.rejects(task("waitForCode", { inbox, triggeredAt }), /triggeredAt is/);
+  }
+});
+
+test("the other tasks yield values, and receipts are saved without secrets", async (t) => {
+  const { server, task, receiptsFolder } = await setUp(t);
+  const inbox = await task("createInbox", { address: "buyer@example.com", runId: "nightly" });
+  await server.send(codeMail(inbox.address, "111213"));
+  assert.ok((await task("triggerInbox", inbox)).triggeredAt);
+  await server.send(codeMail(inbox.address, "481516", { subject: "481516 is your code" }));
+  await server.send({ to: inbox.address, ...verifications[0] });
+
+  assert.equal(await task("waitForLink", { inbox }), link);
+  await failure(task("waitForCode", { inbox, code: { length: 8 }, waitMs: 0 }), HandoffError);
+  assert.equal(await task("waitForCode", { inbox }), "481516");
+  assert.equal((await task("expectEmailCount", { inbox, count: 2, settleMs: 0 })).verdict, "met");
+  assert.equal(await task("releaseInbox", { inbox: inbox.address }), null);
+  await task("createInbox", { address: inbox.address });
+
+  const saved = readdirSync(receiptsFolder).map((name) => readFileSync(join(receiptsFolder, name), "utf8"));
+  assert.deepEqual(saved.map((text) => JSON.parse(text).verdict).sort(), ["claimed", "claimed", "extraction_failed", "met"]);
+  assert.doesNotMatch(saved.join(), /481516|Zq81|buyer@/);
+});

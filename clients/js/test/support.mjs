@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { Catcher } from "catcher-mail";
+import { startCatcher } from "../../../e2e/catcher.mjs";
+
+export { freePorts, projectRoot, run, startCatcher, temporaryFolder } from "../../../e2e/catcher.mjs";
+export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
+
+// A CI job's own settings must not reach the tests.
+delete process.env.CATCHER_URL;
+delete process.env.CATCHER_RUN;
+
+/** A real server, a client of it and an inbox. */
+export async function setUp(t, options) {
+  const server = await startCatcher(t);
+  const catcher = new Catcher({ url: server.url, ...options });
+  return { server, catcher, inbox: await catcher.inbox() };
+}
+
+export const codeMail = (to, code, more) => ({ to, subject: "Your sign-in code", text: `Your code is ${code}.`, ...more });
+
+/** The error with which a promise rejects. */
+export async function failure(promise, kind = Error) {
+  const error = await promise.then(
+    () => assert.fail("the call succeeded"),
+    (error) => error,
+  );
+  assert.ok(error instanceof kind, error);
+  return error;
+}
+
+/** Serves on a free port until test `t` ends, and gives the URL. */
+export async function listen(t, server) {
+  const sockets = [];
+  server.on("connection", (socket) => sockets.push(socket.on("error", () => {})));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => {
+    server.close();
+    sockets.forEach((socket) => socket.destroy());
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/**
+ * A proxy before `server`. `handle({ path, key, body, response, forward })` gives the `{ status, body }` to answer with;
+ * `forward()` gets the server's.
+ */
+export function proxy(t, server, handle) {
+  return listen(
+    t,
+    createServer(async (request, response) => {
+      const sent = await text(request);
+      const key = request.headers["idempotency-key"];
+      async function forward() {
+        const answer = await fetch(server.url + request.url, { method: request.method, headers: { "Idempotency-Key": key }, body: sent || undefined });
+        return { status: answer.status, body: await answer.text() };
+      }
+      const answer = await handle({ path: request.url, key, body: sent && JSON.parse(sent), response, forward });
+      if (answer) response.writeHead(answer.status).end(answer.body);
+    }),
+  );
+}
+
+/** Resolves once a claim waits on a leased inbox, which the server shows by extending the lease. */
+export async function waiting(server, inbox) {
+  for (;;) {
+    const { body } = await server.api("GET", `/v1/inboxes/${inbox.id}`);
+    if (Date.parse(body.expiresAt) - Date.parse(inbox.expiresAt) >= 20_000) return;
+  }
+}
