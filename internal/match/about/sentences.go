@@ -22,7 +22,7 @@ func (v *vocabulary) mainSentences(body string) iter.Seq2[string, bool] {
 			switch {
 			case begun && (v.isFooter(written, sentence) || v.isSignOff(sentence)):
 				return
-			case sentence == " ":
+			case sentence == " " || v.elsewhere.in(sentence):
 			case answer: // as in "Forgot your password? Reset it here."
 				answer = false
 			case begun && v.asides.in(sentence) || v.isFooter(written, sentence):

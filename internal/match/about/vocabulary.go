@@ -18,6 +18,7 @@ var (
 // vocabulary is the two embedded files, which say what each field means.
 type vocabulary struct {
 	kinds                                []*kind
+	elsewhere                            terms
 	fillers, extras, bland, idioms       terms
 	greetings, asides, footers, signOffs terms
 }
@@ -29,7 +30,7 @@ var loadVocabulary = sync.OnceValue(func() *vocabulary {
 		sets[name] = append(sets[name], readTerms(list, sets)...)
 	}
 	return &vocabulary{
-		kinds:   readKinds(sets),
+		kinds: readKinds(sets), elsewhere: sets["elsewhere"],
 		fillers: sets["filler"], extras: sets["extra"], bland: sets["bland"], idioms: sets["idiom"],
 		greetings: sets["greeting"], asides: sets["aside"], footers: sets["footer"], signOffs: sets["sign-off"],
 	}
