@@ -1,0 +1,26 @@
+import { setTimeout as delay } from "node:timers/promises";
+import nodemailer from "nodemailer";
+import { escape } from "./pages.js";
+
+/** Sends as a job queue would: after the request has been answered, up to `maxDelayMs` later, and in any order. */
+export function mailer({ host, port, appUrl, maxDelayMs }) {
+  const transport = nodemailer.createTransport({ host, port });
+
+  function send(to, subject, html) {
+    delay(Math.random() * maxDelayMs)
+      .then(() => transport.sendMail({ from: "Acme <hello@example.com>", to, subject, html: html + footer }))
+      .catch((error) => console.error(`cannot send mail: ${error.message}`));
+  }
+
+  const link = (path, words) => `<p><a href="${appUrl}${path}">${words}</a></p>`;
+  const footer = link("/help", "Help");
+
+  return {
+    welcome: (to) => send(to, "Welcome to Acme", `<p>We are glad to have you.</p>${link("/", "Get started")}`),
+    verification: (to, token) => send(to, "Confirm your email address", link(`/verify?token=${token}`, "Confirm")),
+    code: (to, code) => send(to, "Your sign-in code", `<p>Enter <b>${code}</b> to sign in.</p>`),
+    reset: (to, token) => send(to, "Reset your password", link(`/reset?token=${token}`, "Choose a new password")),
+    invitation: (to, from, token) =>
+      send(to, "You are invited to Acme", `<p>${escape(from)} invites you to their team.</p>${link(`/join?token=${token}`, "Accept")}`),
+  };
+}

@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { mailer } from "./mail.js";
+import { page } from "./pages.js";
+import { routes } from "./routes.js";
+
+const { HOST = "127.0.0.1", PORT = 3000, SMTP_HOST = "127.0.0.1", SMTP_PORT = 1025, MAIL_DELAY_MS = 0 } = process.env;
+const appUrl = process.env.APP_URL ?? `http://127.0.0.1:${PORT}`;
+const handlers = routes(mailer({ host: SMTP_HOST, port: Number(SMTP_PORT), appUrl, maxDelayMs: Number(MAIL_DELAY_MS) }));
+const sessions = new Map();
+
+function sessionOf(request, response) {
+  let id = request.headers.cookie?.match(/\bsession=([\w-]+)/)?.[1];
+  if (!sessions.has(id)) {
+    sessions.set((id = randomUUID()), {});
+    response.setHeader("Set-Cookie", `session=${id}; Path=/; HttpOnly; SameSite=Lax`);
+  }
+  return sessions.get(id);
+}
+
+async function respond(request, response) {
+  const url = new URL(request.url, appUrl);
+  const handle = handlers[`${request.method} ${url.pathname}`];
+  if (!handle) return [404, page("Not found")];
+  const fields = request.method === "POST" ? new URLSearchParams(await text(request)) : url.searchParams;
+  return [200, handle({ email: "", password: "", code: "", token: "", ...Object.fromEntries(fields) }, sessionOf(request, response))];
+}
+
+createServer(async (request, response) => {
+  const [status, html] = await respond(request, response).catch((error) => [500, page(error.message)]);
+  response.writeHead(status, { "Content-Type": "text/html; charset=utf-8" }).end(html);
+}).listen(PORT, HOST, () => console.log(`listening on ${appUrl}`));
