@@ -72,9 +72,9 @@ class Spending {
     readonly budget: Budget,
     readonly work: Work,
   ) {
-    const totalMs = work.handoffs.fit(budget.totalMs);
+    const { totalMs } = budget;
     this.#ends = performance.now() + totalMs;
-    this.#waitsEnd = this.#ends - Math.min(VERDICT_MS, totalMs / 5);
+    this.#waitsEnd = performance.now() + work.handoffs.fit(totalMs - Math.min(VERDICT_MS, totalMs / 5));
   }
 
   async run(): Promise<BudgetReceipt> {
@@ -83,16 +83,21 @@ class Spending {
       await this.work.trigger({ signal: this.work.options.signal, limitMs: until(this.#ends) });
       if (!(await this.#act())) return this.#failUnfinished();
 
-      let shareEnds: number;
-      let receipt: Receipt;
-      do {
-        shareEnds = this.#share();
-        receipt = await this.#claim(shareEnds);
-      } while (receipt.verdict === "delivery_in_progress" && this.#hasTime());
-
+      const { receipt, shareEnds } = await this.#wait();
       if (isClaimed(receipt)) return this.#settle(receipt, shareEnds);
       this.#attempts.push(receipt);
       if (!receipt.retryable || this.#attemptsLeft() === 0 || !this.#hasTime()) throw claimFailure(receipt, this.#attempts);
+    }
+  }
+
+  /** Waits until there is a mail, a reason to act again, a refusal for good, or no time. */
+  async #wait(): Promise<{ receipt: Receipt; shareEnds: number }> {
+    for (let shareEnds = this.#share(); ; ) {
+      const receipt = await this.#claim(shareEnds);
+      const { verdict, retryable } = receipt;
+      if (verdict === "claimed" || verdict === "smtp_rejected" || verdict === "no_delivery" || !this.#hasTime()) return { receipt, shareEnds };
+      // Other mail, such as a welcome, rules out acting again, but ours may still come. It gets the shares that are left.
+      shareEnds = retryable ? this.#share() : this.#waitsEnd;
     }
   }
 
@@ -131,6 +136,7 @@ class Spending {
   async #failUnfinished(): Promise<never> {
     const note = "the action was still running when the budget ended";
     const receipt = await this.#claim(0);
+    if (isClaimed(receipt)) throw new Error(`Mail ${receipt.messageId} came, but ${note}.`);
     throw claimFailure(receipt, [...this.#attempts, receipt], note);
   }
 

@@ -1,6 +1,6 @@
 import type { Cursor, Expectation, Mailbox, Message, MessageList } from "./api.js";
 import { Connection } from "./connection.js";
-import { refuseUnknown } from "./errors.js";
+import { onlySignal, refuseUnknown } from "./errors.js";
 import { Handoffs } from "./handoffs.js";
 import { Inbox } from "./inbox.js";
 import type { Cancellable, CatcherOptions, Claimed, ClaimOptions, ExpectOptions, InboxOptions, ListOptions } from "./options.js";
@@ -29,8 +29,8 @@ export class Catcher {
   }
 
   /** Takes up an inbox that was made elsewhere, by its ID or address. */
-  async findInbox(name: string, { signal }: Cancellable = {}): Promise<Inbox> {
-    const mailbox = await this.#connection.call<Mailbox>("GET", `/v1/inboxes/${encodeURIComponent(name)}`, { signal });
+  async findInbox(name: string, options: Cancellable = {}): Promise<Inbox> {
+    const mailbox = await this.#connection.call<Mailbox>("GET", `/v1/inboxes/${encodeURIComponent(name)}`, onlySignal(options));
     return new Inbox(mailbox, this.#handoffs, this);
   }
 
@@ -51,12 +51,12 @@ export class Catcher {
   }
 
   /** Gets a whole mail: headers, bodies, attachments, and all its codes and links. */
-  message(id: string, { signal }: Cancellable = {}): Promise<Message> {
-    return this.#connection.call("GET", `/v1/messages/${encodeURIComponent(id)}`, { signal });
+  async message(id: string, options: Cancellable = {}): Promise<Message> {
+    return this.#connection.call("GET", `/v1/messages/${encodeURIComponent(id)}`, onlySignal(options));
   }
 
   /** Gets the present place in the order of mail, for `after`, and the server's clock. */
-  cursor({ signal }: Cancellable = {}): Promise<Cursor> {
-    return this.#connection.call("GET", "/v1/cursor", { signal });
+  async cursor(options: Cancellable = {}): Promise<Cursor> {
+    return this.#connection.call("GET", "/v1/cursor", onlySignal(options));
   }
 }

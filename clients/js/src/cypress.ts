@@ -57,8 +57,12 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
     return { ...scope, since: new Date(parseMoment("triggeredAt", triggeredAt) + (await clockOffset(catcher))) };
   }
 
-  const find = (given: InboxName | { inbox: InboxName }): Promise<Inbox> =>
-    catcher.findInbox(nameOf(Object.hasOwn(Object(given) as object, "inbox") ? (given as { inbox: InboxName }).inbox : given));
+  function find(given: unknown): Promise<Inbox> {
+    const fields = Object(given) as Scope;
+    if (!fields.inbox) return catcher.findInbox(nameOf(given));
+    refuseUnknown("This task", fields, ["inbox"]);
+    return catcher.findInbox(nameOf(fields.inbox));
+  }
 
   return {
     async createInbox(given) {
@@ -88,8 +92,11 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
       const options = await scoped(given);
       return (await catcher.claim({ ...options, link: options.link ?? {} })).verificationUrl as string;
     },
-    // On a list a run narrows, where the other tasks only file under it.
-    listEmails: async (given) => catcher.list(await scoped(given.inbox ? { ...given, runId: undefined } : given)),
+    async listEmails(given) {
+      const options = await scoped(given);
+      // Beside an inbox the other tasks only file under runId, but on a list it would narrow.
+      return catcher.list(options.inbox ? { ...options, run: given.run } : options);
+    },
     async expectEmailCount(given) {
       const { count, ...options } = await scoped(given);
       return catcher.expectCount(count, options);

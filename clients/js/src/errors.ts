@@ -1,4 +1,5 @@
 import type { Expectation, Receipt } from "./api.js";
+import type { Cancellable } from "./options.js";
 
 /** catcher answered, and the mail is not as the test wanted it. The message is safe in a CI log. */
 export class HandoffError extends Error {
@@ -50,6 +51,12 @@ export class RefusalError extends Error {
   ) {
     super(`catcher refused the request (${status} ${error}): ${detail}`);
   }
+}
+
+/** For calls whose one option is a signal. */
+export function onlySignal(options: Cancellable): Cancellable {
+  refuseUnknown("This call", options, ["signal"]);
+  return options;
 }
 
 /** Refuses options that would otherwise be dropped in silence. */

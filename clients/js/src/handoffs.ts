@@ -28,7 +28,7 @@ export class Handoffs {
   /** Shortens a wait to the time that the test has left. What is no number goes on, for the server to refuse. */
   fit(ms: number, spareMs = 0): number {
     const leftMs = this.#options.timeLeftMs?.() ?? Infinity;
-    return typeof ms === "number" ? Math.min(ms, Math.max(0, Math.floor(leftMs - spareMs))) : ms;
+    return Number.isFinite(ms) ? Math.min(ms, Math.max(0, Math.floor(leftMs - spareMs))) : ms;
   }
 
   /** Gives the receipt, whatever its verdict. */

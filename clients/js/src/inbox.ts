@@ -1,7 +1,7 @@
 import type { Expectation, Mailbox, MessageList } from "./api.js";
 import { type Action, type Budget, type BudgetReceipt, spend } from "./budget.js";
 import type { Catcher } from "./catcher.js";
-import { RefusalError } from "./errors.js";
+import { onlySignal, RefusalError } from "./errors.js";
 import type { Handoffs } from "./handoffs.js";
 import type { Cancellable, Claimed, ClaimOptions, ExpectOptions, ListOptions } from "./options.js";
 
@@ -27,8 +27,8 @@ export class Inbox implements Mailbox {
   }
 
   /** Call it just before the action that sends: earlier mail no longer counts. */
-  trigger({ signal }: Cancellable = {}): Promise<void> {
-    return this.#change("trigger", { signal });
+  async trigger(options: Cancellable = {}): Promise<void> {
+    return this.#change("trigger", onlySignal(options));
   }
 
   /** Waits for a mail and takes it, so that no other claim gets it. */
@@ -63,14 +63,14 @@ export class Inbox implements Mailbox {
   }
 
   /** Keeps a lease for another `ttlMs`. */
-  renew({ signal }: Cancellable = {}): Promise<void> {
-    return this.#change("renew", { signal });
+  async renew(options: Cancellable = {}): Promise<void> {
+    return this.#change("renew", onlySignal(options));
   }
 
   /** Ends the inbox and frees its address, unless that has happened already. Its mail stays. */
-  async release({ signal }: Cancellable = {}): Promise<void> {
+  async release(options: Cancellable = {}): Promise<void> {
     try {
-      await this.#handoffs.connection.call("DELETE", `/v1/inboxes/${this.id}`, { signal });
+      await this.#handoffs.connection.call("DELETE", `/v1/inboxes/${this.id}`, onlySignal(options));
     } catch (error) {
       if (!(error instanceof RefusalError && ["lease_ended", "unknown_inbox"].includes(error.error))) throw error;
     }

@@ -50,6 +50,14 @@ describe("a failure budget", { concurrency: true }, () => {
     assert.deepEqual([receipt.code, verdicts(receipt)], ["481516", ["1 claimed"]]);
   });
 
+  test("spends the rest on waiting when another mail rules out a second attempt", async (t) => {
+    const onReceipt = ({ verdict }) => verdict === "filter_mismatch" && server.send(codeMail(inbox.address, "481516"));
+    const { server, inbox } = await setUp(t, { onReceipt });
+    const welcome = () => server.send({ to: inbox.address, subject: "Welcome", text: "Hello." });
+    const receipt = await inbox.within({ totalMs: 6000, maxAttempts: 3 }, welcome, { subject: "code" });
+    assert.deepEqual([receipt.code, verdicts(receipt)], ["481516", ["1 claimed"]]);
+  });
+
   const late = (to) => codeMail(to, "111213", { date: new Date(Date.now() - 5000) });
   const fresh = (to) => codeMail(to, "481516");
   for (const [name, first, second] of [["before", late, fresh], ["after", fresh, late]]) {
@@ -78,12 +86,14 @@ describe("a failure budget", { concurrency: true }, () => {
   });
 
   test("ends an action that hangs", async (t) => {
-    const { inbox } = await setUp(t);
+    const { server, inbox } = await setUp(t);
     let signal;
     const hang = (attempt) => new Promise(() => (signal = attempt.signal));
     const error = await failure(inbox.within({ totalMs: 3000, maxAttempts: 3 }, hang), HandoffError);
     assert.match(error.message, /^no_delivery.*the action was still running/s);
     assert.deepEqual([verdicts(error), signal.aborted], [["1 no_delivery"], true]);
+    const sendAndHang = () => new Promise(() => server.send(codeMail(inbox.address, "481516")));
+    await assert.rejects(inbox.within({ totalMs: 3000 }, sendAndHang), /came, but the action was still running/);
   });
 
   test("gives a silent server no time past totalMs", async (t) => {

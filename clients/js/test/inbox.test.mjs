@@ -99,7 +99,7 @@ test("a bad option is refused by name", async (t) => {
   for (const [name, call] of [
     ["subjekt", () => inbox.claim({ subjekt: "x" })],
     ["timeout", () => inbox.code({ timeout: 5 })],
-    ["digits", () => inbox.code({ code: { digits: 6 } })],
+    ["code.digits", () => inbox.code({ code: { digits: 6 } })],
     ["code", () => inbox.code({ code: /\d{6}/ })],
     ["link", () => inbox.link({ link: new URL("https://example.com") })],
     ["subject", () => inbox.claim({ subject: () => true })],
@@ -113,6 +113,7 @@ test("a bad option is refused by name", async (t) => {
     ["to", () => inbox.list({ to: ["a@example.com", "b@example.com"] })],
     ["settle", () => inbox.expectCount(1, { settle: 5 })],
     ["name", () => catcher.inbox({ name: "x" })],
+    ["at", () => inbox.trigger({ at: 5 })],
     ["baseUrl", async () => new Catcher({ baseUrl: "http://127.0.0.1" })],
   ]) {
     const error = await failure(call());

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Catcher } from "catcher-mail";
-import { startCatcher } from "../../../e2e/catcher.mjs";
+import { freePorts, projectRoot, run, startCatcher } from "../../../e2e/catcher.mjs";
 
 export { freePorts, projectRoot, run, startCatcher, temporaryFolder } from "../../../e2e/catcher.mjs";
 export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
+export const exampleRoot = join(projectRoot, "examples/signup");
 
 // A CI job's own settings must not reach the tests.
 delete process.env.CATCHER_URL;
@@ -70,4 +73,34 @@ export async function waiting(server, inbox) {
     const { body } = await server.api("GET", `/v1/inboxes/${inbox.id}`);
     if (Date.parse(body.expiresAt) - Date.parse(inbox.expiresAt) >= 20_000) return;
   }
+}
+
+/** What the TypeScript compiler finds wrong with these files. */
+export async function typeErrors(files, options = {}) {
+  const { default: ts } = await import("typescript");
+  const settings = { strict: true, noEmit: true, target: "es2022", lib: ["es2022"], module: "node16", types: [], ...options };
+  const program = ts.createProgram(files, ts.convertCompilerOptionsFromJson(settings).options);
+  const own = program.getSourceFiles().filter(({ fileName }) => files.includes(fileName) || fileName.includes("catcher-mail"));
+  const found = own.flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
+  return ts.formatDiagnostics(found, ts.createCompilerHost({}));
+}
+
+/** Starts a catcher and the example app, and gives the variables with which a suite finds them and the browser. */
+export async function startStack(t, { mailDelayMs = 0 } = {}) {
+  const server = await startCatcher(t);
+  const [port] = await freePorts(1);
+  const env = { ...process.env, CATCHER_URL: server.url, APP_URL: `http://127.0.0.1:${port}`, CHROMIUM: await chromium() };
+  const app = spawn(process.execPath, ["app/server.js"], {
+    cwd: exampleRoot,
+    env: { ...env, HOST: "127.0.0.1", PORT: port, SMTP_HOST: "127.0.0.1", SMTP_PORT: server.smtpPort, MAIL_DELAY_MS: mailDelayMs },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  t.after(() => app.kill());
+  await Promise.race([once(app.stdout, "data"), once(app, "exit")]);
+  assert.equal(app.exitCode, null, "the example app did not start");
+  return { server, env };
+}
+
+export async function chromium() {
+  return process.env.CHROMIUM ?? (await run("sh", ["-c", "command -v chromium"])).stdout.trim();
 }
