@@ -19,8 +19,9 @@ type httpClient struct {
 
 type httpConn struct {
 	net.Conn
-	in   *bufio.Reader
-	body bytes.Buffer
+	in       *bufio.Reader
+	body     bytes.Buffer
+	lastUsed time.Time
 }
 
 type object = map[string]any
@@ -116,7 +117,11 @@ func decode(status int, body []byte, wantStatus int, answer any) error {
 func (c *httpClient) connection() (*httpConn, error) {
 	select {
 	case conn := <-c.idle:
-		return conn, nil
+		if time.Since(conn.lastUsed) < 5*time.Second {
+			return conn, nil
+		}
+		conn.Close() // The server may have timed it out.
+		return c.connection()
 	default:
 	}
 	conn, err := net.Dial("tcp", c.addr)
@@ -128,6 +133,7 @@ func (c *httpClient) connection() (*httpConn, error) {
 
 func (c *httpClient) release(conn *httpConn, reusable bool) {
 	if reusable {
+		conn.lastUsed = time.Now()
 		select {
 		case c.idle <- conn:
 			return
@@ -137,7 +143,6 @@ func (c *httpClient) release(conn *httpConn, reusable bool) {
 	conn.Close()
 }
 
-// hangUp closes the idle connections, which a server might time out before its next round.
 func (c *httpClient) hangUp() {
 	for len(c.idle) > 0 {
 		(<-c.idle).Close()

@@ -70,6 +70,7 @@ func (r *runner) runRow(ctx context.Context, result *result) {
 	rounds := r.opts.Rounds
 	if result.row.effect == ruins {
 		rounds = min(rounds, maxRuinousRounds)
+		r.close() // Earlier rows have added more mail to the faster servers' stores.
 	}
 	for round := range rounds {
 		for turn := range r.products {
@@ -95,7 +96,6 @@ func (r *runner) runRound(ctx context.Context, p *product, row row) (float64, er
 	value, err := p.measureOf(row)(s)
 	if err == nil && row.stored > 0 && row.effect != ruins {
 		if err = s.settle(); err == nil {
-			s.http.hangUp()
 			r.filled[key] = s
 			return value, nil
 		}
@@ -126,4 +126,5 @@ func (r *runner) close() {
 	for _, s := range r.filled {
 		s.discard()
 	}
+	clear(r.filled)
 }
