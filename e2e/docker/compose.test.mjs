@@ -77,7 +77,9 @@ describe("the compose example", () => {
   }
 
   test("the health check fails where no server runs", async () => {
-    await assert.rejects(docker("run", "--rm", (await container()).Image, "health"), { code: 1 });
+    // The shell reports the status, because Podman's API gives `docker run --rm` 0 whatever happened.
+    const script = "catcher health; echo $?";
+    assert.equal(await docker("run", "--rm", "--entrypoint", "sh", (await container()).Image, "-c", script), "1");
   });
 
   for (const [name, sender] of Object.entries(senders)) {
