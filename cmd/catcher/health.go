@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -19,15 +20,17 @@ func leaveURL(url string) {
 
 type healthCommand struct {
 	HTTP address `default:"${host}:8025" help:"The server's --http."`
+
+	https bool
 }
 
 func (h *healthCommand) Run() error {
-	url := "http://" + h.HTTP.local()
+	url := scheme(h.https) + h.HTTP.local()
 	if left, err := os.ReadFile(urlFile); err == nil && inContainer() {
 		url = string(left)
 	}
-	// No proxy from the environment: the server is on this machine.
-	client := http.Client{Timeout: 2500 * time.Millisecond, Transport: &http.Transport{}}
+	// No proxy from the environment: the server is on this machine. Its certificate is for other names, and no secret is sent.
+	client := http.Client{Timeout: 2500 * time.Millisecond, Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
 	response, err := client.Get(url + "/healthz")
 	if err != nil {
 		return err

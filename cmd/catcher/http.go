@@ -30,7 +30,7 @@ func (s *server) routes() http.Handler {
 		}
 	}
 	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release}))
-	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version()}))
+	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version(), Label: s.settings.peer.Label}))
 	mount(mcp.Paths, mcp.New(s.box, version()))
 	return mux
 }
@@ -39,7 +39,7 @@ func (s *server) serveHTTP(ctx context.Context, listener net.Listener) error {
 	web := &http.Server{
 		Handler: guard.New(s.routes(), guard.Options{
 			AllowedHosts: s.settings.AllowedHosts, AllowedOrigins: s.settings.AllowedOrigins,
-			BasePath: string(s.settings.BasePath), Login: s.settings.Auth.check,
+			BasePath: string(s.settings.BasePath), Login: s.settings.Auth.check, OwnLogins: s.logins.routes,
 			MaxBody: s.box.MaxSize() + 1<<20,
 		}),
 		BaseContext:       func(net.Listener) context.Context { return ctx }, // so that stopping releases waiting requests

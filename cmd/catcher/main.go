@@ -18,9 +18,10 @@ import (
 )
 
 type commands struct {
-	Serve   serveCommand     `cmd:"" default:"withargs" help:"Take mail and serve the inspector and the API. This is the default."`
-	Health  healthCommand    `cmd:"" aliases:"readyz" help:"Exit 0 if the catcher with these settings can accept mail."`
-	Version kong.VersionFlag `help:"Print the version." env:"-"`
+	Serve    serveCommand     `cmd:"" default:"withargs" help:"Take mail and serve the inspector and the API. This is the default."`
+	Health   healthCommand    `cmd:"" aliases:"readyz" help:"Exit 0 if the catcher with these settings can accept mail."`
+	Sendmail sendmailCommand  `cmd:"" passthrough:"" help:"Pass a mail from standard input to a catcher, as sendmail would."`
+	Version  kong.VersionFlag `help:"Print the version." env:"-"`
 
 	Inbox   shell.Inbox   `cmd:"" group:"client" help:"Print a new address."`
 	Trigger shell.Trigger `cmd:"" group:"client" help:"Make an inbox's earlier mail stop counting."`
@@ -48,7 +49,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	dropEmptyVariables()
-	os.Exit(run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
+	os.Exit(run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, arguments(os.Args)))
 }
 
 // run gives the exit code: that of an error with an ExitCode method, and 1 for any other.
@@ -69,10 +70,15 @@ func run(c *console, args []string) int {
 }
 
 func parse(into *commands, c *console, args []string) (*kong.Context, error) {
+	args, err := into.readPeer(args)
+	if err != nil {
+		return nil, err
+	}
 	parser, err := kong.New(into, kong.Name("catcher"), kong.Writers(c.stdout, c.stderr), kong.DefaultEnvars("CATCHER"),
 		kong.Description("A mail catcher for tests. A test gets the right mail, exactly once, or is told why not.\n\n"+
 			"With no command, catcher serves. For the server's flags, such as --smtp, --http and --db, run: catcher serve --help"),
 		kong.Groups{"client": "Commands for a running catcher, found through CATCHER_URL:"},
+		kong.Resolvers(kong.ResolverFunc(into.Serve.fromPeer)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), defaults(), kong.Vars{"version": version()})
 	if err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ type server struct {
 	log         *slog.Logger
 	db          *store.Store
 	box         *inbox.Inbox
+	logins      peerLogins
 	certificate []byte       // public, as PEM; nil without TLS
 	release     api.Releaser // nil without --relay
 
@@ -55,11 +56,15 @@ func open(settings *serveCommand, log *slog.Logger) (*server, error) {
 	retention := store.Retention{
 		MaxMessages: int64(settings.MaxMessages), MaxAge: time.Duration(settings.MaxAge), MaxBytes: int64(settings.MaxDBSize),
 	}
-	db, err := store.Open(settings.DB, retention, log)
+	logins, err := settings.adoptPeer(log)
+	if err != nil {
+		return nil, err
+	}
+	db, err := settings.openStore(retention, log)
 	if err != nil {
 		return nil, fmt.Errorf("%w; or name another file with --db", err)
 	}
-	s := &server{settings: settings, log: log, db: db, listeners: map[string]net.Listener{}}
+	s := &server{settings: settings, log: log, db: db, logins: logins, listeners: map[string]net.Listener{}}
 	s.box = inbox.New(db, inbox.Options{Domain: settings.Domain, MaxSize: int64(settings.MaxSize), Checks: settings.checkOptions()}, log)
 	for _, openDoor := range []func() error{
 		s.openSMTP,
@@ -86,6 +91,9 @@ func (s *server) listen(flag string, at address, serve func(context.Context, net
 		return fmt.Errorf("%w; choose another address with --%s", err, flag)
 	}
 	s.listeners[flag] = listener
+	if listener, err = s.secure(flag, listener); err != nil {
+		return err
+	}
 	s.tasks = append(s.tasks, func(ctx context.Context) error { return serve(ctx, listener) })
 	return nil
 }
@@ -116,7 +124,7 @@ func (s *server) close() error {
 }
 
 func (s *server) announce() {
-	url := "http://" + s.bound("http").local() + string(s.settings.BasePath)
+	url := scheme(s.settings.peer.HTTP.HasTLS()) + s.bound("http").local() + string(s.settings.BasePath)
 	fields := []any{"url", url + "/", "db", s.settings.DB}
 	for _, flag := range []string{"smtp", "http", "starttls", "smtps", "imap", "pop3"} {
 		if at := s.bound(flag); at != "" {

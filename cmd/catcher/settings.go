@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/catcher-mail/catcher/internal/compat/peer"
 )
 
 // serveCommand holds the server's settings. Each flag has a variable: --max-size is CATCHER_MAX_SIZE.
@@ -32,7 +34,12 @@ type serveCommand struct {
 	tlsSettings   `group:"TLS"`
 	checkSettings `group:"Checks"`
 	relaySettings `group:"Release and forwarding (off by default)"`
+
+	peer   peer.Settings
+	peerDB bool // DB came from a peer's setting
 }
+
+const containerDB = "/data/catcher.db"
 
 // inContainer is set by the image. It changes only defaults.
 func inContainer() bool {
@@ -50,7 +57,7 @@ func defaultHost() string {
 func defaults() kong.Vars {
 	db := filepath.Join(dataFolder(), "catcher", "catcher.db")
 	if inContainer() {
-		db = "/data/catcher.db"
+		db = containerDB
 	}
 	return kong.Vars{"host": defaultHost(), "db": db}
 }
