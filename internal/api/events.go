@@ -24,7 +24,7 @@ func (d *door) eventRoutes() {
 
 func (d *door) followEvents(w http.ResponseWriter, r *http.Request, in *struct {
 	match.Spec
-	Changes bool `query:"changes" doc:"Also send deleted, read, tagged, claim, attempt, run and resync frames, for all mail."`
+	Changes bool `query:"changes" doc:"Also send deleted, read, tagged, claim, attempt, run, fault and resync frames, for all mail."`
 },
 ) error {
 	filter, err := in.Filter()

@@ -88,7 +88,7 @@ func (in *Inbox) claim(ctx context.Context, c *claim) (receipt *Receipt, err err
 		}
 	}
 	// Open transactions are noted before the last look, so that one which ends meanwhile is seen by one or the other.
-	openSince := in.openSince(c.recipient(), c.window.run)
+	open := in.openTransfer(c.recipient(), c.window.run)
 	if err := c.refresh(); err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (in *Inbox) claim(ctx context.Context, c *claim) (receipt *Receipt, err err
 	if receipt, err := c.look(ctx); receipt != nil || err != nil {
 		return receipt, err
 	}
-	return c.fail(ctx, openSince)
+	return c.fail(ctx, open)
 }
 
 // handoffFilter builds the filter of a claim or expectation, and gives the run that it is filed under. With an inbox,
@@ -205,7 +205,7 @@ func (c *claim) take(ctx context.Context, m *match.Mail, others []string) (*Rece
 	return &r.Receipt, nil
 }
 
-func (c *claim) fail(ctx context.Context, openSince time.Time) (*Receipt, error) {
+func (c *claim) fail(ctx context.Context, open match.OpenTransfer) (*Receipt, error) {
 	r, err := c.newRecord()
 	if err != nil {
 		return nil, err
@@ -214,7 +214,7 @@ func (c *claim) fail(ctx context.Context, openSince time.Time) (*Receipt, error)
 	if err != nil {
 		return nil, err
 	}
-	evidence.OpenSince, evidence.InWindow = openSince, r.InWindow
+	evidence.Open, evidence.InWindow = open, r.InWindow
 	diagnosis := match.Diagnose(evidence)
 	r.Verdict, r.Retryable, r.Explanation, r.Observed = diagnosis.Verdict, diagnosis.Retryable, diagnosis.Explanation, diagnosis.Observed
 	if c.run != "" {
@@ -247,6 +247,7 @@ func (c *claim) newRecord() (*record, error) {
 
 func (in *Inbox) finish(r *Receipt) {
 	in.logClaim(r)
+	in.claimCounts.add(r)
 	event := Event{Type: EventClaim, Run: orZero(r.RunID)}
 	if r.MessageID != nil {
 		event.IDs = []string{*r.MessageID}

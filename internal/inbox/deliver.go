@@ -30,6 +30,11 @@ func (in *Inbox) Deliver(_ context.Context, envelope message.Envelope, session m
 	}
 
 	head := message.ReadHead(spool.Start())
+	if gate, ok := content.(interface{ Admit(message.Head) error }); ok { // SMTP has faults that depend on the header
+		if err := gate.Admit(head); err != nil {
+			return nil, err
+		}
+	}
 	if envelope.To = slices.Clone(envelope.To); len(envelope.To) == 0 {
 		envelope = head.Envelope(envelope.From)
 	}

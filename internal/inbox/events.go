@@ -21,6 +21,7 @@ const (
 	EventClaim   EventType = "claim"   // a claim ended or was released; IDs has its mail, if it got one
 	EventAttempt EventType = "attempt" // a delivery was refused or broke off
 	EventRun     EventType = "run"     // Run or one of its inboxes was made, changed or deleted
+	EventFault   EventType = "fault"   // a fault was set, struck or ended
 	EventResync  EventType = "resync"  // too much changed to list: read everything again
 )
 

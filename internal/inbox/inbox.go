@@ -42,6 +42,7 @@ type Inbox struct {
 	leases        leases
 	faults        faults
 	totals        totals
+	claimCounts   *ClaimCounts
 	lastConnected atomic.Int64
 	cursorTimes   *lru.Cache[int64, time.Time] // when each place was last handed out as "now"
 }
@@ -54,7 +55,7 @@ func New(db *store.Store, options Options, log *slog.Logger) *Inbox {
 	if options.MaxSize == 0 {
 		options.MaxSize = 50_000_000
 	}
-	in := &Inbox{store: db, options: options, log: log, started: message.Now()}
+	in := &Inbox{store: db, options: options, log: log, started: message.Now(), claimCounts: newClaimCounts()}
 	in.cursorTimes, _ = lru.New[int64, time.Time](4096) // fails only for a size below 1
 	db.OnDrop(func(ids []string) { in.announce(Event{Type: EventDeleted, IDs: ids}) })
 	return in

@@ -179,4 +179,5 @@ func (in *Inbox) changeMailbox(name string, change func(box *store.Inbox, head i
 
 func (in *Inbox) wakeInbox(box store.Inbox) {
 	in.signals.wake(match.RecipientKey(box.Address), topicLease(box.Address))
+	in.reviewFaults(box)
 }

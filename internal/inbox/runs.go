@@ -81,6 +81,7 @@ func (in *Inbox) DeleteRun(ctx context.Context, id, by string) error {
 	for _, box := range boxes {
 		in.wakeInbox(box)
 	}
+	in.endFaults(func(rule *FaultRule) bool { return strings.EqualFold(rule.Run, id) })
 	in.announceRun(id)
 	return unknownRun(id, err)
 }

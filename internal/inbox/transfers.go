@@ -19,10 +19,16 @@ type transfers struct {
 
 // Transfer is an open SMTP transaction.
 type Transfer struct {
-	all        *transfers
+	in         *Inbox
 	began      time.Time
 	user       string
 	recipients []string
+	runs       []string // named by the header; known only while there are faults
+	stall      match.Stall
+
+	// Only the transaction's own goroutine uses these.
+	struck  []*FaultRule
+	refused []string
 }
 
 // SenderConnected notes that a sender has spoken to us, which a diagnosis of missing mail wants to know.
@@ -30,28 +36,28 @@ func (in *Inbox) SenderConnected() { in.lastConnected.Store(time.Now().UnixMilli
 
 // BeginTransfer marks a transaction as open until its End.
 func (in *Inbox) BeginTransfer(user string) *Transfer {
-	t := &Transfer{all: &in.transfers, began: message.Now(), user: user}
+	t := &Transfer{in: in, began: message.Now(), user: user}
 	in.lastConnected.Store(t.began.UnixMilli()) // a pooled connection may be far older
-	t.all.mu.Lock()
-	defer t.all.mu.Unlock()
-	if t.all.open == nil {
-		t.all.open = map[*Transfer]struct{}{}
+	t.in.transfers.mu.Lock()
+	defer t.in.transfers.mu.Unlock()
+	if t.in.transfers.open == nil {
+		t.in.transfers.open = map[*Transfer]struct{}{}
 	}
-	t.all.open[t] = struct{}{}
+	t.in.transfers.open[t] = struct{}{}
 	return t
 }
 
 // AddRecipient says whom the transaction is for.
 func (t *Transfer) AddRecipient(address string) {
-	t.all.mu.Lock()
-	defer t.all.mu.Unlock()
+	t.in.transfers.mu.Lock()
+	defer t.in.transfers.mu.Unlock()
 	t.recipients = append(t.recipients, address)
 }
 
 // RemoveRecipient takes back a recipient that was refused after all.
 func (t *Transfer) RemoveRecipient(address string) {
-	t.all.mu.Lock()
-	defer t.all.mu.Unlock()
+	t.in.transfers.mu.Lock()
+	defer t.in.transfers.mu.Unlock()
 	if i := slices.Index(t.recipients, address); i >= 0 {
 		t.recipients = slices.Delete(t.recipients, i, i+1)
 	}
@@ -59,41 +65,44 @@ func (t *Transfer) RemoveRecipient(address string) {
 
 // End comes after the mail or the attempt is committed, so that a diagnosis always sees one or the other.
 func (t *Transfer) End() {
-	t.all.mu.Lock()
-	defer t.all.mu.Unlock()
-	delete(t.all.open, t)
+	t.in.transfers.mu.Lock()
+	defer t.in.transfers.mu.Unlock()
+	delete(t.in.transfers.open, t)
 }
 
-// openSince gives the start of the oldest open transaction for a recipient or, where none is named, a run.
-func (in *Inbox) openSince(recipient, run string) (oldest time.Time) {
+// openTransfer finds an open transaction for a recipient or, where none is named, a run: one that a fault is delaying,
+// or else the oldest.
+func (in *Inbox) openTransfer(recipient, run string) (found match.OpenTransfer) {
 	in.transfers.mu.Lock()
 	open := make([]Transfer, 0, len(in.transfers.open))
 	for t := range in.transfers.open {
-		open = append(open, Transfer{began: t.began, user: t.user, recipients: slices.Clone(t.recipients)})
+		open = append(open, Transfer{began: t.began, user: t.user, recipients: slices.Clone(t.recipients), runs: t.runs, stall: t.stall})
 	}
 	in.transfers.mu.Unlock()
 
 	for _, t := range open {
 		concerns := match.IsFor(message.Envelope{To: t.recipients}, recipient)
 		if recipient == "" {
-			concerns = run != "" && in.inRun(t.recipients, t.user, run)
+			concerns = run != "" && (match.HasName(t.runs, run) || match.HasName(in.envelopeRuns(t.recipients, t.user), run))
 		}
-		if concerns && (oldest.IsZero() || t.began.Before(oldest)) {
-			oldest = t.began
+		if concerns && time.Now().Before(t.stall.Until) {
+			return match.OpenTransfer{Since: t.began, Stall: t.stall}
+		} else if concerns && (found.Since.IsZero() || t.began.Before(found.Since)) {
+			found.Since = t.began
 		}
 	}
-	return oldest
+	return found
 }
 
-// inRun reports whether an envelope alone puts its mail in a run.
-func (in *Inbox) inRun(recipients []string, user, run string) bool {
+// envelopeRuns gives the runs that an envelope alone puts its mail in.
+func (in *Inbox) envelopeRuns(recipients []string, user string) []string {
 	runs := match.RunMarkers(recipients, user, message.Head{})
 	for _, recipient := range recipients {
 		if box, err := in.store.InboxAt(match.Canonical(recipient)); err == nil && box.Live(time.Now()) {
 			runs = append(runs, box.Run)
 		}
 	}
-	return match.HasName(runs, run)
+	return runs
 }
 
 // RecordAttempt keeps a transaction, or one recipient of it, that was refused or broke off.

@@ -27,13 +27,13 @@ type Evidence struct {
 	LastConnected time.Time // when a sender last spoke to it
 	InWindow      int64
 
-	OpenSince time.Time         // when the oldest unfinished transaction for the recipient or run began
-	Attempts  []message.Attempt // for the recipient or run
-	Nameless  []message.Attempt // those that failed before naming any recipient, as a bad TLS setting does
-	Deleted   []message.Deleted // for the recipient or run
-	Mails     []*Mail           // those that meet the filter, and others for the recipient or run
-	Strays    []*Mail           // mail for addresses that were no inbox
-	Earlier   []*Mail           // mail that meets the filter, from the StaleWindow before the boundary
+	Open     OpenTransfer      // for the recipient or run
+	Attempts []message.Attempt // for the recipient or run
+	Nameless []message.Attempt // those that failed before naming any recipient, as a bad TLS setting does
+	Deleted  []message.Deleted // for the recipient or run
+	Mails    []*Mail           // those that meet the filter, and others for the recipient or run
+	Strays   []*Mail           // mail for addresses that were no inbox
+	Earlier  []*Mail           // mail that meets the filter, from the StaleWindow before the boundary
 
 	IsTaken  func(address string) bool   // whether an address is an inbox now
 	TestName func(claimID string) string // the test that made a claim
@@ -91,10 +91,8 @@ func (e Evidence) target() string {
 
 func (e Evidence) transfers() []finding {
 	var found []finding
-	if !e.OpenSince.IsZero() {
-		found = append(found, finding{verdict: DeliveryInProgress, retryable: true, explanation: fmt.Sprintf(
-			"An SMTP transaction for %s began %s ago and is still open. Wait longer rather than sending again.",
-			e.target(), span(e.Now.Sub(e.OpenSince)))})
+	if !e.Open.Since.IsZero() {
+		found = append(found, finding{verdict: DeliveryInProgress, retryable: true, explanation: e.Open.explain(e.target(), e.Now)})
 	}
 	if len(e.Attempts) > 0 {
 		last := e.Attempts[0]

@@ -25,7 +25,7 @@ func (c *conn) record(code int, reason string, to []string) {
 		attempt.Session.Transcript += "S: " + reason + "\n"
 	}
 	if c.txn != nil {
-		attempt.Envelope.From = c.txn.envelope.From
+		attempt.Envelope.From, attempt.Runs = c.txn.envelope.From, c.txn.transfer.Runs()
 	} else if c.command.verb == "MAIL" {
 		attempt.Envelope.From = c.path.address
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // maxDrain is how much refused content we read past, to answer at its end, before we hang up instead.
@@ -17,6 +18,7 @@ type content struct {
 	chunks     *chunkReader // the source, under BDAT
 	end        string       // what will mark the end
 	transcript *transcript
+	admit      func(message.Head) error
 	size       int64
 	err        error // from the source, and final
 }
@@ -34,6 +36,9 @@ func (b *content) Read(p []byte) (n int, err error) {
 
 // Transcript lets the inbox store the conversation as it stands once the content has been read.
 func (b *content) Transcript() string { return b.transcript.String() }
+
+// Admit lets a fault stop the mail once the inbox has read its header.
+func (b *content) Admit(head message.Head) error { return b.admit(head) }
 
 // unanswered is the rest of what the sender will send before it reads our reply.
 func (b *content) unanswered() io.Reader {
@@ -65,6 +70,7 @@ func (c *conn) refuseEarlyContent() {
 func (c *conn) Data(io.Reader) error {
 	c.hand(".\r\n")
 	body := c.txn.content
+	body.admit = c.faultContent
 	// RFC 5321 section 6.1: after 250 the mail is our responsibility, and Deliver returns once it is committed.
 	stored, err := c.server.box.Deliver(context.WithoutCancel(c.ctx), c.txn.envelope, c.describe(), body)
 	switch {
@@ -72,6 +78,7 @@ func (c *conn) Data(io.Reader) error {
 		c.refusal = nil
 		c.endTransaction()
 		return replyQueued(stored.ID).err()
+	case errors.Is(err, errFault): // answered already
 	case errors.Is(body.err, errInterrupted):
 		c.abandon("the sender sent another command " + c.txn.stage())
 		c.muted++ // every chunk has had its reply

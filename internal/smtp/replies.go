@@ -5,6 +5,7 @@ import (
 
 	gosmtp "github.com/emersion/go-smtp"
 
+	"github.com/catcher-mail/catcher/internal/fault"
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
@@ -49,7 +50,9 @@ func replyQueued(id string) reply { return reply{250, [2]int{0, 0}, "Ok: queued 
 
 func replyBadPath(err error) reply { return reply{501, [2]int{5, 4}, err.Error()} }
 
-func replyFault(code int) reply { return reply{code, [2]int{0, 0}, "Refused by a fault rule"} }
+func replyFault(action fault.Action) reply {
+	return reply{action.Reply, [2]int{0, 0}, "Refused by a fault rule (" + action.ID + ")"}
+}
 
 // RFC 5321 section 4.5.3.1.10: 452 makes a sender bring the other recipients in a second transaction.
 func replyTooManyRecipients() reply {

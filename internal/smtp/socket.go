@@ -51,6 +51,17 @@ func (s *socket) renewDeadline() {
 	}
 }
 
+// holdDeadline makes reads fail at the given time, however much or little comes, until restore is called.
+func (s *socket) holdDeadline(deadline time.Time) (restore func()) {
+	s.renewAt = deadline.Add(s.timeout)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.stopping {
+		s.readUntil(deadline)
+	}
+	return func() { s.renewAt = time.Time{} }
+}
+
 // setBusy says whether a transaction is open, and so whether stop grants any grace.
 func (s *socket) setBusy(busy bool) {
 	s.mu.Lock()

@@ -2,7 +2,6 @@ package smtp
 
 import (
 	"fmt"
-	"time"
 
 	gosmtp "github.com/emersion/go-smtp"
 
@@ -121,17 +120,10 @@ func (c *conn) Rcpt(string, *gosmtp.RcptOptions) error {
 	}
 
 	txn.transfer.AddRecipient(address)
-	action, _ := c.server.box.Fault(address, c.session.User)
-	c.pause(action.Delay)
-	if action.Reply != 0 && !action.Drop {
-		return c.refuseForFault(action.Reply)
+	if !c.faultRecipient(address) {
+		return nil // and go-smtp's reply goes unheard
 	}
 	txn.envelope.To = append(txn.envelope.To, address)
-	if action.Drop {
-		c.dropForFault()
-		return nil
-	}
-
 	txn.check(c.path)
 	if len(txn.envelope.To) == portableRecipients+1 {
 		txn.warnings.add(fmt.Sprintf("The mail has more than the %d recipients that every server must accept.", portableRecipients))
@@ -145,33 +137,6 @@ func (c *conn) refuseRecipient(r reply) reply {
 		return c.refuse(r)
 	}
 	return c.refuse(r, c.path.address)
-}
-
-func (c *conn) refuseForFault(code int) error {
-	r := c.refuseRecipient(replyFault(code))
-	c.txn.transfer.RemoveRecipient(c.path.address)
-	if code == replyStopping.code { // RFC 5321 section 3.8: 421 closes the connection
-		c.say(r.line())
-		c.dropForFault()
-	}
-	return r.err()
-}
-
-func (c *conn) dropForFault() {
-	c.abandon("a fault rule made catcher hang up")
-	c.ended = true
-}
-
-// pause holds back the next reply, though not the earlier ones, until delay has passed or the server stops.
-func (c *conn) pause(delay time.Duration) {
-	if delay <= 0 {
-		return
-	}
-	c.wire.flush()
-	select {
-	case <-time.After(delay):
-	case <-c.ctx.Done():
-	}
 }
 
 // Reset has nothing to do: a transaction is ended where the cause is known.
