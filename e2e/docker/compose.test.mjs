@@ -82,6 +82,33 @@ describe("the compose example", () => {
     assert.equal(await docker("run", "--rm", "--entrypoint", "sh", (await container()).Image, "-c", script), "1");
   });
 
+  test("services written for Mailpit and MailHog start unchanged, on a volume that root owns", async (t) => {
+    const [SMTP_PORT, HTTP_PORT] = await freePorts(2);
+    const variables = { ...env, SMTP_PORT, HTTP_PORT, IMAGE: `${project}-catcher` };
+    const stack = ["compose", "-f", "e2e/docker/drop-in.yml", "-p", `${project}-drop-in`];
+    const old = async (...args) => (await run("docker", [...stack, ...args], { cwd: projectRoot, env: variables })).stdout.trim();
+    const start = (...args) => old("up", "--detach", "--wait", "--wait-timeout", "60", ...args);
+    t.after(() => old("down", "--volumes"));
+    const mailpit = new Client({ smtpPort: SMTP_PORT, httpPort: HTTP_PORT, basePath: "/mail" });
+    const list = (login) => fetch(`${mailpit.url}/api/v1/messages`, { headers: { Authorization: `Basic ${btoa(login)}` } });
+    const total = async () => (await (await list("reader:secret")).json()).total;
+
+    await old("run", "--rm", "past");
+    await start("mailpit", "mailhog");
+    await mailpit.send({ to: "reader@example.com", text: "Hello" });
+    assert.deepEqual([await total(), (await list("reader:wrong")).status], [1, 401]);
+    assert.match(await old("logs", "mailpit"), /NOT kept on the volume.*user: root/);
+    const sendAndList = "echo Subject: Hello | mhsendmail -S 127.0.0.1:1026 reader@example.com && wget -qO- 127.0.0.1:8025/api/v2/messages";
+    assert.equal(JSON.parse(await old("exec", "-T", "mailhog", "sh", "-c", sendAndList)).total, 1);
+
+    variables.MAILPIT_USER = "root"; // the cure that the warning names
+    await start("mailpit");
+    await mailpit.send({ to: "reader@example.com", text: "Hello" });
+    await start("--force-recreate", "mailpit");
+    assert.equal(await total(), 1);
+    assert.equal(await old("exec", "-T", "mailpit", "cat", "/data/mailpit.db"), "old");
+  });
+
   for (const [name, sender] of Object.entries(senders)) {
     test(`mail from ${name} is claimed once`, async () => {
       const { inbox, code, link } = await sendSignIn(catcher, sender);
