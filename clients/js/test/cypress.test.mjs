@@ -25,6 +25,7 @@ const welcomes = [
   { subject: "Thanks for signing up", text: "Your account is ready. Use code WELCOME20 at https://shop.example.com/?ref=81723." },
   { subject: "Welcome aboard", text: "We will send a separate email to verify your address.\n\nTake the tour: https://app.example.com/tour" },
   { subject: "Getting started with Acme", text: "Once you have verified your email, open your dashboard: https://app.example.com/home" },
+  { subject: "Welcome to the club", text: "Look out for our confirmation email to activate your account.\n\nhttps://app.example.com/blog" },
   { subject: "Welcome!", text: "Hi! Please check your inbox for a verification email.\n\nRead the guide: https://app.example.com/guide" },
 ];
 
@@ -48,6 +49,8 @@ const verifications = [
   { subject: "Your one-time passcode", text: "Use 481516 to finish signing up." },
   { subject: "Confirm your email", text: "Your confirmation code: 481516" },
   { subject: "Your security code", text: "481516\n\nDo not share this code." },
+  { subject: "Your sign-up code", text: "Code: 481516" },
+  { subject: "Finish setting up your account", html: button("Continue") },
   { subject: "Your OTP", text: "Your OTP is 481516." },
 ];
 
