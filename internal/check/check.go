@@ -3,6 +3,7 @@
 package check
 
 import (
+	"github.com/catcher-mail/catcher/internal/check/links"
 	"github.com/catcher-mail/catcher/internal/check/support"
 	"github.com/catcher-mail/catcher/internal/extract"
 	"github.com/catcher-mail/catcher/internal/message"
@@ -26,11 +27,34 @@ type Report struct {
 type checker struct {
 	Mail
 	findings
+	markup   *markup
+	language setting
 }
 
 // Run applies every rule.
-func Run(m Mail) Report {
-	c := &checker{Mail: m, findings: findings{list: []Finding{}, alike: map[[3]string][]string{}}}
+func Run(m Mail, keys Keys) Report {
+	c := &checker{Mail: m, markup: readMarkup(m.Parsed.HTML), findings: findings{list: []Finding{}, alike: map[[3]string][]string{}}}
+	c.checkWords()
+	c.checkLinks()
+	c.checkImages()
+	c.checkBodies()
 	c.checkHeaders()
-	return Report{Findings: c.worstFirst(), ClientSupport: support.ClientSupport{Clients: []support.Client{}, Features: []support.Feature{}}}
+	c.checkUnsubscribe()
+	c.checkDKIM(keys)
+	return Report{Findings: c.worstFirst(), ClientSupport: c.markup.usage.Report()}
+}
+
+// Read makes the views of a mail that has no envelope.
+func Read(raw []byte) Mail {
+	parsed := message.Parse(raw)
+	return Mail{Raw: raw, Parsed: parsed, Content: extract.New(parsed.Subject, parsed.Text, parsed.HTML)}
+}
+
+// Links gives what the link check needs.
+func (m Mail) Links() links.Mail {
+	found := links.Mail{Content: m.Content, Unsubscribe: m.unsubscribeURLs()}
+	for _, img := range readMarkup(m.Parsed.HTML).images {
+		found.Images = append(found.Images, img.src)
+	}
+	return found
 }

@@ -33,8 +33,18 @@ func MayAct(link string) bool {
 	return t.keyed || t.senses.has(confirmWord|acceptWord|refuseWord) || t.senses.has(authWord) && strings.ContainsAny(WithoutTracking(rest), "?0123456789")
 }
 
-// Unsubscribes reports whether the URL's own words say so.
-func Unsubscribes(link string) bool { return readTarget(link).senses.has(leaveWord) }
+// AsksToAct reports whether a link's words are those of an action, such as "Verify" or "Accept the invitation".
+func AsksToAct(label string) bool {
+	return readPhrase(head(label, sentenceReach)).senses.has(keyAction | passwordWord)
+}
+
+// IsTracker reports whether the URL is a click tracker's, which hides where it leads.
+func IsTracker(link string) bool { return readTarget(link).tracker }
+
+// Unsubscribes reports whether the words of the URL, or of its label, say so.
+func Unsubscribes(link, label string) bool {
+	return (readTarget(link).senses | readPhrase(head(label, sentenceReach)).senses).has(leaveWord)
+}
 
 // IsWeb reports whether the URL's scheme is http or https.
 func IsWeb(link string) bool { return scheme(link) == "http" || scheme(link) == "https" }

@@ -13,6 +13,7 @@ import (
 
 // CheckOptions are the settings of the checks. With the zero value, no check uses the network.
 type CheckOptions struct {
+	Keys      check.Keys
 	LinkHosts []string
 	Spam      spam.Server
 }
@@ -29,7 +30,7 @@ func (in *Inbox) Checks(id string) (check.Report, error) {
 	if err != nil {
 		return check.Report{}, err
 	}
-	return check.Run(m), nil
+	return check.Run(m, in.options.Checks.Keys), nil
 }
 
 // CheckLinks opens those of a mail's links that are on LinkHosts.

@@ -44,7 +44,7 @@ func (g guard) refusal(u *url.URL, r role) string {
 		return "is the action link or a copy of it, which opening may spend (openActionLink)"
 	case g.actions.hasExactly(u), g.OpenOneClick:
 		return ""
-	case g.oneClicks.has(u), r != loaded && extract.Unsubscribes(link):
+	case g.oneClicks.has(u), r != loaded && extract.Unsubscribes(link, ""):
 		return "may unsubscribe, confirm or decline when opened (openOneClick)"
 	case r == clicked && (extract.MayAct(link) || slices.ContainsFunc(g.codes, func(code string) bool { return strings.Contains(link, code) })):
 		return "has a token or names an action, so it may work only once (openOneClick)"

@@ -1,0 +1,42 @@
+package support
+
+import (
+	"bytes"
+	"compress/gzip"
+	_ "embed"
+	"encoding/json"
+	"sync"
+)
+
+// update.py writes this file, and LICENSE.caniemail has its licence.
+//
+//go:embed caniemail.json.gz
+var compressed []byte
+
+type table struct {
+	Date     string
+	Clients  []Client
+	Features map[string]tested // by caniemail's slug
+}
+
+type tested struct {
+	Title   string
+	Results []string          // for each client: y, a (partly), n or u (unknown), then notes, as in "a #1 #3"
+	Notes   map[string]string // by number
+}
+
+var data = sync.OnceValue(func() (t table) {
+	reader, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err == nil {
+		err = json.NewDecoder(reader).Decode(&t)
+	}
+	if err != nil {
+		panic(err) // the file is built in
+	}
+	return t
+})
+
+func isKnown(slug string) bool {
+	_, known := data().Features[slug]
+	return known
+}

@@ -1,0 +1,80 @@
+package support
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Usage gathers the features that one mail's HTML uses. The zero value is ready.
+type Usage struct {
+	uses   map[string]*use
+	inline map[string][]string // the slugs of each style attribute, since mail repeats a few on every row
+}
+
+type use struct{ line, count int }
+
+// note takes any guess at a slug, and keeps those that there is data for.
+func (u *Usage) note(line int, slugs ...string) {
+	if u.uses == nil {
+		u.uses, u.inline = map[string]*use{}, map[string][]string{}
+	}
+	for _, slug := range slugs {
+		if known := u.uses[slug]; known != nil {
+			known.count++
+		} else if isKnown(slug) {
+			u.uses[slug] = &use{line, 1}
+		}
+	}
+}
+
+// Report looks up what was gathered.
+func (u *Usage) Report() ClientSupport {
+	report := ClientSupport{DataDate: data().Date, Clients: []Client{}, Features: []Feature{}}
+	if len(u.uses) > 0 {
+		report.Clients = slices.Clone(data().Clients)
+	}
+	for _, slug := range slices.Sorted(maps.Keys(u.uses)) {
+		if feature := u.tally(slug, report.Clients); len(feature.Unsupported)+len(feature.Partial) > 0 {
+			report.Features = append(report.Features, feature)
+		}
+	}
+	slices.SortStableFunc(report.Features, func(a, b Feature) int {
+		return cmp.Or(len(b.Unsupported)-len(a.Unsupported), len(b.Partial)-len(a.Partial))
+	})
+	return report
+}
+
+// tally describes a feature, and counts it for each client.
+func (u *Usage) tally(slug string, clients []Client) Feature {
+	tests := data().Features[slug]
+	feature := Feature{
+		Name: tests.Title, URL: "https://www.caniemail.com/features/" + slug + "/", Line: u.uses[slug].line, Uses: u.uses[slug].count,
+		Unsupported: []string{}, Partial: []string{}, Notes: []Note{},
+	}
+	noted := map[string][]string{}
+	for i, result := range tests.Results {
+		client := &clients[i]
+		switch result[0] {
+		case 'y':
+			client.Supported++
+			continue
+		case 'a':
+			client.Partial++
+			feature.Partial = append(feature.Partial, client.Name)
+		case 'n':
+			client.Unsupported++
+			feature.Unsupported = append(feature.Unsupported, client.Name)
+		}
+		for _, number := range strings.Split(result, " #")[1:] {
+			noted[number] = append(noted[number], client.Name)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(noted)) {
+		if text := tests.Notes[number]; text != "" {
+			feature.Notes = append(feature.Notes, Note{text, noted[number]})
+		}
+	}
+	return feature
+}
