@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -31,7 +32,7 @@ func (r Retention) share(usual, divisor, least int64) int64 {
 // OnDrop sets who is told of the mail that retention drops. It runs on the writer, so it must not block.
 func (s *Store) OnDrop(tell func(ids []string)) { s.onDrop.Store(&tell) }
 
-// enforceRetention runs in each commit that adds mail, so that no reader sees a limit passed.
+// enforceRetention runs in each commit that adds mail or indexes it, so that no reader sees a limit passed.
 func (t *tx) enforceRetention() error {
 	limits := t.store.retention
 	if excess := t.stored() - limits.MaxMessages; limits.MaxMessages > 0 && excess > 0 {
@@ -56,20 +57,22 @@ func (t *tx) enforceRetention() error {
 	return nil
 }
 
-// dropOverdue drops a batch of what is too old, or over a limit that was lowered, and reports whether it found any.
-func (s *Store) dropOverdue() (dropped bool, err error) {
-	err = s.write(0, func(t *tx) error {
-		before := t.stored()
-		err := t.enforceRetention()
-		if age := s.retention.MaxAge; age > 0 {
-			_, failed := t.dropOldest(deleteBatch, message.Now().Add(-age), "--max-age")
-			err = errors.Join(err, failed)
-			t.forget(message.Now().Add(-age - 24*time.Hour))
-		}
-		dropped = t.stored() < before
-		return err
-	})
-	return dropped, err
+// dropOverdue drops what is too old, or over a limit that was lowered, a batch to each commit.
+func (s *Store) dropOverdue(ctx context.Context) (err error) {
+	for more := s.retention != (Retention{}); more && err == nil && ctx.Err() == nil; {
+		err = s.write(0, func(t *tx) error {
+			before := t.stored()
+			err := t.enforceRetention()
+			if age := s.retention.MaxAge; age > 0 {
+				_, failed := t.dropOldest(deleteBatch, message.Now().Add(-age), "--max-age")
+				err = errors.Join(err, failed)
+				t.forget(message.Now().Add(-age - 24*time.Hour))
+			}
+			more = t.stored() < before
+			return err
+		})
+	}
+	return err
 }
 
 // dropOldest deletes up to n of the oldest mails: only those that came before a time, if it is set.

@@ -13,12 +13,8 @@ import (
 
 func settle(t *testing.T, s *Store) {
 	t.Helper()
-	for _, step := range []func() (bool, error){s.dropOverdue, func() (bool, error) { return s.tidy(t.Context()) }} {
-		for more, err := true, error(nil); more; {
-			if more, err = step(); err != nil {
-				t.Fatal(err)
-			}
-		}
+	if err := errors.Join(s.dropOverdue(t.Context()), s.tidy(t.Context(), func() bool { return false })); err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -94,6 +90,9 @@ func TestDeletingGivesTheSpaceBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	settle(t, s)
+	if err := s.checkpoint("TRUNCATE"); err != nil { // the upkeep goroutine may have got to the vacuum first
+		t.Fatal(err)
+	}
 	var left int
 	err := queryRow(s.readers, `SELECT (SELECT count(*) FROM contents) + (SELECT count(*) FROM texts) + (SELECT count(*) FROM postings)
 		+ (SELECT count(*) FROM grams)`, nil, &left)

@@ -163,7 +163,7 @@ func (w *writer) commit(batch []*job) error {
 	for i := 0; i < len(batch) && t.err == nil; i++ {
 		batch[i].err = t.do(batch[i].run)
 	}
-	if t.head != before.head {
+	if t.head != before.head || t.indexed != before.indexed {
 		t.fail(t.enforceRetention())
 	}
 	t.saveState(before)
