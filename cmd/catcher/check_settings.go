@@ -7,17 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/check"
 	"github.com/catcher-mail/catcher/internal/check/spam"
 	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
-type dkimSettings struct {
-	DKIMKey []check.Key `name:"dkim-key" placeholder:"SELECTOR._domainkey.DOMAIN=KEY" help:"Verify DKIM signatures with this key: a TXT record's value, or a file with that or a PEM key."`
-}
-
 type checkSettings struct {
-	dkimSettings
+	shell.DKIMKeys
 	CheckLinks   []host `placeholder:"HOST" help:"Hosts whose links the link check may open, such as localhost:3000. Without a port, any port."`
 	Spamassassin host   `xor:"spam" placeholder:"HOST:783" help:"A SpamAssassin server (spamd) to ask for spam scores."`
 	Rspamd       host   `xor:"spam" placeholder:"HOST:11333" help:"An Rspamd server to ask for spam scores."`

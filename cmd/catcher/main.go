@@ -32,6 +32,7 @@ type commands struct {
 	Release shell.Release `cmd:"" group:"client" help:"End an inbox; its mail stays."`
 	List    shell.List    `cmd:"" group:"client" help:"List mail."`
 	Send    shell.Send    `cmd:"" group:"client" help:"Deliver .eml files."`
+	Check   shell.Check   `cmd:"" group:"client" help:"Find what is wrong with .eml files or a filter's mail."`
 	Report  shell.Report  `cmd:"" group:"client" help:"Print a run's report."`
 	MCP     mcpCommand    `cmd:"" group:"client" help:"Serve the tools for agents on standard input and output."`
 }

@@ -1,4 +1,5 @@
-// Package shell holds the commands that talk to a running catcher. They use the Go client, and nothing of the server.
+// Package shell holds the commands that talk to a running catcher. They use the Go client, and nothing of the server
+// but the rules that check a file.
 package shell
 
 import (

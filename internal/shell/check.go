@@ -1,0 +1,175 @@
+package shell
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/catcher-mail/catcher/client"
+	"github.com/catcher-mail/catcher/internal/check"
+)
+
+// DKIMKeys is the flag that the server and the check command share.
+type DKIMKeys struct {
+	DKIMKey []check.Key `name:"dkim-key" placeholder:"SELECTOR._domainkey.DOMAIN=KEY" help:"Verify DKIM signatures with this key: a TXT record's value, or a file with that or a PEM key."`
+}
+
+// Check prints what is wrong with files, or with a catcher's mail.
+type Check struct {
+	Connection
+	DKIMKeys
+	Files  []string       `arg:"" optional:"" name:"file" help:"Mail as .eml files, which need no server; - is standard input. Without files, the filter's mail is checked."`
+	Filter Filter         `embed:""`
+	FailOn check.Severity `env:"-" default:"error" enum:"error,warning,info,never" help:"Exit 1 on a finding this bad or worse: ${enum}."`
+	Ignore []string       `env:"-" placeholder:"RULE" help:"Leave out these rules' findings."`
+	Wait   Wait           `env:"-" placeholder:"0s" help:"How long to wait while nothing matches."`
+	JSON   bool           `env:"-" help:"Print each mail's findings and client support as JSON."`
+}
+
+// checked is one mail's report, and the file or message that it is about.
+type checked struct {
+	File      string `json:"file,omitempty"`
+	MessageID string `json:"messageId,omitempty"`
+	Subject   string `json:"subject"`
+	check.Report
+}
+
+// checkFailure is the error of a check that ran, and must fail a CI job.
+type checkFailure string
+
+func (f checkFailure) Error() string { return string(f) }
+
+func (checkFailure) ExitCode() int { return 1 }
+
+func (cmd *Check) Validate() error {
+	if len(cmd.Files) > 0 && cmd.Filter != (Filter{}) {
+		return errors.New("give files or a filter, not both")
+	}
+	for i, rule := range cmd.Ignore {
+		if cmd.Ignore[i] = strings.TrimSpace(rule); !slices.Contains(check.Rules(), cmd.Ignore[i]) {
+			return fmt.Errorf("--ignore: there is no rule %q; the rules are %s", rule, strings.Join(check.Rules(), ", "))
+		}
+	}
+	return nil
+}
+
+func (cmd *Check) Run(console *Console) error {
+	if len(cmd.Files) == 0 {
+		return cmd.With(func(c *client.Client) error {
+			mails, err := cmd.checkStored(console, c)
+			if err != nil {
+				return err
+			}
+			return cmd.conclude(console, mails)
+		})
+	}
+	var mails []checked
+	for _, file := range cmd.Files {
+		mail, err := cmd.checkFile(console, file)
+		if err != nil {
+			return failure{err}
+		}
+		mails = append(mails, mail)
+	}
+	return cmd.conclude(console, mails)
+}
+
+func (cmd *Check) checkFile(console *Console, file string) (checked, error) {
+	raw, err := console.ReadFile(file)
+	if err != nil {
+		return checked{}, err
+	}
+	// Editors add the mark and change line ends; a sender would do neither.
+	raw = bytes.ReplaceAll(bytes.TrimPrefix(raw, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	mail := check.Read(bytes.ReplaceAll(raw, []byte("\n"), []byte("\r\n")))
+	if len(mail.Parsed.Headers) == 0 {
+		return checked{}, fmt.Errorf("%s is not a mail: it must start with header fields such as From:, in ASCII or UTF-8", file)
+	}
+	return checked{File: file, Subject: mail.Parsed.Subject, Report: check.Run(mail, cmd.DKIMKey)}, nil
+}
+
+func (cmd *Check) checkStored(console *Console, c *client.Client) (mails []checked, err error) {
+	const pageSize = 200
+	options := client.ListOptions{Filter: cmd.Filter.Spec(), Limit: pageSize, Wait: time.Duration(cmd.Wait)}
+	for {
+		page, err := c.List(console.Ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range page.Messages {
+			mail := checked{MessageID: m.ID, Subject: m.Subject}
+			if err := c.Get(console.Ctx, "/v1/messages/"+url.PathEscape(m.ID)+"/checks", &mail.Report); err != nil {
+				return nil, err
+			}
+			mails = append(mails, mail)
+		}
+		if len(page.Messages) < pageSize {
+			break
+		}
+		options.Wait = 0
+		if last := page.Messages[pageSize-1].Cursor; options.After != "" {
+			options.After = last
+		} else {
+			options.Before = last
+		}
+	}
+	if len(mails) == 0 {
+		return nil, checkFailure("no mail matches, so nothing was checked; if it is still on its way, add --wait 30s")
+	}
+	return mails, nil
+}
+
+// conclude prints the findings that are not ignored, and fails if any is bad enough.
+func (cmd *Check) conclude(console *Console, mails []checked) error {
+	var lines strings.Builder
+	counts, failed := map[check.Severity]int{}, false
+	for i := range mails {
+		mail := &mails[i]
+		mail.Findings = slices.DeleteFunc(mail.Findings, func(f check.Finding) bool { return slices.Contains(cmd.Ignore, f.Rule) })
+		for _, f := range mail.Findings {
+			counts[f.Severity]++
+			failed = failed || cmd.FailOn != "never" && f.Severity.AtLeast(cmd.FailOn)
+			fmt.Fprintln(&lines, Printable(fmt.Sprintf("%s: %s: %s: %s [%s]", mail.name(), f.Where, f.Severity, f.Detail, f.Rule)))
+		}
+	}
+	summary := fmt.Sprintf("%s checked: %s, %s",
+		counted(len(mails), "mail"), counted(counts[check.Error], "error"), counted(counts[check.Warning], "warning"))
+	if !failed {
+		fmt.Fprintln(&lines, summary)
+	}
+	if err := cmd.print(console, mails, lines.String()); err != nil || !failed {
+		return err
+	}
+	return checkFailure(summary)
+}
+
+func (cmd *Check) print(console *Console, mails []checked, lines string) error {
+	if !cmd.JSON {
+		_, err := fmt.Fprint(console.Stdout, lines)
+		return err
+	}
+	encoded, err := json.Marshal(map[string]any{"mails": mails})
+	if err != nil {
+		return err
+	}
+	return PrintJSON(console.Stdout, encoded)
+}
+
+func (c checked) name() string {
+	if c.File != "" {
+		return c.File
+	}
+	return fmt.Sprintf("%s %.60q", c.MessageID, c.Subject)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
