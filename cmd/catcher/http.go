@@ -12,6 +12,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/guard"
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/mcp"
+	"github.com/catcher-mail/catcher/internal/metrics"
 )
 
 const shutdownGrace = time.Second
@@ -32,6 +33,7 @@ func (s *server) routes() http.Handler {
 	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release}))
 	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version(), Label: s.settings.peer.Label}))
 	mount(mcp.Paths, mcp.New(s.box, version()))
+	mount(metrics.Paths, metrics.New(s.box, &s.webhooks, &s.forwards))
 	return mux
 }
 

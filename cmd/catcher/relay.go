@@ -15,10 +15,16 @@ type relaySettings struct {
 	RelayFrom          string       `placeholder:"ADDRESS" help:"The envelope sender to use in place of each mail's own."`
 	RelayCA            string       `name:"relay-ca" placeholder:"FILE" help:"The certificates to trust for that server, as PEM, in place of the system's."`
 	RelayPlaintextAuth bool         `help:"Send the password without TLS to a server beyond loopback."`
+	Forward            bool         `help:"Pass each new mail on to those of its recipients who are allowed."`
+	ForwardFilter      search       `placeholder:"SEARCH" help:"Forward only mail that meets this search, such as 'subject:invoice'. Implies --forward."`
 }
 
 func (s *server) openRelay() error {
+	forwards := s.settings.Forward || s.settings.ForwardFilter != ""
 	if s.settings.Relay.IsZero() {
+		if forwards {
+			return errors.New("forwarding needs a server: name it with --relay")
+		}
 		return nil
 	}
 	options, err := s.settings.relayOptions()
@@ -30,6 +36,9 @@ func (s *server) openRelay() error {
 		return err
 	}
 	s.release = door.Release
+	if forwards {
+		s.targets = append(s.targets, door.Forward(string(s.settings.ForwardFilter), &s.forwards))
+	}
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/catcher-mail/catcher/internal/api"
+	"github.com/catcher-mail/catcher/internal/follow"
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/store"
 )
@@ -28,6 +29,9 @@ type server struct {
 	logins      peerLogins
 	certificate []byte       // public, as PEM; nil without TLS
 	release     api.Releaser // nil without --relay
+
+	targets            []follow.Target
+	webhooks, forwards follow.Outcomes
 
 	listeners map[string]net.Listener // by flag
 	tasks     []func(context.Context) error
@@ -69,7 +73,8 @@ func open(settings *serveCommand, log *slog.Logger) (*server, error) {
 	for _, openDoor := range []func() error{
 		s.openSMTP,
 		s.openRelay,
-		s.openHTTP, // last, since its pages name the other ports
+		s.openHTTP,      // after the other ports, which its pages name
+		s.openFollowers, // once nothing else can fail, since it forgets the targets that are not named
 	} {
 		if err := openDoor(); err != nil {
 			return nil, errors.Join(err, s.close())

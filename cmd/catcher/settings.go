@@ -31,9 +31,10 @@ type serveCommand struct {
 	AllowedOrigins []string    `group:"Access" placeholder:"URL" help:"Web pages that may call the API from a browser, such as http://localhost:3000."`
 	BasePath       basePath    `group:"Access" default:"/" help:"The path under which a reverse proxy passes requests on."`
 
-	tlsSettings   `group:"TLS"`
-	checkSettings `group:"Checks"`
-	relaySettings `group:"Release and forwarding (off by default)"`
+	tlsSettings     `group:"TLS"`
+	checkSettings   `group:"Checks"`
+	relaySettings   `group:"Release and forwarding (off by default)"`
+	webhookSettings `group:"Webhooks (off by default)"`
 
 	peer   peer.Settings
 	peerDB bool // DB came from a peer's setting

@@ -7,13 +7,14 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/socket"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 type frame struct {
-	Type    inbox.EventType `json:"type"`
-	Message *ListedMessage  `json:"message,omitempty"`
-	IDs     []string        `json:"ids,omitempty"`
-	RunID   string          `json:"runId,omitempty"`
+	Type    inbox.EventType     `json:"type"`
+	Message *view.ListedMessage `json:"message,omitempty"`
+	IDs     []string            `json:"ids,omitempty"`
+	RunID   string              `json:"runId,omitempty"`
 }
 
 func (d *door) eventRoutes() {
@@ -41,7 +42,7 @@ func (d *door) followEvents(w http.ResponseWriter, r *http.Request, in *struct {
 		for _, event := range events {
 			next := frame{Type: event.Type, IDs: event.IDs, RunID: event.Run}
 			if event.Message != nil {
-				next.Message = new(listed(event.Message))
+				next.Message = new(view.Listed(event.Message))
 			}
 			frames = append(frames, next)
 		}

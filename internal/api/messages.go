@@ -13,12 +13,13 @@ import (
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 // MessageList is a page of mail.
 type MessageList struct {
-	Messages []ListedMessage `json:"messages"`
-	Cursor   string          `json:"cursor" doc:"Pass as after to get later mail, without gap or repeat."`
+	Messages []view.ListedMessage `json:"messages"`
+	Cursor   string               `json:"cursor" doc:"Pass as after to get later mail, without gap or repeat."`
 }
 
 // Deletion says how much was deleted.
@@ -68,9 +69,9 @@ func (d *door) listMessages(ctx context.Context, in *struct {
 	page, err := d.box.List(ctx, filter, inbox.ListOptions{
 		Limit: in.Limit, Before: in.Before, Oldest: filter.After != "", Wait: time.Duration(in.WaitMs) * time.Millisecond,
 	})
-	list := MessageList{Messages: make([]ListedMessage, len(page.Messages)), Cursor: page.Cursor}
+	list := MessageList{Messages: make([]view.ListedMessage, len(page.Messages)), Cursor: page.Cursor}
 	for i, m := range page.Messages {
-		list.Messages[i] = listed(m)
+		list.Messages[i] = view.Listed(m)
 	}
 	return answer(http.StatusOK, list, err)
 }
@@ -80,8 +81,8 @@ func (d *door) getMessage(_ context.Context, in *byID) (*reply[Message], error) 
 	if err != nil {
 		return nil, err
 	}
-	view, err := d.whole(m)
-	return answer(http.StatusOK, view, err)
+	whole, err := d.whole(m)
+	return answer(http.StatusOK, whole, err)
 }
 
 func (d *door) changeMessage(ctx context.Context, in *struct {
@@ -132,7 +133,7 @@ func (d *door) deleteMessages(ctx context.Context, in *struct {
 
 func (d *door) listTags(context.Context, *struct{}) (*reply[TagList], error) {
 	tags, err := d.box.Tags(1000)
-	return answer(http.StatusOK, TagList{orEmpty(tags)}, err)
+	return answer(http.StatusOK, TagList{view.OrEmpty(tags)}, err)
 }
 
 // upload takes the body as a stream, so that a large mail waits on disk.
@@ -167,6 +168,6 @@ func (d *door) deliverMessage(ctx context.Context, in *upload) (*reply[Message],
 	if err != nil {
 		return nil, err
 	}
-	view, err := d.whole(d.box.Open(stored))
-	return answer(http.StatusCreated, view, err)
+	whole, err := d.whole(d.box.Open(stored))
+	return answer(http.StatusCreated, whole, err)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 // Releaser sends a stored mail to a real server. It gives the recipients who got it and those who are not allowed to.
@@ -59,5 +60,5 @@ func (d *door) releaseMessage(ctx context.Context, in *struct {
 		to = in.Body.To
 	}
 	sent, skipped, err := d.options.Release(ctx, in.ID, to)
-	return answer(http.StatusOK, Released{sent, orEmpty(skipped)}, err)
+	return answer(http.StatusOK, Released{sent, view.OrEmpty(skipped)}, err)
 }

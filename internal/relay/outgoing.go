@@ -15,6 +15,8 @@ import (
 // loopHeader gets one value from each catcher that passes a mail on.
 const loopHeader = "X-Catcher-Loop"
 
+var errBadSender = refusal.Invalid("bad_sender", "The mail's envelope sender cannot be passed on; name another with --relay-from.")
+
 // outgoing is a mail as it leaves.
 type outgoing struct {
 	from    string
@@ -24,7 +26,7 @@ type outgoing struct {
 func (r *Relay) outgoing(m *message.Summary) (outgoing, error) {
 	from := cmp.Or(r.options.From, m.Envelope.From)
 	if strings.ContainsFunc(from, func(c rune) bool { return c == '<' || c == '>' || unicode.IsSpace(c) || unicode.IsControl(c) }) {
-		return outgoing{}, refusal.Invalid("bad_sender", "The mail's envelope sender cannot be passed on; name another with --relay-from.")
+		return outgoing{}, errBadSender
 	}
 	raw, err := r.box.Raw(m)
 	if err != nil {
@@ -44,6 +46,6 @@ func withCRLF(raw []byte) []byte {
 	return regexp.MustCompile(`\r*\n|\r`).ReplaceAllLiteral(raw, crlf)
 }
 
-func (r *Relay) hasPassed(head message.Head) bool {
+func (r *Relay) hasPassed(head *message.Head) bool {
 	return slices.ContainsFunc(head.Values(loopHeader), func(value string) bool { return strings.Contains(value, r.mark) })
 }

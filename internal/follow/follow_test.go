@@ -1,0 +1,74 @@
+package follow_test
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/follow"
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+func start(t *testing.T, box *inbox.Inbox, target follow.Target) func(context.Context) error {
+	t.Helper()
+	target.Log, target.Outcomes = slog.New(slog.DiscardHandler), &follow.Outcomes{}
+	tasks, err := follow.Start(box, []follow.Target{target})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tasks[0]
+}
+
+// takeUntil runs a target that answers ErrGone to the given subject, and gives all the subjects that it was sent.
+func takeUntil(t *testing.T, box *inbox.Inbox, search, last string, deliver ...string) (sent []string) {
+	t.Helper()
+	run := start(t, box, follow.Target{Search: search, Send: func(_ context.Context, m *message.Summary) error {
+		if sent = append(sent, m.Subject); m.Subject == last {
+			return follow.ErrGone
+		}
+		return nil
+	}})
+	for _, subject := range deliver {
+		inboxtest.Deliver(t, box, "Subject: "+subject+"\n\nHello", "reader@example.com")
+	}
+	if err := run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return sent
+}
+
+func TestWhereATargetStarts(t *testing.T) {
+	box := inboxtest.New(t)
+	for _, step := range []struct {
+		name, search, last string
+		deliver, want      []string
+	}{
+		{"at Start, however late it runs", "", "b", []string{"a", "b", "c"}, []string{"a", "b"}},
+		{"at the mail that it did not take", "", "d", []string{"d", "e"}, []string{"b", "c", "d"}},
+		{"from now, with another search", "hello", "f", []string{"f"}, []string{"f"}},
+	} {
+		if got := takeUntil(t, box, step.search, step.last, step.deliver...); !slices.Equal(got, step.want) {
+			t.Errorf("%s: sent %q, want %q", step.name, got, step.want)
+		}
+	}
+}
+
+func TestThePlaceIsKeptWithoutAStop(t *testing.T) {
+	box := inboxtest.New(t)
+	rested, stopped := make(chan struct{}, 10), make(chan error)
+	run := start(t, box, follow.Target{
+		Send: func(context.Context, *message.Summary) error { return nil },
+		Rest: func() { rested <- struct{}{} },
+	})
+	ctx, stop := context.WithCancel(t.Context())
+	go func() { stopped <- run(ctx) }()
+	defer func() { stop(); <-stopped }()
+	inboxtest.Deliver(t, box, "Subject: taken\n\n", "reader@example.com")
+	<-rested
+	if got := takeUntil(t, box, "", "new", "new"); !slices.Equal(got, []string{"new"}) {
+		t.Errorf("a second follower, as after a crash, was sent %q", got)
+	}
+}

@@ -1,0 +1,138 @@
+package follow
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+const (
+	saveAfter = time.Second // one commit covers a burst, and a crash repeats only what was sent in this time
+	stopGrace = time.Second // for a Send under way, which would otherwise be repeated after the restart
+
+	firstPause   = 100 * time.Millisecond
+	longestPause = 30 * time.Second
+	longestLater = time.Hour
+)
+
+type follower struct {
+	Target
+	box    *inbox.Inbox
+	key    string
+	filter match.Filter
+	places *places
+
+	unsaved string // the cursor to commit at saveBy, if there is one
+	saveBy  time.Time
+}
+
+func (f *follower) run(ctx context.Context) error {
+	feed, err := f.box.Follow(f.filter, inbox.FeedOptions{Bare: f.Bare})
+	if err != nil {
+		return err
+	}
+	defer feed.Close()
+	sending, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })()
+	defer f.save()
+
+	for ctx.Err() == nil {
+		for _, event := range f.next(ctx, feed) {
+			if !f.deliver(ctx, sending, event.Message) {
+				return nil
+			}
+			if f.unsaved == "" {
+				f.saveBy = time.Now().Add(saveAfter)
+			}
+			if f.unsaved = event.Message.Cursor; time.Now().After(f.saveBy) {
+				f.save()
+			}
+		}
+	}
+	return nil
+}
+
+// next waits for mail, but not past the time to save.
+func (f *follower) next(ctx context.Context, feed *inbox.Feed) []inbox.Event {
+	if f.unsaved != "" {
+		var cancel func()
+		ctx, cancel = context.WithDeadline(ctx, f.saveBy)
+		defer cancel()
+	}
+	events, err := feed.Next(ctx)
+	if err != nil {
+		f.save()
+		if ctx.Err() == nil {
+			f.Log.Error("cannot read the mail to pass on", "error", err)
+			sleep(ctx, longestPause)
+		}
+	}
+	return events
+}
+
+// deliver tries until a mail is dealt with. It reports false if the follower must stop first.
+func (f *follower) deliver(ctx, sending context.Context, m *message.Summary) bool {
+	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
+		err := f.Send(sending, m)
+		switch {
+		case err == nil:
+			f.Outcomes.Delivered.Add(1)
+			return true
+		case errors.Is(err, ErrSkip):
+			return true
+		case errors.Is(err, ErrRefused):
+			f.drop(m, err.Error())
+			return true
+		case ctx.Err() != nil:
+			return false
+		}
+		f.Outcomes.Failed.Add(1)
+		if errors.Is(err, ErrGone) {
+			f.Log.Error("no more mail is passed on until catcher restarts", "message_id", m.ID, "error", err)
+			return false
+		}
+		wait := pause - rand.N(pause/4)
+		if later, ok := errors.AsType[Later](err); ok {
+			wait = max(wait, min(later.Wait, longestLater))
+		}
+		f.Log.Warn("mail not passed on yet", "message_id", m.ID, "retry_in", wait.Round(time.Millisecond), "error", match.MaskAddresses(err.Error()))
+		f.save()
+		sleep(ctx, wait)
+		if _, err := f.box.Summary(m.ID); err != nil && f.box.Refusal(err).Status == http.StatusNotFound {
+			f.drop(m, "it was deleted") // which is how a user gets past a mail that a target never takes
+			return true
+		}
+	}
+	return false
+}
+
+func (f *follower) drop(m *message.Summary, reason string) {
+	f.Outcomes.Dropped.Add(1)
+	f.Log.Warn("mail not passed on", "message_id", m.ID, "reason", match.MaskAddresses(reason))
+}
+
+func (f *follower) save() {
+	if f.unsaved != "" {
+		if err := f.places.move(f.key, f.unsaved); err != nil {
+			f.Log.Error("cannot keep the place, so a restart may repeat mail", "error", err)
+		}
+		f.unsaved = ""
+	}
+	if f.Rest != nil {
+		f.Rest()
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
