@@ -22,19 +22,6 @@ type commands struct {
 	Health   healthCommand    `cmd:"" aliases:"readyz" help:"Exit 0 if the catcher with these settings can accept mail."`
 	Sendmail sendmailCommand  `cmd:"" passthrough:"" help:"Pass a mail from standard input to a catcher, as sendmail would."`
 	Version  kong.VersionFlag `help:"Print the version." env:"-"`
-
-	Inbox   shell.Inbox   `cmd:"" group:"client" help:"Print a new address."`
-	Trigger shell.Trigger `cmd:"" group:"client" help:"Make an inbox's earlier mail stop counting."`
-	Code    shell.Code    `cmd:"" group:"client" help:"Wait for a mail, take it, and print its code."`
-	Link    shell.Link    `cmd:"" group:"client" help:"Wait for a mail, take it, and print its link."`
-	Claim   shell.Claim   `cmd:"" group:"client" help:"Wait for a mail, take it, and print the receipt."`
-	Expect  shell.Expect  `cmd:"" group:"client" help:"Check that exactly so many mails come."`
-	Release shell.Release `cmd:"" group:"client" help:"End an inbox; its mail stays."`
-	List    shell.List    `cmd:"" group:"client" help:"List mail."`
-	Send    shell.Send    `cmd:"" group:"client" help:"Deliver .eml files."`
-	Check   shell.Check   `cmd:"" group:"client" help:"Find what is wrong with .eml files or a filter's mail."`
-	Report  shell.Report  `cmd:"" group:"client" help:"Print a run's report."`
-	MCP     mcpCommand    `cmd:"" group:"client" help:"Serve the tools for agents on standard input and output."`
 }
 
 // console is what a command may use of its process.
@@ -75,12 +62,12 @@ func parse(into *commands, c *console, args []string) (*kong.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	parser, err := kong.New(into, kong.Name("catcher"), kong.Writers(c.stdout, c.stderr), kong.DefaultEnvars("CATCHER"),
+	parser, err := kong.New(into, append(clientCommands(args), kong.Name("catcher"), kong.Writers(c.stdout, c.stderr), kong.DefaultEnvars("CATCHER"),
 		kong.Description("A mail catcher for tests. A test gets the right mail, exactly once, or is told why not.\n\n"+
 			"With no command, catcher serves. For the server's flags, such as --smtp, --http and --db, run: catcher serve --help"),
 		kong.Groups{"client": "Commands for a running catcher, found through CATCHER_URL:"},
 		kong.Resolvers(kong.ResolverFunc(into.Serve.fromPeer)),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), defaults(), kong.Vars{"version": version()})
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), defaults(), kong.Vars{"version": version()})...)
 	if err != nil {
 		return nil, err
 	}
