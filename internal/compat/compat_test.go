@@ -187,6 +187,14 @@ func TestSearchCountsAndTagsInAFullStore(t *testing.T) {
 	if d.get("/api/v1/tags", &tags); len(tags) != 300 {
 		t.Errorf("GET tags gave %d", len(tags))
 	}
+	d.call("DELETE /api/v1/search?query=tag:t000", "")
+	if d.get("/api/v1/tags", &tags); len(tags) != 299 {
+		t.Errorf("after a delete, GET tags gave %d", len(tags))
+	}
+	d.deliver("X-Tags: again\n\n", "reader@example.com")
+	if d.get("/api/v1/tags", &tags); tags[0] != "again" {
+		t.Errorf("after a new mail, the first tag is %s", tags[0])
+	}
 	var hog struct{ Total, Count int }
 	if d.get("/api/v2/messages?limit=1000", &hog); hog.Total != 300 || hog.Count != 250 {
 		t.Errorf("MailHog's page: %+v", hog)

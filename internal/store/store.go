@@ -41,11 +41,13 @@ type Store struct {
 	state        atomic.Pointer[state] // as of the last commit
 	lastID       atomic.Int64
 
-	recent  recent
-	inboxes *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
-	parsing *semaphore.Weighted       // bytes of large mail being read
-	index   indexer
-	onDrop  atomic.Pointer[func(ids []string)]
+	recent   recent
+	tagNames tagCache[string]
+	tags     tagCache[Tag]
+	inboxes  *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
+	parsing  *semaphore.Weighted       // bytes of large mail being read
+	index    indexer
+	onDrop   atomic.Pointer[func(ids []string)]
 
 	changed chan struct{} // tells the upkeep goroutine of a commit
 	cleanup []func() error
