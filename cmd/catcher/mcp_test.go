@@ -105,6 +105,7 @@ func TestAgentComesBackToAMail(t *testing.T) {
 		a.expect(false, "get_code", in, "| Code: 902741")
 		a.expect(false, "wait_for_email", in, "| Subject: Welcome aboard")
 		a.expect(false, "wait_for_email", object{"inbox": address, "about": "the verification email"}, "| Code: 902741")
+		a.expect(false, "wait_for_email", object{"inbox": address, "about": "the latest email"}, "| Subject: Welcome aboard")
 		a.expect(false, "read_email", object{"id": first}, "| Your code is 481516")
 	})
 }

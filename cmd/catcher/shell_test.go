@@ -75,7 +75,7 @@ func TestShellExitCodes(t *testing.T) {
 		{"expect --count 2 --inbox IN --wait 0 --json", 1, `"count": 1`, "too_few"},
 		{"expect 0 --inbox IN", 2, "", "how long"},
 		{"expect --inbox IN", 2, "", "how many"},
-		{"code", 2, "", "no_boundary"},
+		{"code", 2, "", "add --inbox"},
 		{"code --inbox IN --wait soon", 2, "", "not a duration"},
 		{"code --inbox IN --wait 11m", 2, "", "600000"},
 		{"code --inbox= --since 2020-01-01T00:00:00Z", 2, "", "--inbox is empty"},
@@ -173,6 +173,9 @@ func TestSendTakesFilesAsTheyAreSaved(t *testing.T) {
 		if got := c.prints("code", "--to=reader@example.com", "--from=app@", "--subject=Verify", "--since=2020-01-01T00:00:00Z", "--wait=0"); got != "481516" {
 			t.Errorf("%s: code = %q", name, got)
 		}
+	}
+	if got := c.shell(verifyMail("481516"), "send", "-"); got.exit != 0 || !strings.Contains(got.stderr, "no recipient") {
+		t.Errorf("a mail for nobody: %+v", got)
 	}
 	id := strings.TrimSpace(c.shell(mail, "send", "-", "--to", "buyer+a@example.com", "--to", "seller@example.com").stdout)
 	if got := c.must(http.StatusOK, "GET /v1/messages/"+id, nil)["envelope"].(object)["to"].([]any); len(got) != 2 || got[0] != "buyer+a@example.com" {

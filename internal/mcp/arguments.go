@@ -1,6 +1,11 @@
 package mcp
 
-import "time"
+import (
+	"strconv"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
 
 const longestWait = 3 * time.Minute
 
@@ -15,7 +20,7 @@ type mailArguments struct {
 	Inbox   string `json:"inbox,omitempty" jsonschema:"The address from create_inbox."`
 	About   string `json:"about,omitempty" jsonschema:"A plain description of the email, such as 'password reset email'."`
 	After   string `json:"after,omitempty" jsonschema:"The ID of an email that you have seen. Only a later one will do, as after a resend."`
-	WaitMs  *int64 `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. 180000 unless told, which is the most; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`
+	WaitMs  int64  `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. 180000 unless told, which is the most; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`
 	Run     string `json:"run,omitempty" jsonschema:"Without inbox: look among the mail of this test run."`
 	To      string `json:"to,omitempty" jsonschema:"With run: the recipient's address."`
 	Subject string `json:"subject,omitempty" jsonschema:"The subject includes these very words."`
@@ -39,9 +44,18 @@ type readArguments struct {
 	ID string `json:"id,omitempty" jsonschema:"The ID that another tool gave. With it, nothing else is needed."`
 }
 
-func wait(asked *int64) time.Duration {
-	if asked == nil || *asked > longestWait.Milliseconds() {
-		return longestWait
+func wait(askedMs int64) time.Duration {
+	return time.Duration(min(max(askedMs, 0), longestWait.Milliseconds())) * time.Millisecond
+}
+
+// schemaFor gives waitMs a default. A pointer would do as much, but some hosts refuse its type, ["null", "integer"].
+func schemaFor[Arguments any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[Arguments](nil)
+	if err != nil {
+		panic(err) // a mistake in one of the types above
 	}
-	return time.Duration(max(*asked, 0)) * time.Millisecond
+	if waitMs, ok := schema.Properties["waitMs"]; ok {
+		waitMs.Default = strconv.AppendInt(nil, longestWait.Milliseconds(), 10)
+	}
+	return schema
 }

@@ -33,7 +33,7 @@ func (keptOpen) Close() error { return nil }
 // forward is one POST, as the door is stateless. It goes through the Go client for that client's retries and errors.
 func forward(ctx context.Context, catcher *client.Client, call *sdk.CallToolParamsRaw) (*sdk.CallToolResult, error) {
 	// The SDK has checked the arguments, so decoding fails only where there are none.
-	var known mailArguments
+	known := mailArguments{WaitMs: longestWait.Milliseconds()}
 	var arguments map[string]any
 	_, _ = json.Unmarshal(call.Arguments, &known), json.Unmarshal(call.Arguments, &arguments)
 	if arguments == nil {

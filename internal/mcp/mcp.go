@@ -77,7 +77,7 @@ func newServer(t tools, version string) *sdk.Server {
 
 // add registers a tool that answers with text.
 func add[In any](server *sdk.Server, t tools, name, description string, run func(context.Context, *sdk.CallToolRequest, In) (string, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false)}}
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaFor[In](), Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false)}}
 	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		if t.remote != nil {
 			result, err := forward(ctx, t.remote, request.Params)

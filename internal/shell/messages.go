@@ -70,6 +70,9 @@ func (cmd *Send) send(console *Console, c *client.Client, file string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
+	if len(stored.Envelope.To) == 0 {
+		fmt.Fprintf(console.Stderr, "catcher: %s was stored, but names no recipient, so no inbox gets it; give one with --to\n", Printable(file))
+	}
 	if cmd.JSON {
 		return PrintJSON(console.Stdout, stored.JSON)
 	}

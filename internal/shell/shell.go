@@ -53,7 +53,23 @@ func (f failure) Error() string {
 	for i, line := range lines {
 		lines[i] = Printable(line)
 	}
+	if refused, ok := errors.AsType[*client.RefusedError](f.error); ok && hint(refused.Name) != "" {
+		lines = append(lines, "  In the shell: "+hint(refused.Name))
+	}
 	return strings.Join(lines, "\n")
+}
+
+// hint words the advice of a refusal, which names routes, as commands and flags.
+func hint(refusal string) string {
+	switch refusal {
+	case "no_boundary":
+		return "add --inbox, --run, --after or --since."
+	case "unknown_inbox":
+		return "catcher inbox [--address ADDRESS] before the app sends, or --to ADDRESS with --since TIME."
+	case "inbox_leased":
+		return "queue with --wait, or catcher release ADDRESS."
+	}
+	return ""
 }
 
 func (f failure) ExitCode() int {

@@ -5,6 +5,7 @@
 package about
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // maxDescription bounds the work that one description can ask of every mail.
 const maxDescription = 500
+
+// ErrVague is Parse's error for a description such as "the latest email".
+var ErrVague = errors.New("fits any mail")
 
 // Description is a parsed description. Goroutines may share it.
 type Description struct {
@@ -45,7 +49,7 @@ func Parse(description string) (*Description, error) {
 		}
 	}
 	if len(d.kinds)+len(d.words) == 0 {
-		return nil, fmt.Errorf("%q fits any mail: say what the mail is about, such as \"password reset email\" or \"the invoice\"", description)
+		return nil, fmt.Errorf("%q %w: say what the mail is about, such as \"password reset email\" or \"the invoice\"", description, ErrVague)
 	}
 	return d, nil
 }
