@@ -163,8 +163,12 @@ func TestAFaultEnds(t *testing.T) {
 
 func TestTheNextHolderOfALapsedLeaseIsUntouched(t *testing.T) {
 	c := start(t)
-	first := c.must(201, "POST /v1/inboxes", object{"address": "admin@example.com", "ttlMs": 500})
-	c.must(201, "POST /v1/faults", object{"inbox": first["id"], "reply": 550})
+	for ttl, status := 50, 410; status != 201; ttl *= 2 { // on a busy machine, a short lease ends before the fault is set
+		first := c.must(201, "POST /v1/inboxes", object{"address": "admin@example.com", "ttlMs": ttl})
+		if status = c.call("POST /v1/faults", object{"inbox": first["id"], "reply": 550}).status; status != 201 && status != 410 {
+			t.Fatalf("status %d", status)
+		}
+	}
 	c.must(201, "POST /v1/inboxes", object{"address": "admin@example.com", "waitMs": 60_000})
 	c.send("Subject: Hi\r\n\r\n", "admin@example.com")
 }
