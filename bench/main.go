@@ -94,6 +94,7 @@ func chooseRows(opts options) ([]row, error) {
 	rows := mainRows(opts.Stored)
 	if opts.Wide || opts.Only != "" {
 		rows = slices.Concat(rows, clientRows(), filterRows(opts.Stored), featureRows(opts.Stored), lifecycleRows(opts.Stored), dropInRows(opts.Stored))
+		rows = append(rows, passingRows()...)
 		rows = append(rows, npmRows(opts.Stored)...)
 	}
 	rows = slices.DeleteFunc(rows, func(r row) bool { return !only.MatchString(r.name) })
