@@ -13,6 +13,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/mcp"
 	"github.com/catcher-mail/catcher/internal/metrics"
+	"github.com/catcher-mail/catcher/internal/web"
 )
 
 const shutdownGrace = time.Second
@@ -34,6 +35,7 @@ func (s *server) routes() http.Handler {
 	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version(), Label: s.settings.peer.Label}))
 	mount(mcp.Paths, mcp.New(s.box, version()))
 	mount(metrics.Paths, metrics.New(s.box, &s.webhooks, &s.forwards))
+	mount(web.Paths, s.inspector())
 	return mux
 }
 

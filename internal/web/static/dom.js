@@ -1,0 +1,48 @@
+// What every module needs: finding elements, and talking to the person.
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+let toastTimer;
+
+/** Says something briefly. Longer text stays longer. */
+export function toast(text) {
+  $("#toast").textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => ($("#toast").textContent = ""), 2000 + 50 * text.length);
+}
+
+function answer(dialog, title) {
+  $("h2", dialog).textContent = title;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}
+
+export const confirmDeletion = (what) => answer($("#confirm"), `Delete ${what}?`);
+
+/** Asks for a line of text, and gives "" if the person cancels. */
+export async function ask(title, verb, suggestion = "") {
+  const input = $("#ask input");
+  input.value = suggestion;
+  $("#ask .primary").textContent = verb;
+  return (await answer($("#ask"), title)) ? input.value.trim() : "";
+}
+
+export async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // A page on plain HTTP has no navigator.clipboard, unless it is on localhost.
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const copied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    if (!copied) throw new Error("The browser did not allow copying.");
+  }
+  toast(`${what} copied`);
+}

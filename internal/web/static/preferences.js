@@ -1,0 +1,58 @@
+// The reader's choices. They are kept in the browser, and shown as data attributes of <html>.
+import { $, $$, toast } from "./dom.js";
+import { localise } from "./times.js";
+
+const names = ["theme", "exact", "remote", "notify", "width"];
+export const preferences = document.documentElement.dataset;
+
+export function prefer(name, value) {
+  preferences[name] = value;
+  try {
+    localStorage.setItem(`catcher.${name}`, value);
+  } catch {
+    // Storage is switched off, so the choice lasts for this page.
+  }
+  showPreferences();
+  localise(document);
+}
+
+/** Brings controls and the open mail in line with the choices. */
+export function showPreferences() {
+  for (const control of $$("[data-preference]")) {
+    const value = preferences[control.dataset.preference] ?? "";
+    if (control.type === "checkbox") control.checked = Boolean(value);
+    else control.value = value;
+  }
+  for (const button of $$(".widths button")) {
+    button.setAttribute("aria-pressed", button.dataset.action === `width-${preferences.width || "desktop"}`);
+  }
+  if (preferences.remote) loadRemote();
+}
+
+export function loadRemote() {
+  if (!$("#blocked")) return;
+  $("#blocked").remove();
+  // A new frame, since changing the address of this one would add a step to Back.
+  const frame = $("#frame").cloneNode();
+  frame.src += "?remote";
+  $("#frame").replaceWith(frame);
+}
+
+async function choose(control) {
+  const name = control.dataset.preference;
+  let value = control.type !== "checkbox" ? control.value : control.checked ? "on" : "";
+  if (name === "notify" && value && (await window.Notification?.requestPermission()) !== "granted") {
+    toast("The browser does not allow notifications here. They need localhost or HTTPS, and your permission.");
+    value = "";
+  }
+  prefer(name, value);
+}
+
+export function startPreferences() {
+  try {
+    for (const name of names) preferences[name] = localStorage.getItem(`catcher.${name}`) ?? "";
+  } catch {
+    // Storage is switched off.
+  }
+  document.addEventListener("change", ({ target }) => target.dataset.preference && choose(target));
+}

@@ -1,0 +1,110 @@
+package templates
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+// Facts are what is known of a mail without opening it.
+type Facts struct {
+	Place
+	*message.Summary
+	Receipts []*inbox.Receipt // of the claims that hold it
+	Repeats  string           // the ID of the mail that it duplicates
+}
+
+// Message is an open mail.
+type Message struct {
+	Facts
+	Parsed  *message.Parsed
+	Session message.Session
+	Links   []extract.Link
+	Invites []Invite
+
+	// Each of these is filled in only for its own tab.
+	HasRemote bool
+	Text      string
+	Raw       []byte
+}
+
+// Invite is a calendar event.
+type Invite struct {
+	Kind, Title, When, Rule, Location, Organizer, Attendees string
+	Day                                                     time.Time
+}
+
+type tab struct {
+	id, label string
+	count     int
+}
+
+func (m *Message) tabs() []tab {
+	return slices.DeleteFunc([]tab{
+		{"html", "HTML", 0},
+		{"text", "Text", 0},
+		{"links", "Links", len(m.Links)},
+		{"attachments", "Attachments", len(m.Parsed.Attachments)},
+		{"headers", "Headers", 0},
+		{"source", "HTML source", 0},
+		{"raw", "Raw", 0},
+		{"mime", "MIME", 0},
+		{"delivery", "Delivery", 0},
+		{"checks", "Checks", 0},
+	}, func(t tab) bool {
+		return (t.id == "html" || t.id == "source") && m.Parsed.HTML == "" || t.id == "attachments" && t.count == 0
+	})
+}
+
+// ChosenTab is the tab that the URL names, if the mail has it, and otherwise its first.
+func (m *Message) ChosenTab() string { return chosen(m.tabs(), m.Tab) }
+
+func chosen(tabs []tab, id string) string {
+	return tabs[max(slices.IndexFunc(tabs, func(t tab) bool { return t.id == id }), 0)].id
+}
+
+func (m *Message) warnings() []string { return slices.Concat(m.Session.Warnings, m.Parsed.Warnings) }
+
+func (m *Message) linkText() string {
+	for _, link := range m.Links {
+		if link.URL == m.Digest.Link && link.Text != link.URL {
+			return clip(link.Text)
+		}
+	}
+	return ""
+}
+
+// files are the attachments that the body does not show.
+func (m *Message) files() []*message.Part {
+	return slices.DeleteFunc(slices.Clone(m.Parsed.Attachments), func(p *message.Part) bool { return p.Inline && p.ContentID != "" })
+}
+
+func (m *Message) part(p *message.Part) string { return m.api("/parts/" + url.PathEscape(p.ID)) }
+
+func filename(p *message.Part) string { return cmp.Or(unmasked(clip(p.Filename)), "Part "+p.ID) }
+
+func isText(p *message.Part) bool {
+	kind, subtype, _ := strings.Cut(p.ContentType, "/")
+	return kind == "text" || kind == "message" || slices.Contains([]string{"json", "xml", "ics"}, subtype[strings.LastIndexByte(subtype, '+')+1:])
+}
+
+// Browsers lay out long text slowly, so a tab shows its start and offers the whole as a file.
+const (
+	longestText    = 300_000
+	longestPreview = 4000
+	mostListed     = 200
+)
+
+func start[T string | []byte](text T, most int) string {
+	return strings.ToValidUTF8(string(text[:min(len(text), most)]), "\uFFFD")
+}
+
+func claimant(r *inbox.Receipt) string {
+	return cmp.Or(clip(orZero(r.Test)), "claim "+orZero(r.ClaimID))
+}
