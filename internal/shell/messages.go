@@ -81,8 +81,21 @@ func (cmd *Send) send(console *Console, c *client.Client, file string) error {
 
 // ReadFile reads a file, or standard input for "-".
 func (c *Console) ReadFile(name string) ([]byte, error) {
-	if name == "-" {
-		return io.ReadAll(c.Stdin)
+	if name != "-" {
+		return os.ReadFile(name)
 	}
-	return os.ReadFile(name)
+	// A read from a terminal cannot be cancelled, so an interrupt leaves it behind for the process's end.
+	var content []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		content, err = io.ReadAll(c.Stdin)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return content, err
+	case <-c.Ctx.Done():
+		return nil, c.Ctx.Err()
+	}
 }
