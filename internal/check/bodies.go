@@ -61,13 +61,13 @@ func lacksCode(body, code string) bool {
 
 func (c *checker) compareLinks(text, html *extract.Mail) {
 	inText, inHTML := text.Link(extract.LinkHint{}), html.Link(extract.LinkHint{})
-	if inHTML == "" || hasLink(text, inHTML) {
+	if inHTML == "" || isWrapped(inHTML) || hasLink(text, inHTML) {
 		return
 	}
 	switch {
 	case inText == "" && extract.MayAct(inHTML) && !slices.ContainsFunc(text.Links(), func(l extract.Link) bool { return isWrapped(l.URL) }):
 		c.add(bodiesDiffer, Warning, inBoth, "link", "The HTML's action link %.200q is not in the text.", inHTML)
-	case inText == "" || hasLink(html, inText) || isWrapped(inText) || isWrapped(inHTML):
+	case inText == "" || hasLink(html, inText) || isWrapped(inText):
 	case extract.MayAct(inText) || extract.MayAct(inHTML):
 		c.add(bodiesDiffer, Error, inBoth, "link", "The text's action link is %.200q, but the HTML's is %.200q.", inText, inHTML)
 	default:

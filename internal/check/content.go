@@ -65,6 +65,9 @@ func (c *checker) checkHTML(visible string) {
 	}
 	hits = 0
 	for _, p := range c.markup.passages {
+		if p.inSample {
+			continue
+		}
 		for h := range scan(p.text, c.language) {
 			// What is shown was judged above, with the words around it.
 			if hits++; hits <= maxHits && !strings.Contains(visible, h.line()) && !isQuotedCode(h.spot) {
@@ -74,11 +77,20 @@ func (c *checker) checkHTML(visible string) {
 	}
 }
 
-// lineOf finds a spot of the visible text in the source, or gives 0 if tags split it.
-func (m *markup) lineOf(s spot) (line int) {
-	shown := s.line()
+// lineOf finds a spot of the visible text in the source. Where tags split it, its start or the word before must do.
+func (m *markup) lineOf(s spot) int {
+	for _, piece := range []string{s.text, s.text[:2], lastWord(s.before)} {
+		if line := m.lineWith(piece, s.line()); line > 0 && piece != "" {
+			return line
+		}
+	}
+	return 0
+}
+
+// lineWith prefers a passage that is part of the shown line.
+func (m *markup) lineWith(piece, shown string) (line int) {
 	for _, p := range m.passages {
-		before, _, found := strings.Cut(p.text, s.text)
+		before, _, found := strings.Cut(p.text, piece)
 		if !found {
 			continue
 		}

@@ -23,6 +23,11 @@ func (keys Keys) lookUp(name string) ([]string, error) {
 	return nil, errors.New("none was given")
 }
 
+func (keys Keys) has(name string) bool {
+	_, err := keys.lookUp(name)
+	return err == nil
+}
+
 // coverSite reports whether there is a key that could sign for this domain under DMARC's relaxed alignment.
 func (keys Keys) coverSite(domain string) bool {
 	return slices.ContainsFunc(keys, func(key Key) bool {
@@ -55,7 +60,7 @@ func (c *checker) checkDKIM(keys Keys) {
 			c.add(dkimRule, Info, at, name, "The signature by %.200s is valid, but does not count for DMARC, since the mail is from %.200s.", name, author)
 		case result.Err == nil:
 			c.add(dkimRule, Info, at, name, "The signature by %.200s is valid.", name)
-		case !strings.Contains(result.Err.Error(), "no key for signature"):
+		case keys.has(name) || domain == "":
 			c.add(dkimRule, Error, at, name, "The signature by %.200s fails: %.200s.", name, strings.TrimPrefix(result.Err.Error(), "dkim: "))
 		case keys.coverSite(domain) && !slices.ContainsFunc(results, func(other *dkim.Verification) bool { return other.Err == nil }):
 			c.add(dkimRule, Warning, at, name, "The signature by %.200s was not checked: --dkim-key has keys for that domain, but not this one.", name)

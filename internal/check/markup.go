@@ -36,8 +36,9 @@ type image struct {
 }
 
 type passage struct {
-	text string
-	line int
+	text     string
+	line     int
+	inSample bool
 }
 
 type markupReader struct {
@@ -66,7 +67,7 @@ func (r *markupReader) read(t html.Token, raw string) {
 	opened := atom.Atom(0)
 	switch {
 	case isSwallowedText(t, raw):
-		r.passages = append(r.passages, passage{raw, r.line})
+		r.passages = append(r.passages, passage{text: raw, line: r.line})
 	case t.Type == html.TextToken:
 		r.text(t.Data)
 	case t.Type == html.CommentToken && strings.HasPrefix(t.Data, "[if"):
@@ -104,8 +105,9 @@ func (r *markupReader) text(text string) {
 		return
 	case r.sampleDepth > 0:
 		r.sample.WriteString(text)
-	case strings.TrimSpace(text) != "":
-		r.passages = append(r.passages, passage{text, r.line})
+	}
+	if strings.TrimSpace(text) != "" {
+		r.passages = append(r.passages, passage{text, r.line, r.sampleDepth > 0})
 	}
 	const longestLabel = 2000
 	if last := len(r.anchors) - 1; r.inAnchor && len(r.anchors[last].label) < longestLabel {
@@ -153,7 +155,7 @@ func (r *markupReader) image(t html.Token) {
 	}
 	r.images = append(r.images, img)
 	if alt != "" {
-		r.passages = append(r.passages, passage{alt, r.line})
+		r.passages = append(r.passages, passage{text: alt, line: r.line})
 	}
 }
 

@@ -86,7 +86,8 @@ func isVariable(s spot) Severity {
 	if s.inLink {
 		return errorIf(s.isURLValue() && (s.before == "" || len(s.text) > len("$value")) && !isOneOf(s.text, "$metadata $default"))
 	}
-	if !s.isWord() || inURL(s) {
+	mayBePassword := strings.ContainsAny(s.text, "0123456789") || strings.ContainsRune("!#$%&*+?@^_{}~", lastRune(s.before))
+	if !s.isWord() || inURL(s) || mayBePassword {
 		return ""
 	}
 	return errorIf(s.holdsValue() && len(s.text) > len("$US") || compoundName().MatchString(s.text))

@@ -26,11 +26,11 @@ func (m *Mail) OneClickLinks() (links []string) {
 	return links
 }
 
-// MayAct reports whether the URL carries a token, or names an action such as confirming or declining.
+// MayAct reports whether the URL carries a token, hides where it leads, or names an action such as confirming.
 func MayAct(link string) bool {
 	_, rest := splitURL(link)
 	t := readTarget("https://" + rest) // a host called login or links says nothing of one page
-	return t.keyed || t.senses.has(confirmWord|acceptWord|refuseWord) || t.senses.has(authWord) && strings.ContainsAny(WithoutTracking(rest), "?0123456789")
+	return t.keyed || t.tracker || t.senses.has(confirmWord|acceptWord|refuseWord) || t.senses.has(authWord) && strings.ContainsAny(WithoutTracking(rest), "?0123456789")
 }
 
 // AsksToAct reports whether a link's words are those of an action, such as "Verify" or "Accept the invitation".

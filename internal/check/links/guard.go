@@ -13,7 +13,8 @@ import (
 type role int
 
 const (
-	clicked     role = iota // a link, or a redirect
+	clicked     role = iota // a link
+	redirected              // a redirect from a link or an image
 	loaded                  // an image, whose name often has a hash that looks like a token
 	afterAction             // a redirect from an action link that we were told to open
 )
@@ -29,7 +30,7 @@ func newGuard(m Mail, options Options) guard {
 	text, html := m.Content.Bodies()
 	return guard{
 		Options:   options,
-		actions:   pagesOf(text.Link(extract.LinkHint{}), html.Link(extract.LinkHint{})),
+		actions:   pagesOf(withInner(text.Link(extract.LinkHint{}), html.Link(extract.LinkHint{}))...),
 		oneClicks: pagesOf(slices.Concat(m.Content.OneClickLinks(), m.Unsubscribe)...),
 		codes:     m.Content.Codes(),
 	}
@@ -42,14 +43,33 @@ func (g guard) refusal(u *url.URL, r role) string {
 	switch {
 	case g.isAction(u) && !g.OpenActionLink:
 		return "is the action link or a copy of it, which opening may spend (openActionLink)"
+	case r == redirected && !g.OpenActionLink && g.mayAct(link) && !extract.Unsubscribes(link, ""):
+		// Behind a click tracker, we do not know where the action link leads.
+		return "has a token or names an action, so it may be where the action link leads (openActionLink)"
 	case g.actions.hasExactly(u), g.OpenOneClick:
 		return ""
 	case g.oneClicks.has(u), r != loaded && extract.Unsubscribes(link, ""):
 		return "may unsubscribe, confirm or decline when opened (openOneClick)"
-	case r == clicked && (extract.MayAct(link) || slices.ContainsFunc(g.codes, func(code string) bool { return strings.Contains(link, code) })):
+	case (r == clicked || r == redirected) && g.mayAct(link):
 		return "has a token or names an action, so it may work only once (openOneClick)"
 	}
 	return ""
+}
+
+func (g guard) mayAct(link string) bool {
+	return extract.MayAct(link) || slices.ContainsFunc(g.codes, func(code string) bool { return strings.Contains(link, code) })
+}
+
+// withInner adds the URLs that the links hold as parameters, as those of a click tracker do.
+func withInner(links ...string) []string {
+	for _, link := range slices.Clone(links) {
+		if u, err := url.Parse(link); err == nil {
+			for _, values := range u.Query() {
+				links = append(links, values...)
+			}
+		}
+	}
+	return links
 }
 
 // pages holds URLs by their path alone. A copy of a link may have other tracking parameters, which cannot all be

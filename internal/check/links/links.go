@@ -114,7 +114,7 @@ func (v visitor) follow(ctx context.Context, link string, u *url.URL) Result {
 	}
 	ctx, cancel := context.WithTimeout(ctx, linkTimeout)
 	defer cancel()
-	next, via := clicked, ""
+	next, via := redirected, ""
 	if v.guard.isAction(u) {
 		next = afterAction
 	}

@@ -2,7 +2,6 @@ package spam
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,11 +15,10 @@ import (
 )
 
 type rspamdAnswer struct {
-	Score      *float64           `json:"score"`
-	Required   float64            `json:"required_score"` // for rejecting
-	Thresholds map[string]float64 `json:"thresholds"`
-	Action     string             `json:"action"`
-	Symbols    map[string]Rule    `json:"symbols"`
+	Score    *float64        `json:"score"`
+	Required float64         `json:"required_score"` // for rejecting
+	Action   string          `json:"action"`
+	Symbols  map[string]Rule `json:"symbols"`
 }
 
 func askRspamd(ctx context.Context, address string, raw []byte, envelope message.Envelope) (Report, error) {
@@ -45,7 +43,7 @@ func askRspamd(ctx context.Context, address string, raw []byte, envelope message
 		return Report{}, fmt.Errorf("it answered %d %.120q", response.StatusCode, body)
 	}
 	report := Report{
-		Score: *answer.Score, Threshold: cmp.Or(answer.Thresholds["add header"], answer.Required), Rules: []Rule{},
+		Score: *answer.Score, Threshold: answer.Required, Rules: []Rule{},
 		IsSpam: slices.Contains([]string{"add header", "rewrite subject", "reject"}, answer.Action),
 	}
 	for _, rule := range answer.Symbols {

@@ -19,7 +19,7 @@ const (
 type Report struct {
 	Server    string  `json:"server" enum:"SpamAssassin,Rspamd"`
 	Score     float64 `json:"score"`
-	Threshold float64 `json:"threshold" doc:"The score from which the server takes mail for spam."`
+	Threshold float64 `json:"threshold" doc:"The score from which SpamAssassin takes mail for spam, or Rspamd rejects it."`
 	IsSpam    bool    `json:"isSpam"`
 	Rules     []Rule  `json:"rules" doc:"The highest score first."`
 }

@@ -1,0 +1,32 @@
+package support
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// New data may rename a feature, which would then never be reported.
+func TestTheDataHasEverySlugThatIsNamed(t *testing.T) {
+	var slugs []string
+	for _, group := range propertyGroups {
+		slugs = append(slugs, group.slug)
+	}
+	for _, slug := range valueSlugs {
+		slugs = append(slugs, slug)
+	}
+	for _, kind := range selectorKinds {
+		slugs = append(slugs, "css-selector-"+kind)
+	}
+	for _, slug := range slugs {
+		if !isKnown(slug) {
+			t.Errorf("there is no data for %s", slug)
+		}
+	}
+}
+
+func TestTheLicenceGivesTheDataDate(t *testing.T) {
+	if licence, err := os.ReadFile("LICENSE.caniemail"); err != nil || !strings.Contains(string(licence), "dated "+data().Date) {
+		t.Errorf("LICENSE.caniemail does not say dated %s (%v)", data().Date, err)
+	}
+}
