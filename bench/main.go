@@ -96,6 +96,7 @@ func chooseRows(opts options) ([]row, error) {
 		rows = slices.Concat(rows, clientRows(), filterRows(opts.Stored), featureRows(opts.Stored), lifecycleRows(opts.Stored), dropInRows(opts.Stored))
 		rows = append(rows, passingRows()...)
 		rows = append(rows, npmRows(opts.Stored)...)
+		rows = append(rows, checkRows()...)
 	}
 	rows = slices.DeleteFunc(rows, func(r row) bool { return !only.MatchString(r.name) })
 	if len(rows) == 0 {

@@ -68,11 +68,12 @@ test("Rspamd scores a mail", async (t) => {
   await once(dns.bind(0, "127.0.0.1"), "listening");
   t.after(() => dns.close());
   const folder = temporaryFolder();
+  writeFileSync(join(folder, "suffixes"), "com\n"); // the whole list is slow to compile
   writeFileSync(
     join(folder, "rspamd.conf"),
     `options {
        filters = "regexp"; pidfile = "${folder}/pid"; tempdir = "${folder}"; hs_cache_dir = "${folder}"; disable_hyperscan = true;
-       url_tld = "$SHAREDIR/effective_tld_names.dat"; dns { nameserver = ["127.0.0.1:${dns.address().port}"]; }
+       url_tld = "${folder}/suffixes"; dns { nameserver = ["127.0.0.1:${dns.address().port}"]; }
      }
      logging { type = "console"; level = "warning"; }
      actions { reject = 15; add_header = 6; }
