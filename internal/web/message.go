@@ -56,7 +56,7 @@ func (d *door) facts(ctx context.Context, at templates.Place, m *message.Summary
 // open reads the mail, and of the costly things only what the chosen tab shows.
 func (d *door) open(facts templates.Facts) (*templates.Message, error) {
 	m := d.box.Open(facts.Summary)
-	view := &templates.Message{Facts: facts, Parsed: m.Parsed(), Links: m.Content().Links()}
+	view := &templates.Message{Facts: facts, Parsed: m.Parsed(), Links: m.Content().Links(), CanRelease: d.options.CanRelease}
 	view.Summary = m.Digested()
 	view.Invites = invites(view.Parsed)
 	var err error
@@ -68,6 +68,9 @@ func (d *door) open(facts templates.Facts) (*templates.Message, error) {
 		view.HasRemote = hasRemoteContent(view.Parsed.HTML)
 	case "text":
 		view.Text = m.Content().Text()
+	case "checks":
+		view.Checks = templates.Checks{LinkHosts: d.box.LinkHosts(), SpamServer: d.box.SpamServer()}
+		view.Checks.Report, err = d.box.Checks(m.ID)
 	case "raw":
 		view.Raw, err = d.box.Raw(m.Summary)
 	}

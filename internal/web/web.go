@@ -15,9 +15,10 @@ import (
 
 // Options are the door's settings.
 type Options struct {
-	BasePath string // "" or "/prefix"
-	Version  string
-	Ports    []templates.Port // where mail can be sent, the plain port first
+	BasePath   string // "" or "/prefix"
+	Version    string
+	Ports      []templates.Port // where mail can be sent, the plain port first
+	CanRelease bool             // whether the JSON API has a server to release mail to
 }
 
 // Paths are the patterns to mount the door on. It answers whatever no other door does.
@@ -41,14 +42,19 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 	d := &door{box: box, options: options, assets: static.New()}
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
-		"GET /{$}":                 d.home,
-		"GET /messages/{id}":       d.message,
-		"GET /messages/{id}/frame": d.frame,
-		"GET /setup":               d.setup,
-		"GET /live":                d.live,
-		"POST /mail/{action}":      d.change,
-		"POST /sample":             d.sendSample,
-		"/":                        notFound,
+		"GET /{$}":                        d.home,
+		"GET /messages/{id}":              d.message,
+		"GET /messages/{id}/frame":        d.frame,
+		"POST /messages/{id}/check/links": d.checkLinks,
+		"POST /messages/{id}/check/spam":  d.checkSpam,
+		"GET /runs":                       d.runs,
+		"GET /runs/{run}":                 d.run,
+		"GET /refused":                    d.refused,
+		"GET /setup":                      d.setup,
+		"GET /live":                       d.live,
+		"POST /mail/{action}":             d.change,
+		"POST /sample":                    d.sendSample,
+		"/":                               notFound,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := handle(w, r); err != nil {

@@ -53,6 +53,24 @@ async function deleteAll() {
   await openPane(home, "replace");
 }
 
+async function release(button) {
+  const id = openID();
+  const to = await ask("Release this mail to", "Release", button.dataset.to);
+  if (!to) return;
+  const released = await request("POST", `/v1/messages/${id}/release`, JSON.stringify({ to: to.split(/[\s,]+/).filter(Boolean) }));
+  toast(`Released to ${(await released.json()).to.join(", ")}`);
+}
+
+async function check(button) {
+  const results = $(`#checked-${button.dataset.check}`);
+  button.disabled = true;
+  try {
+    results.innerHTML = await (await request("POST", `/messages/${openID()}/check/${button.dataset.check}`)).text();
+  } finally {
+    button.disabled = false;
+  }
+}
+
 export async function showMail(url) {
   if (!$("#list")) return location.assign(url);
   await openPane(url);
@@ -69,6 +87,8 @@ const actions = {
   tag: () => tagWith(changeOpen),
   untag: (button) => changeOpen("untag", { tag: button.dataset.tag }),
   delete: deleteOpen,
+  release,
+  check,
   "read-selected": () => changeSelected("read"),
   "unread-selected": () => changeSelected("unread"),
   "tag-selected": () => tagWith(changeSelected),

@@ -23,15 +23,17 @@ type Facts struct {
 // Message is an open mail.
 type Message struct {
 	Facts
-	Parsed  *message.Parsed
-	Session message.Session
-	Links   []extract.Link
-	Invites []Invite
+	Parsed     *message.Parsed
+	Session    message.Session
+	Links      []extract.Link
+	Invites    []Invite
+	CanRelease bool
 
 	// Each of these is filled in only for its own tab.
 	HasRemote bool
 	Text      string
 	Raw       []byte
+	Checks    Checks
 }
 
 // Invite is a calendar event.

@@ -1,0 +1,108 @@
+package templates
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+const timelinePage = 300
+
+// Timeline is one page of all that happened in a run, oldest first.
+type Timeline struct {
+	Place
+	history      *inbox.History
+	report       *inbox.Report
+	onlyFailures bool
+	entries      []entry
+	from, total  int
+	began        time.Time
+	failed       int
+	repeats      map[string]bool
+	lateBy       map[string]int64
+}
+
+// entry is one line of a timeline. One of its pointers is set.
+type entry struct {
+	at      time.Time
+	what    string
+	mailbox *inbox.Mailbox
+	mail    *message.Summary
+	receipt *inbox.Receipt
+	attempt *message.Attempt
+}
+
+func (e entry) failed() bool {
+	return e.attempt != nil || e.receipt != nil && e.receipt.Verdict != match.VerdictClaimed
+}
+
+// NewTimeline gives the page that starts at the entry numbered from.
+func NewTimeline(at Place, h *inbox.History, report *inbox.Report, onlyFailures bool, from int) *Timeline {
+	t := &Timeline{
+		Place: at, history: h, report: report, onlyFailures: onlyFailures,
+		began: h.CreatedAt.Time, repeats: map[string]bool{}, lateBy: map[string]int64{},
+	}
+	for _, group := range report.Duplicates {
+		for _, id := range group[1:] {
+			t.repeats[id] = true
+		}
+	}
+	for _, late := range report.Late {
+		t.lateBy[late.MessageID] = late.LateByMs
+	}
+	for _, receipt := range h.Receipts {
+		if receipt.Verdict != match.VerdictClaimed {
+			t.failed++
+		}
+	}
+	all := entries(h)
+	if len(all) > 0 && all[0].at.Before(t.began) {
+		t.began = all[0].at
+	}
+	if onlyFailures {
+		all = slices.DeleteFunc(all, func(e entry) bool { return !e.failed() })
+	}
+	t.total, t.from = len(all), min(max(from, 0), len(all))
+	t.entries = first(all[t.from:], timelinePage)
+	return t
+}
+
+// entries are gathered causes first, which is the order that those of the same millisecond keep.
+func entries(h *inbox.History) (all []entry) {
+	for _, box := range h.Mailboxes {
+		all = append(all, entry{at: box.CreatedAt.Time, what: "Inbox", mailbox: &box})
+		for _, at := range box.Triggers {
+			all = append(all, entry{at: at, what: "Trigger", mailbox: &box})
+		}
+	}
+	for _, attempt := range h.Attempts {
+		all = append(all, entry{at: attempt.At, what: "Refused", attempt: &attempt})
+	}
+	for _, m := range h.Messages {
+		all = append(all, entry{at: m.ReceivedAt, what: "Mail", mail: m})
+	}
+	for _, receipt := range h.Receipts {
+		all = append(all, entry{at: receipt.ObservedAt.Time, what: "Claim", receipt: &receipt})
+	}
+	for _, box := range h.Mailboxes {
+		if !box.EndedAt.IsZero() {
+			all = append(all, entry{at: box.EndedAt, what: "Released", mailbox: &box})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b entry) int { return a.at.Compare(b.at) })
+	return all
+}
+
+func (t *Timeline) only(what string) string { return t.link("/runs/"+t.history.ID, "only", what) }
+
+func (t *Timeline) pageFrom(from int) string {
+	only := ""
+	if t.onlyFailures {
+		only = "failures"
+	}
+	return t.link("/runs/"+t.history.ID, "only", only, "from", strconv.Itoa(max(from, 0)))
+}
