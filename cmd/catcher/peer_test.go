@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/smtp"
+	"net/textproto"
 	"os"
 	"path/filepath"
 	"strings"
@@ -217,5 +218,29 @@ func TestViewWithADoubledSlashUnderAWebroot(t *testing.T) {
 		"Content-Type: image/png\nContent-ID: <logo>\n\npng\n--b--\n", "reader@example.com")
 	if got := c.call("GET //view/latest.html", nil); got.status != 200 || !strings.HasPrefix(got.text, "<img src=/mail/api/v1/message/") {
 		t.Errorf("got %d %s", got.status, got.text)
+	}
+}
+
+func TestPeerPOP3Login(t *testing.T) {
+	setenv(t, "MP_POP3_AUTH=reader@example.com:key", "MP_POP3_BIND_ADDR=127.0.0.1:0")
+	c := start(t)
+	if c.bound("pop3") == "" {
+		t.Skip("this build has no POP3 door")
+	}
+	c.send("Subject: Hi\n\nText", "buyer@example.com")
+	for password, want := range map[string]string{"wrong": "-ERR", "key": "+OK 1 "} {
+		conn, err := textproto.Dial("tcp", c.bound("pop3").local())
+		if err != nil {
+			t.Fatal(err)
+		}
+		reply, _ := conn.ReadLine()
+		for _, command := range []string{"USER reader@example.com", "PASS " + password, "STAT"} {
+			if strings.HasPrefix(reply, "+OK") && conn.PrintfLine("%s", command) == nil {
+				reply, _ = conn.ReadLine()
+			}
+		}
+		if conn.Close(); !strings.HasPrefix(reply, want) {
+			t.Errorf("with password %s: %q, want %q", password, reply, want)
+		}
 	}
 }
