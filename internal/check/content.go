@@ -12,21 +12,21 @@ func (c *checker) checkWords() {
 	// Some mailers make the HTML by putting the whole text in a pre element.
 	c.markup.samples = slices.DeleteFunc(c.markup.samples, func(sample string) bool { return len(sample) > len(visible)*4/5 })
 
-	for _, header := range []string{"Subject", "From", "To", "Cc", "Reply-To"} {
-		at := inHeader(header)
-		if header == "Subject" {
-			at = place{part: inSubject}
+	for h := range scan(c.Parsed.Subject, c.language) {
+		if !isQuotedCode(h.spot) && !isInPassword(h.spot) {
+			c.report(h, place{part: inSubject})
 		}
+	}
+	for _, header := range []string{"From", "To", "Cc", "Reply-To"} {
 		for h := range scan(c.Parsed.Get(header), c.language) {
-			isMailbox := header != "Subject" && strings.HasPrefix(h.after, "@") && h.text != "undefined" && h.rule == placeholderValue
-			if !isMailbox && !isQuotedCode(h.spot) && !(header != "Subject" && strings.HasPrefix(h.text, ".")) {
-				c.report(h, at)
+			if !strings.HasPrefix(h.after, "@") || !strings.EqualFold(h.text, "null") { // null@ is a usual no-reply address
+				c.report(h, inHeader(header))
 			}
 		}
 	}
 	for _, part := range c.Parsed.Attachments {
 		for h := range scan(part.Filename, c.language) {
-			if h.rule == unrenderedTemplate && h.text[0] != '.' {
+			if h.rule == unrenderedTemplate {
 				c.report(h, place{part: "name of part " + part.ID})
 			}
 		}
@@ -55,15 +55,12 @@ func (c *checker) checkText() {
 }
 
 func (c *checker) checkHTML(visible string) {
-	// A search of the source for each hit is affordable only for so many.
-	const maxHits = 200
-	hits := 0
 	for h := range scan(visible, c.language) {
-		if hits++; hits <= maxHits && !c.isSample(h.spot) {
+		if !c.isSample(h.spot) {
 			c.report(h, place{inHTML, c.markup.lineOf(h.spot)})
 		}
 	}
-	hits = 0
+	hits := 0
 	for _, p := range c.markup.passages {
 		if p.inSample {
 			continue

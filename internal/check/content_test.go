@@ -18,6 +18,7 @@ func TestFaultsAreFoundInSubjectTextAndHTML(t *testing.T) {
 			"Hi @Model.FirstName,", "@ViewBag.Title", `@ViewData["Title"]`, "@if ($paid)", "@foreach ($items as $item)", "@endif",
 			"Hi {0}, welcome", "Total {1:C}", "Welcome to {site_name}", "Hi {user.name}", "{count, plural, one {# item}}", "Hi {},", "注文{0}を発送しました",
 			"Hi [[firstName]]", "Hi $name,", "Order $order->id has shipped", "Your plan is $planName", "Hello :name,", "Dear [First Name],", "Hi __NAME__",
+			"Hi [name],", "Hi <<FirstName>>,", "Hi -firstName-,", "Hi @user.Name,", "Your password is {{password}}.",
 			"translation missing: en.mailer.subject", "Translation missing: de.devise.mailer.hello", `[missing "en.hello" translation]`,
 			"??mail.subject_en_US??", "emails.welcome.subject", "auth:reset.title", "mail.verifyAccount", "passwordReset.greeting",
 		},
@@ -26,6 +27,8 @@ func TestFaultsAreFoundInSubjectTextAndHTML(t *testing.T) {
 			"Order undefined has shipped", "Order #undefined", "It expires in undefined minutes", "Plan: undefined", "Bonjour undefined", "undefined様",
 			"Hi null,", "Hi nullnull", "Your order null has shipped", "Welcome to null!", "Your code is null.", "Name: NULL", "Hello (null)",
 			"Hallo null, schön, dass Sie da sind", "Ihr Code lautet null", "Votre commande null est partie",
+			"Invoice None is ready", "Ihre Bestellung null wurde versandt", "Your total is null", "Name: None", "Payment method: undefined",
+			"Your default card undefined was charged", "Payment of $undefined failed with an error", `You were invited to "null"`,
 			"Total: $NaN", "Due NaN/NaN/NaN", "Due NaN-NaN-NaN", "It expires in NaN minutes", "You saved NaN%", "Due on Invalid Date", "Date: Invalid date",
 			"Hi [object Object]", "Link: [object Promise]", "Hi <no value>", "Hi <nil>", "Hi %!s(MISSING)", "Hi%!(EXTRA string=a)", "Due 0001-01-01 00:00:00",
 			"Hi None,", "Your code is None", "Your order None has shipped", "None invited you to a team", "It expires on None.", "Hi nil,", "Hello Array,",
@@ -54,6 +57,7 @@ func TestOrdinaryWordsRaiseNothing(t *testing.T) {
 		"[Shop] Your order [#123]", "See [[wiki]] pages", "Sign here: ________", "Really??? Yes???", "Password: k9%sQ{a}$xYz", "Votre code : 481516", "Bonjour !",
 		"app.example.com", "mail.example.org", "mail.example.test", "auth.internal", "invoice.final.pdf", "messages.json", "com.example.shop", "v1.2.3", "Thanks.",
 		"https://example.com/a%20b%d0%b4?q=100%25&d=%E2%80%93&s=%7B%22a%22%3A1%7D", "https://example.com/?$filter=a&$deep_link=b&sort=None",
+		"Zinsen: null Prozent", "Roles are often undefined", "Password: Xk$aB_c9{z}%d", "Password: 4#{k}Zq", "20 %d'économie", "Middle name: None", "Hi @reader,",
 		"Run `echo ${HOME}` to see it", "Write `{{name}}` in a template", `printf("%s", name);`, "$ export KEY=${KEY}",
 	} {
 		t.Run(line, func(t *testing.T) { expect(t, run(everywhere(line))) })

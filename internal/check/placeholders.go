@@ -36,59 +36,6 @@ func placeholderPatterns() []pattern {
 	}
 }
 
-const (
-	greetings = `hi|hello|hey|dear|howdy|greetings|good (?:morning|afternoon|evening)|hallo|guten (?:tag|morgen|abend)|liebe[rs]?|` +
-		`bonjour|salut|cher|chère|hola|estimad[oa]|querid[oa]|olá|oi|prezad[oa]|ciao|gentile|hoi|beste|hej|hei|cześć|witaj|ahoj|merhaba|` +
-		`привет|здравствуйте|вітаємо|привіт|halo|xin chào|你好|您好|亲爱的|こんにちは|안녕하세요|مرحبا|שלום`
-	// valueNames are the labels that "none" would make no sense after.
-	valueNames = `code|otp|pin|token|password|passcode|link|url|username|(?:first|last|user) name|(?:order|invoice) (?:number|id)|` +
-		`código|codice|kod|код|passwort|bestellnummer|验证码|コード|코드`
-)
-
-var (
-	greetingAlone = lazy(`(?i)^\s*(?:` + greetings + `)$`)
-	greetingEnd   = lazy(`(?i)(?:^|[^\pL])(?:` + greetings + `|welcome(?: back| to)?|thanks|thank you|willkommen|bienvenue|mr\.?|mrs\.?|ms\.?|herr|frau)[,，、]? *$`)
-	labelEnd      = lazy(`(?i)(?:` + valueNames + `)(?:\s*[:：]| (?:is|lautet|ist|est|es|é|è):?)\s*$`)
-	// Discounts and the like are codes that a mail may rightly say there is none of.
-	optionalLabel = lazy(`(?i)(?:promo|promotion|promotional|discount|coupon|voucher|referral|gift|error|dress|access|meeting|tracking|gutschein|rabatt)[ -]?\pL+\s*[:：]\s*$`)
-	unitStart     = lazy(`^(?: ?[%€$£]| (?:second|minute|hour|day|week|month|item|point|credit)s?\b| (?:USD|EUR|GBP)\b)`)
-	actsOnYou     = lazy(`^ (?:has |just )?(?:\w+ed|sent|wants) (?:you|your|a|an|to|on)\b`)
-)
-
-// holdsValue reports whether the spot is where a mail puts a name or a code.
-func (s spot) holdsValue() bool {
-	return greetingEnd().MatchString(s.before) || labelEnd().MatchString(s.lead) && !optionalLabel().MatchString(s.lead)
-}
-
-func (s spot) holdsNumber() bool {
-	return strings.ContainsRune("$€£¥₹#", lastRune(s.before)) || unitStart().MatchString(s.after)
-}
-
-func (s spot) nextWord() string {
-	if !strings.HasPrefix(s.after, " ") {
-		return ""
-	}
-	return strings.TrimRightFunc(firstWord(s.after), unicode.IsPunct)
-}
-
-// isMentioned reports whether the line speaks about the word, as a stack trace or a note for programmers does.
-func (s spot) isMentioned() bool {
-	const programming = "error errors exception typeerror valueerror attributeerror bug fix fixes fixed crash return returns returned " +
-		"returning value values variable function method property properties pointer type types column field json sql python javascript typescript default"
-	return hasOneOf(s.before+" "+s.after, programming) || strings.ContainsRune(`"'“„‘«`, lastRune(s.before)) ||
-		strings.HasSuffix(strings.TrimSpace(s.before), "=") || strings.HasSuffix(s.before, `": `) || strings.HasSuffix(s.before, `":`)
-}
-
-// isProse reports whether the words on each side make it an adjective, as in "left undefined" or "null and void".
-func (s spot) isProse() bool {
-	return strings.ContainsRune("/-.", lastRune(s.before)) && !strings.ContainsRune("/-", firstRune(s.after)) ||
-		strings.HasPrefix(s.after, "-") && !strings.HasPrefix(s.after, "-"+s.text) ||
-		isOneOf(strings.ToLower(lastWord(s.lead)), "a an the not non are be been was were as or left leave remain remains stay stays still yet largely deemed considered") ||
-		isOneOf(s.nextWord(), "or behavior behaviour term terms period hypothesis result results check checks safety reference symbol index") ||
-		s.nextWord() == "and" && hasOneOf(s.after, "void null undefined") ||
-		strings.EqualFold(lastWord(s.lead), "is")
-}
-
 func isOwnWord(s spot) Severity { return errorIf(!isWordPart(lastRune(s.before))) }
 
 // inLink judges a word that is a whole host, path segment or parameter value.
@@ -111,15 +58,25 @@ func isUndefined(s spot) Severity {
 	case !s.isWord() || inURL(s):
 		return ""
 	}
-	return errorIf(s.holdsValue() || !s.isMentioned() && (s.holdsNumber() || !s.isProse()))
+	return errorIf(s.holdsValue() || s.holdsNumber() || !s.isMentioned() && !s.isProse())
 }
 
+// isNull allows for German, where it means zero. A short mail shows that only by a noun, as in "null Gebühren".
 func isNull(s spot) Severity {
-	if !s.german || s.inLink {
+	countsNoun := unicode.IsUpper(firstRune(s.nextWord())) && !greetingEnd().MatchString(s.before)
+	switch {
+	case s.inLink || !s.german && !countsNoun:
 		return isUndefined(s)
+	case countsNoun || !s.isWord() || inURL(s) || strings.HasPrefix(s.after, "-"):
+		return ""
 	}
-	countsNoun := unicode.IsUpper(firstRune(s.nextWord())) // as in "null Gebühren"
-	return errorIf(s.isWord() && !inURL(s) && !strings.HasPrefix(s.after, "-") && (s.holdsValue() && !countsNoun || s.isAlone() || s.nextWord() == "null"))
+	return errorIf(s.holdsValue() || s.isAlone() || s.nextWord() == "null" || s.namesSubject())
+}
+
+// namesSubject reports whether it stands between a noun and its verb, as in "Invoice None is ready".
+func (s spot) namesSubject() bool {
+	noun := lastWord(s.before)
+	return unicode.IsUpper(firstRune(noun)) && unicode.IsLetter(lastRune(noun)) && isOneOf(s.nextWord(), "is has was will ist hat wurde wird")
 }
 
 // isNil judges a word that is ordinary English wherever a value does not clearly belong.
@@ -145,7 +102,7 @@ func isNone(s spot) Severity {
 	previous := lastWord(s.before)
 	inSentence := unicode.IsLower(firstRune(previous)) && unicode.IsLower(lastRune(previous)) &&
 		!isOneOf(previous, "to from or and as select choose pick selected chose")
-	return errorIf(s.holdsNumber() || actsOnYou().MatchString(s.after) ||
+	return errorIf(s.holdsNumber() || s.namesSubject() || actsOnYou().MatchString(s.after) ||
 		inSentence && (unicode.IsLower(firstRune(s.nextWord())) || isOneOf(previous, "on at by for of until in")))
 }
 

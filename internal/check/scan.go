@@ -11,6 +11,7 @@ import (
 const (
 	longestMatch = 240
 	reach        = 100     // how much is read on each side of a match
+	maxHits      = 200     // for one text, since each may cost a search of the whole mail
 	maxTries     = 100_000 // for one text, so that one made of nothing but openers stays cheap
 )
 
@@ -79,7 +80,7 @@ type hit struct {
 func scan(text string, in setting) iter.Seq[hit] {
 	return func(yield func(hit) bool) {
 		index := patternsByFirstByte()
-		for i, tries := 0, 0; i < len(text) && tries < maxTries; i++ {
+		for i, tries, hits := 0, 0, 0; i < len(text) && tries < maxTries && hits < maxHits; i++ {
 			for j := range index[text[i]] {
 				p := &index[text[i]][j]
 				if !strings.HasPrefix(text[i:], p.opener) {
@@ -90,7 +91,7 @@ func scan(text string, in setting) iter.Seq[hit] {
 					if !yield(h) {
 						return
 					}
-					i += len(h.text) - 1
+					i, hits = i+len(h.text)-1, hits+1
 					break
 				}
 			}

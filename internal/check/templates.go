@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	name     = `[\pL_][\pL\d_]*`
-	namePath = name + `(?:(?:\.|->)` + name + `)*`
+	identifier = `[\pL_][\pL\d_]*`
+	namePath   = identifier + `(?:(?:\.|->)` + identifier + `)*`
 )
 
 func templatePatterns() []pattern {
@@ -27,21 +27,25 @@ func templatePatterns() []pattern {
 		{"%{", namePath + `\}`, always},                                                                    // Ruby's I18n, Gettext
 		{"*|", `[A-Z][\w: =!<>-]*\|\*`, always},                                                            // Mailchimp
 		{"[%", `[- ][^%]*%\]`, always},                                                                     // Template Toolkit
-		{"%(", name + `\)[-\d.]*[sdfr]`, always},                                                           // Python
-		{"%<", name + `>[-\d.]*[sdf]`, always},                                                             // Ruby
+		{"%(", identifier + `\)[-\d.]*[sdfr]`, always},                                                     // Python
+		{"%<", identifier + `>[-\d.]*[sdf]`, always},                                                       // Ruby
 		{"%%", `[\pL_=][\w .()=]*%%`, standsApart},                                                         // Marketing Cloud
 		{"%", `recipient[\w.]*%|[a-z]+(?:[_.][a-z]+)+%`, always},                                           // Mailgun, Symfony
 		{"%", `[A-Za-z]{3,}(?:[_-][A-Za-z]+)*%`, standsApart},                                              // Firebase, ActiveCampaign
 		{"%", `(?:\d\$)?(?:[sdv@]|\.\df|0\dd|l{1,2}d)`, isPrintfVerb},                                      // printf
 		{"@", `(?:Model|ViewBag|Html|Url)\.[A-Z][\w.]*\w|ViewData\["\w+"\]|\(Model\.[^)]*\)`, isNoAddress}, // Razor
-		{"@", `(?:if|elseif|unless|foreach|isset|lang|include|yield|section|extends|component) ?\([^\n]*\)`, isNoAddress}, // Blade, Razor
-		{"@", `end(?:if|unless|foreach|isset|section|component)\b`, isNoAddress},                                          // Blade
-		{"{", `(?:\d\d?|` + namePath + `)(?::[^{}\s]+)?\}|` + name + `, *(?:plural|select|number|date)\b`, isFormatField}, // Python, .NET, ICU
+		{"@", `(?:if|elseif|unless|foreach|isset|lang|include|yield|section|extends|component) ?\([^\n]*\)`, isNoAddress},       // Blade, Razor
+		{"@", `end(?:if|unless|foreach|isset|section|component)\b`, isNoAddress},                                                // Blade
+		{"{", `(?:\d\d?|` + namePath + `)(?::[^{}\s]+)?\}|` + identifier + `, *(?:plural|select|number|date)\b`, isFormatField}, // Python, .NET, ICU
 		{"{}", ``, isValueOnly},                        // Python, Rust, SLF4J
 		{"[[", ` ?` + namePath + ` ?\]\]`, isVariable}, // Thymeleaf, merge tags
 		{"$", namePath, isVariable},                    // PHP, Velocity, Kotlin
 		{":", `[a-z][a-zA-Z_]+`, isValueOnly},          // Laravel's translations, route patterns
 		{"[", `(?i)(?:first|last|full|user|customer|company|recipient|your|insert)[ _]?(?:name|link|code|url)(?: here)?\]`, isGap}, // for a person to fill in
+		{"[", `(?i)name\]`, isValueOnly},
+		{"<<", identifier + `>>`, isValueOnly},   // a word processor's merge field
+		{"-", `[a-zA-Z_]+-`, isValueOnly},        // SendGrid
+		{"@", `[a-z]\w*\.[A-Z]\w+`, isValueOnly}, // Razor, with a local variable
 		{"__", `[A-Z]+(?:_[A-Z]+)*__`, isGap},
 	}
 }
@@ -59,7 +63,8 @@ func inURL(s spot) bool {
 
 func isPrintfVerb(s spot) Severity {
 	isDateFormat := strings.Contains(s.before+s.after, "%Y") || strings.Contains(s.before+s.after, "%m")
-	if isDateFormat && !s.inLink {
+	isElision := s.text == "%d" && strings.ContainsRune("'’", firstRune(s.after)) // French, as in 20 %d'économie
+	if (isDateFormat || isElision) && !s.inLink {
 		return ""
 	}
 	return standsApart(s)
@@ -101,7 +106,7 @@ func isValueOnly(s spot) Severity {
 		return errorIf(strings.HasSuffix(s.before, "/") && s.isURLValue() && (s.text == "{}" || hasOneOf(s.text, "id token code key uuid slug")))
 	}
 	isEmoji := strings.HasPrefix(s.after, ":") // as in :wave:
-	return errorIf(strings.HasSuffix(s.before, " ") && !isEmoji && s.holdsValue())
+	return errorIf(strings.HasSuffix(s.before, " ") && s.isWord() && !isEmoji && s.holdsValue())
 }
 
 func isGap(s spot) Severity {

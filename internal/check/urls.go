@@ -25,16 +25,11 @@ func (c *checker) checkLinks() {
 		if i := strings.Index(rest, link.URL); i >= 0 {
 			rest, line = rest[i:], line+strings.Count(rest[:i], "\n")
 		}
-		if isCutShort := strings.ContainsAny(link.URL[len(link.URL)-1:], "{=%") && !endsWord(rest, len(link.URL)); !isCutShort {
+		// Where a URL stops at "{{ " or "<%", the scan of the text has found the fault.
+		if !strings.HasSuffix(link.URL, "{") && !strings.HasPrefix(strings.TrimPrefix(rest, link.URL), "<") {
 			c.checkURL(link.URL, "link", place{inText, line})
 		}
 	}
-}
-
-// endsWord is false for a URL that goes on with what no URL may hold, such as <no value>.
-func endsWord(text string, offset int) bool {
-	after := text[min(offset, len(text)):]
-	return !strings.HasPrefix(after, "<") && !strings.HasSuffix(text[:len(text)-len(after)], "{")
 }
 
 func (c *checker) checkEmptyLink(a anchor, label string, at place) {
@@ -80,10 +75,8 @@ func (c *checker) checkURL(link, kind string, at place) {
 	}
 }
 
-const secretNames = `(?i)[?&][\w-]*(?:token|code|key|secret|signature|otp|id)=`
-
 var (
-	secretParameter = lazy(secretNames + `$`)
+	secretParameter = lazy(`(?i)[?&][\w-]*(?:token|code|key|secret|signature|otp|id)=$`)
 	emptySecret     = lazy(`(?i)[?&](?:[\w-]*token|code|key|otp)=(?:$|[&#])`)
 	schemeStart     = lazy(`^[a-zA-Z][a-zA-Z\d+.-]*:`)
 	hostAndPort     = lazy(`^(?:localhost|[\w-]+(?:\.[\w-]+)+):\d+(?:$|[/?#])`)
@@ -113,7 +106,7 @@ func (c *checker) urlFault(link string) (Severity, string) {
 
 // webFault takes what follows http: or https:. It allows what browsers allow, such as a stray percent sign.
 func webFault(rest string) (Severity, string) {
-	rest, hasSlashes := strings.CutPrefix(strings.NewReplacer("\r", "", "\n", "", "\t", "").Replace(rest), "//")
+	rest, hasSlashes := strings.CutPrefix(strings.Map(withoutBreaks, rest), "//")
 	u, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", `/?#\`)])
 	switch {
 	case !hasSlashes:
@@ -128,6 +121,14 @@ func webFault(rest string) (Severity, string) {
 		return Error, "has an empty token"
 	}
 	return "", ""
+}
+
+// withoutBreaks drops what the URL Standard's parser drops.
+func withoutBreaks(r rune) rune {
+	if r == '\r' || r == '\n' || r == '\t' {
+		return -1
+	}
+	return r
 }
 
 func isHost(u *url.URL) bool {
