@@ -120,7 +120,14 @@ func About(description string) (Term, error) {
 	if err != nil {
 		return Term{}, err
 	}
-	fits := func(m *Mail) (string, bool) { return parsed.Fits(m.Subject, m.Content().Text(), m.filenames()) }
+	fits := func(m *Mail) (string, bool) {
+		// A text body may be a mere stub, so what the HTML shows has its turn too.
+		reason, ok := parsed.Fits(m.Subject, m.Content().Text(), m.filenames())
+		if !ok && m.Parsed().Text != "" && m.Parsed().HTML != "" {
+			return parsed.Fits(m.Subject, m.Content().Visible(), m.filenames())
+		}
+		return reason, ok
+	}
 	return Term{
 		Op: OpLeaf, field: "about", want: description, opens: true, Needles: parsed.Needles(),
 		holds: func(m *Mail) bool { _, ok := fits(m); return ok },

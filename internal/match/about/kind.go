@@ -11,6 +11,7 @@ type kind struct {
 	inDescription, inSubject, inBody, inFilename []pattern
 	under, notUnder, unless, includes            []*kind
 	vague, late                                  bool
+	needles                                      func() []string // findNeedles, run once
 }
 
 // mayFollow reports whether a body can show the kind in a mail that has already announced others.
@@ -34,8 +35,8 @@ func (k *kind) removeFrom(description, masked string) string {
 	return named.remove(description)
 }
 
-// needles returns words of which every mail of the kind has one: a word of each term that can begin a pattern.
-func (k *kind) needles() []string {
+// findNeedles returns words of which every mail of the kind has one: a word of each term that can begin a pattern.
+func (k *kind) findNeedles() []string {
 	var words []string
 	for _, included := range k.includes {
 		words = append(words, included.needles()...)

@@ -18,7 +18,7 @@ const (
 type mail struct {
 	vocabulary           *vocabulary
 	subject              string   // normalized
-	headline             string   // the subject, masked
+	headline             string   // the subject, masked and without quotations
 	attachments          []string // normalized
 	documents            []string // the attachments that are not images: a logo's name says nothing of the mail
 	writtenSubject, body string
@@ -31,7 +31,7 @@ type mail struct {
 
 func newMail(subject, body string, attachments []string) *mail {
 	m := &mail{vocabulary: loadVocabulary(), subject: normalize(subject), writtenSubject: subject[:min(len(subject), maxSentenceBytes)], body: body}
-	m.headline = m.vocabulary.mask(clip(m.subject))
+	m.headline = m.vocabulary.mask(normalize(withoutQuotations(m.writtenSubject)))
 	for _, name := range attachments {
 		words := normalize(splitFilename(name))
 		m.attachments = append(m.attachments, words)
@@ -40,6 +40,15 @@ func newMail(subject, body string, attachments []string) *mail {
 		}
 	}
 	return m
+}
+
+// withoutQuotations drops what a subject only quotes, such as the title of a task.
+func withoutQuotations(subject string) string {
+	start, end := strings.IndexAny(subject, `"“„`), strings.LastIndexAny(subject, `"”“`)
+	if start <= 0 || start >= end {
+		return subject
+	}
+	return subject[:start] + subject[end:]
 }
 
 // splitFilename adds the words of a name such as AcmeInvoice42.pdf to the name itself.
@@ -88,16 +97,17 @@ func (m *mail) evidence(k *kind) (finding, bool) {
 		}
 		announced := m.announced(m.lead[:min(i, openingSentences)])
 		if len(announced) == 0 {
-			return finding{inBody, words}, i < openingSentences && (k.late || !m.isInPassing(i))
+			return finding{inBody, words}, i < openingSentences && (k.late || !m.isInPassing(i, words[0]))
 		}
 		return finding{inBody, words}, k.mayFollow(announced)
 	}
 	return finding{}, false
 }
 
-// isInPassing reports whether, by this sentence of the lead, the subject and a statement have set a topic of their own.
-func (m *mail) isInPassing(sentence int) bool {
-	return sentence > m.firstStatement && m.vocabulary.hasTopic(m.writtenSubject)
+// isInPassing reports whether, by this sentence of the lead, a subject without the word and a statement have set a
+// topic of their own.
+func (m *mail) isInPassing(sentence int, word string) bool {
+	return sentence > m.firstStatement && !strings.Contains(m.headline, newTerm(word).search) && m.vocabulary.hasTopic(m.writtenSubject)
 }
 
 // announced returns the kinds that the subject names or, failing that, the first sentence that names any.

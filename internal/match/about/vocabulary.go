@@ -1,7 +1,8 @@
 package about
 
 import (
-	_ "embed"
+	"embed"
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -13,9 +14,11 @@ var (
 	wordsFile string
 	//go:embed vocabulary/kinds.txt
 	kindsFile string
+	//go:embed vocabulary/languages
+	languageFiles embed.FS
 )
 
-// vocabulary is the two embedded files, which say what each field means.
+// vocabulary is the embedded files, which say what each field means.
 type vocabulary struct {
 	kinds                                []*kind
 	elsewhere                            terms
@@ -26,8 +29,11 @@ type vocabulary struct {
 // loadVocabulary panics on a mistake in the embedded files, which any test of this package finds.
 var loadVocabulary = sync.OnceValue(func() *vocabulary {
 	sets := map[string]terms{}
-	for name, list := range entries(wordsFile) {
-		sets[name] = append(sets[name], readTerms(list, sets)...)
+	// English is read last, so that an @name takes in every language, and goes in front, so that a reason prefers it.
+	for _, file := range append(languages(), wordsFile) {
+		for name, list := range entries(file) {
+			sets[name] = append(readTerms(list, sets), sets[name]...)
+		}
 	}
 	return &vocabulary{
 		kinds: readKinds(sets), elsewhere: sets["elsewhere"],
@@ -35,6 +41,16 @@ var loadVocabulary = sync.OnceValue(func() *vocabulary {
 		greetings: sets["greeting"], asides: sets["aside"], footers: sets["footer"], signOffs: sets["sign-off"],
 	}
 })
+
+func languages() []string {
+	var files []string
+	paths, _ := fs.Glob(languageFiles, "vocabulary/languages/*") // Embedded files always read.
+	for _, path := range paths {
+		file, _ := languageFiles.ReadFile(path)
+		files = append(files, string(file))
+	}
+	return files
+}
 
 // mask hides the phrases that only look like a kind's words.
 func (v *vocabulary) mask(text string) string { return v.idioms.remove(text) }
@@ -79,7 +95,9 @@ func readKinds(sets map[string]terms) []*kind {
 	var kinds []*kind
 	for key, name := range entries(kindsFile) {
 		if key == "kind" || key == "vague kind" {
-			kinds = append(kinds, &kind{name: name, vague: key != "kind"})
+			k := &kind{name: name, vague: key != "kind"}
+			k.needles = sync.OnceValue(k.findNeedles)
+			kinds = append(kinds, k)
 		}
 	}
 	var k *kind

@@ -1,0 +1,70 @@
+package about
+
+import (
+	"slices"
+	"testing"
+)
+
+// Of these descriptions, each mail must fit the one that it names and no other.
+var commonKinds = []string{
+	"verification email", "password reset", "password changed", "sign-in code", "magic link", "security alert",
+	"invitation", "welcome email", "order confirmation", "shipping", "invoice",
+}
+
+var wordings = []struct{ name, subject, body, want string }{
+	{"Czech", "Ověření účtu", "", "verification email"},
+	{"Danish password is no code", "Nulstil din adgangskode", "", "password reset"},
+	{"Dutch compound", "Je inlogcode", "482913", "sign-in code"},
+	{"Finnish compound", "Tilausvahvistus", "", "order confirmation"},
+	{"Greek", "Ο κωδικός σας άλλαξε", "", "password changed"},
+	{"Hebrew invitation is no order", "הוזמנת לצוות", "", "invitation"},
+	{"Hungarian", "Megérkezett a számlád", "", "invoice"},
+	{"Indonesian", "Pesanan Anda sudah dikirim", "", "shipping"},
+	{"Japanese", "ログイン", "ボタンを押すとログインできます。", "magic link"},
+	{"Persian", "بازیابی رمز عبور", "", "password reset"},
+	{"Polish", "Logowanie z nowego urządzenia", "", "security alert"},
+	{"Thai", "ยินดีต้อนรับสู่ Acme", "", "welcome email"},
+	{"Vietnamese", "Mã đăng nhập của bạn", "482913", "sign-in code"},
+	{"French is no English idiom", "Apollo", "On vous invite à nous rejoindre.", "invitation"},
+	{"already verified", "E-Mail-Adresse bestätigt", "", ""},
+	{"code in place of a link", "Sign in to Acme", "Your code is 482913.", "sign-in code"},
+	{"passcode for a stated purpose", "Your passcode", "Type 482913 to verify your address.", "verification email"},
+	{"second factor added", "MFA method added", "", ""},
+	{"the subject's word comes back", "Password help for Apollo", "We got your note today.\nPick a new password here.", "password reset"},
+	{"quoted title", `New comment on "Reset password page"`, "Ship it.", ""},
+	{"invitation that has ended", "Your invitation expired", "", ""},
+	{"unpaid invoice", "Payment for invoice 7 failed", "", ""},
+	{"order not yet made", "Complete your order", "", ""},
+}
+
+func TestWordings(t *testing.T) {
+	for _, tt := range wordings {
+		t.Run(tt.name, func(t *testing.T) {
+			for _, description := range commonKinds {
+				d := mustParse(t, description)
+				reason, ok := d.Fits(tt.subject, tt.body, nil)
+				if ok != (description == tt.want) {
+					t.Errorf("%q fits = %v (%s)", description, ok, reason)
+				}
+				if ok && !hasNeedle(d, sample{subject: tt.subject, body: tt.body}) {
+					t.Errorf("%q fits, but none of its needles is there", description)
+				}
+			}
+		})
+	}
+}
+
+// A set that only a language names, through a slip of spelling, would never be used.
+func TestLanguagesAddToKnownSets(t *testing.T) {
+	var known []string
+	for name := range entries(wordsFile) {
+		known = append(known, name)
+	}
+	for _, file := range languages() {
+		for name := range entries(file) {
+			if !slices.Contains(known, name) {
+				t.Errorf("words.txt has no set %q", name)
+			}
+		}
+	}
+}
