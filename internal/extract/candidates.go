@@ -1,6 +1,9 @@
 package extract
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 const (
 	minCodeLength = 4
@@ -38,7 +41,28 @@ func (p *page) candidates() []candidate {
 			found = appendBounded(found, t)
 		}
 	}
-	return found
+	return p.withoutLists(found)
+}
+
+// withoutLists drops runs of like candidates with no words between them, such as backup codes.
+func (p *page) withoutLists(found []candidate) []candidate {
+	const shortestList = 3
+	kept := found[:0]
+	for len(found) > 0 {
+		n := 1
+		for n < len(found) && p.continuesList(found[n-1], found[n]) {
+			n++
+		}
+		if n < shortestList {
+			kept = append(kept, found[:n]...)
+		}
+		found = found[n:]
+	}
+	return kept
+}
+
+func (p *page) continuesList(a, b candidate) bool {
+	return len(a.code) == len(b.code) && a.code != b.code && !strings.ContainsFunc(p.text[a.end:b.start], unicode.IsLetter)
 }
 
 // appendBounded appends to a list that keeps its first and its latest items.

@@ -24,6 +24,7 @@ func (p *page) score(c candidate, background surroundings) int {
 		return 0
 	}
 	score := int(own) + when(introduced, 2) + when(s.alone, 2) + when(s.stressed, 1) + s.shapeScore(own, introduced)
+	score += when(introduced && s.isNew(), 4)
 	if sample := s.lead.last(sampleWord); sample >= 0 && !s.lead.after(sample).has(numberMark) {
 		score -= 2
 	}
@@ -38,7 +39,7 @@ func (p *page) score(c candidate, background surroundings) int {
 		score += when(near.senses.has(enterWord), 1)
 	}
 	score += when(s.alone && !introduced && background.label > noLabel, 2)
-	score += when(near.senses.has(authWord|onceWord|otpWord), 1) + when(near.senses.has(secretWord), 1)
+	score += when(near.senses.has(authWord|onceWord|otpWord|deadWord), 1) + when(near.senses.has(secretWord), 1)
 	return score - s.topicPenalty(own, introduced, near, background)
 }
 
@@ -54,10 +55,10 @@ func (s setting) borrowedLabel(near surroundings) int {
 		return int(near.label) - 1 + when(near.senses.has(enterWord), 1)
 	case s.alone:
 		return -1 + when(near.senses.has(authWord|confirmWord), 1) + when(near.senses.has(enterWord), 1) + when(told || s.stressed, 1)
+	case told && near.senses.has(authWord|confirmWord), s.field && s.lead.senses.has(authWord):
+		return max(2, int(near.label)-2)
 	case (told || s.stressed || s.lead.words() <= 3) && near.label > noLabel:
 		return int(near.label) - 2
-	case told && near.senses.has(authWord|confirmWord), s.field && s.lead.senses.has(authWord):
-		return 2
 	}
 	return -2
 }

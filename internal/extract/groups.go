@@ -69,10 +69,11 @@ func (p *page) groupRun(first candidate) (joined candidate, groups int, even boo
 }
 
 // nextGroup returns the token that follows the offset after white space and at most one dash.
+// Single characters may also be boxed, as in "[4] [8]".
 func (p *page) nextGroup(offset, size int) (next candidate, between string) {
 	const widestGap = 12
 	near := head(p.text[offset:], widestGap)
-	rest := strings.TrimLeftFunc(near, unicode.IsSpace)
+	rest := strings.TrimLeftFunc(near, func(r rune) bool { return unicode.IsSpace(r) || size == 1 && strings.ContainsRune("[]|│·•", r) })
 	rest = strings.TrimLeftFunc(strings.TrimPrefix(strings.TrimPrefix(rest, "-"), "–"), unicode.IsSpace)
 	if rest == "" || len(rest) == len(near) {
 		return candidate{}, ""

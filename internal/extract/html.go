@@ -41,6 +41,7 @@ func readHTML(source string) *page {
 	}
 	r.page.text = string(r.out)
 	r.resolveLinks()
+	r.page.linkWrittenURLs()
 	return &r.page
 }
 
@@ -123,7 +124,7 @@ func (r *htmlReader) startTag(selfClosing bool) {
 }
 
 func (r *htmlReader) child(tag atom.Atom, own style) element {
-	const inherited = invisible | inkless | outlookHidden | tinyFont | stressed | struck | preformatted
+	const inherited = invisible | inkless | outlookHidden | tinyFont | stressed | struck | preformatted | buttonClass
 	parent := r.top()
 	e := element{tag: tag, style: (parent.style & inherited).with(own), gone: parent.gone || own.removes()}
 	if !e.gone {

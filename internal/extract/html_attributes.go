@@ -12,7 +12,6 @@ type attributes struct {
 	style            style
 	href, alt, value string
 	masked           bool // an input that does not show its value
-	button           bool
 }
 
 func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
@@ -28,7 +27,9 @@ func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
 		case "class":
 			classes := string(value)
 			fromSheet = r.sheet.lookup(tag.String(), ".", classes).with(fromSheet)
-			attrs.button = tag == atom.A && (strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta"))
+			if tag == atom.A || tag == atom.Td {
+				own |= when(strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta"), buttonClass)
+			}
 		case "id":
 			fromSheet = fromSheet.with(r.sheet.lookup(tag.String(), "#", string(value)))
 		case "hidden":

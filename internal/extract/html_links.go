@@ -1,14 +1,19 @@
 package extract
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
 
 func (r *htmlReader) startLink(e element, attrs attributes) {
 	if attrs.href == "" {
 		return
 	}
 	// A button is drawn on the link itself, or on the cell that holds it.
-	drawn := attrs.style.has(filled) || attrs.style.has(padded) && r.top().style.has(filled)
-	r.link = &anchor{span: span{start: len(r.out)}, url: attrs.href, button: attrs.button || drawn, hidden: e.gone || e.style.has(invisible)}
+	cell := r.top().style
+	button := e.style.has(filled|buttonClass) || cell.has(filled) && (e.style.has(padded) || cell.has(rounded) && r.pending >= cellGap)
+	r.link = &anchor{span: span{start: len(r.out)}, url: attrs.href, button: button, hidden: e.gone || e.style.has(invisible)}
 	r.linkDepth = len(r.open)
 }
 
@@ -40,4 +45,20 @@ func (r *htmlReader) resolveLinks() {
 		}
 	}
 	r.page.anchors = kept
+}
+
+// linkWrittenURLs adds the URLs that the HTML shows without linking them, as mail clients do.
+func (p *page) linkWrittenURLs() {
+	if !strings.Contains(p.text, "://") {
+		return
+	}
+	var added []anchor
+	for _, a := range writtenLinks(p.text) {
+		if last, ok := p.lastLinkBefore(a.end); !ok || last.end <= a.start {
+			a.label = a.url
+			added = append(added, a)
+		}
+	}
+	p.anchors = append(p.anchors, added...)
+	slices.SortStableFunc(p.anchors, func(a, b anchor) int { return a.start - b.start })
 }

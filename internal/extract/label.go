@@ -83,6 +83,13 @@ func (p phrase) firstLabel() (label, int) {
 	return noLabel, -1
 }
 
+// opensWithBracketedLabel reports whether the phrase is like what follows the number in "1234 (sign-in code)".
+func (p phrase) opensWithBracketedLabel() bool {
+	const bracket = " " + clauseMark
+	l, at := p.firstLabel()
+	return l == strongLabel && strings.HasPrefix(p.text, bracket) && p.before(at).words() <= 2 && strings.HasPrefix(string(p.after(at)), bracket)
+}
+
 // bestLabel returns the best label that the phrase has for a one-time code, or noLabel.
 func (p phrase) bestLabel() label {
 	best := noLabel

@@ -17,7 +17,11 @@ func (p *page) readContext(e *linkEvidence) {
 		e.earlier = p.phrase(earlier).senses
 	}
 	// The words before an earlier link are that link's, and so are those before a later one.
-	if other, ok := p.lastLinkBefore(e.start); ok && other.end > before.start {
+	other, ok := p.lastLinkBefore(e.start)
+	if ok && other.end > earlier.start {
+		e.earlier = 0
+	}
+	if ok && other.end > before.start {
 		before.start = min(other.end, before.end)
 		e.inMenu = p.adjoin(other, e.span)
 	}

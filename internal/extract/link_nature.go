@@ -17,8 +17,7 @@ func (m *Mail) OneClickLinks() (links []string) {
 		for _, a := range p.anchors {
 			e := p.evidence(a)
 			p.readContext(&e)
-			around := e.lead.senses | e.trail.senses
-			if e.words.has(keyAction|leaveWord) || around.has(leaveWord) && !e.words.has(asideWord) || e.isRefusal() || e.isForStrangers() && !e.isAside() {
+			if e.words.has(keyAction|leaveWord) || e.around().has(leaveWord) && !e.words.has(asideWord) || e.isRefusal() || e.isForStrangers() && !e.isAside() {
 				links = append(links, a.url)
 			}
 		}

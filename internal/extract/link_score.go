@@ -40,7 +40,7 @@ func (p *page) linkScore(a anchor, subject sense) int {
 	}
 	p.readContext(&e)
 	switch {
-	case e.isAside() || e.isRefusal():
+	case e.isAside() || e.isRefusal() || e.isExtra() && subject.has(keyAction|passwordWord|codeWord|otpWord):
 		return e.score(subject) - aside
 	case e.isForStrangers():
 		// After "if this wasn't you", it is the action only if it stands out and has no rival.
@@ -50,19 +50,25 @@ func (p *page) linkScore(a anchor, subject sense) int {
 }
 
 func (e linkEvidence) score(subject sense) int {
-	score := e.target.score() + when(e.button, 4) + when(e.alone && !e.image && !e.target.tracker, 1)
+	score := e.target.score() + when(e.button, 4) + when(e.alone && !e.image && (!e.target.tracker || e.bare || e.words.has(keyAction)), 1)
 	switch {
 	case e.words.has(keyAction):
-		score += 4 + when(e.words&subject&keyAction != 0 && (e.button || e.target.keyed || e.target.tracker), 3) - when(e.bare, 1)
-	case e.words.has(actionWord | passwordWord):
+		score += 4 - when(e.bare, 1)
+	case e.words.has(actionWord|passwordWord) || !e.alone && e.lead.endsWith(actionWord):
 		score += 2
 	}
+	topic := e.words
 	if e.bare || !e.words.has(keyAction) {
-		score += when((e.lead.senses | e.trail.senses).has(keyAction|passwordWord), 2-when(e.bare, 1))
+		topic |= e.around()
+		score += when(e.around().has(keyAction|passwordWord), 2-when(e.bare, 1))
 	}
-	score += when(e.target.keyed && (e.words|e.lead.senses).has(keyAction), 2)
+	if e.button || e.target.keyed || e.target.tracker {
+		score += when(topic.has(subject&keyAction), 3) + when(topic.has(subject&passwordWord), 3)
+	}
+	score -= when(e.isExtra(), 3)
+	score += when(e.target.keyed && (e.words|e.lead.senses|subject).has(keyAction), 2)
 	score -= when(e.lead.senses.has(browserWord) && !e.button && !(e.words|e.lead.senses).has(keyAction|enterWord), 3)
-	score -= when(e.image && !e.button, 2)
+	score -= when(e.image && !e.button && e.label != "", 2)
 	score -= when(e.inMenu && !e.button && !e.target.keyed, 3)
 	return score - when(e.target.home && !e.button, 3+when(e.bare, 2))
 }
@@ -75,13 +81,30 @@ func (e linkEvidence) isAside() bool {
 	case t.isPersonalAction():
 		return false
 	case e.image && !e.words.has(keyAction|actionWord):
-		return true
+		return !e.isAskedPicture()
 	case t.senses.has(asideWord):
 		return !asked || e.bare && e.words.has(asideWord)
 	case e.words.has(asideWord):
 		return !asked && !t.senses.has(keyAction)
 	}
-	return !e.words.has(keyAction) && !e.button && (e.lead.senses | e.trail.senses).has(asideWord)
+	return !e.words.has(keyAction|passwordWord) && !e.button && e.around().has(asideWord)
+}
+
+// isAskedPicture reports whether a picture without words is the button that the sentence before it asks to press.
+func (e linkEvidence) isAskedPicture() bool {
+	said, t := e.lead.senses|e.earlier, e.target
+	return e.label == "" && (t.keyed || t.tracker && said.has(actionWord)) && !t.senses.has(asideWord) &&
+		said.has(keyAction) && !said.has(codeWord|otpWord|asideWord|disownWord|dismissWord)
+}
+
+// isExtra reports whether it leads to a survey, an app or an offer.
+func (e linkEvidence) isExtra() bool {
+	return e.words.has(extraWord) && !e.words.has(authWord|confirmWord|passwordWord) && !e.target.app && !e.target.isPersonalAction()
+}
+
+// around returns the senses of the link's sentence. A picture's is the one before it.
+func (e linkEvidence) around() sense {
+	return e.lead.senses | e.trail.senses | when(e.image, e.earlier)
 }
 
 // isRefusal reports whether following it declines or reports what the mail asks for.

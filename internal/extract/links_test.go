@@ -34,6 +34,14 @@ var linkTests = []struct{ name, body, want string }{
 	{"text with a logo and help", "Example ( https://example.com )\n\nOpen this in your browser:\n" + actionURL + "\n\nHelp: https://example.com/a/1", actionURL},
 	{"nothing but a URL", "http://localhost:3000/x", "http://localhost:3000/x"},
 	{"unknown language", "<p>" + link(actionURL, "Thibitisha") + "</p><p>" + link("https://example.com/msaada", "Msaada") + "</p>", actionURL},
+	{"URL that the HTML does not link", "<p>Copy this: " + actionURL + "</p>" + footer, actionURL},
+	{"picture without words", "<p>Press the button to verify.</p><p>" + link(tracked+"1", "<img>") + "</p>" + footer, tracked + "1"},
+	{"button drawn on its cell", link(tracked+"1", "Plans") + `<table><tr><td style="background:red;border-radius:4px">` + link(tracked+"2", "Onwards"), tracked + "2"},
+	{"button by its cell's class", link(tracked+"1", "Plans") + `<table><tr><td class="btn"><p>` + link(tracked+"2", "Onwards"), tracked + "2"},
+	{"Outlook's twin of a button", `<!--[if mso]><v:roundrect href="` + otherURL + `">Confirm</v:roundrect><![endif]-->` + link(actionURL, "Confirm"), actionURL},
+	{"tracked URL on its own line", "Nearly there.\n\n" + tracked, tracked},
+	{"after a stranger's link", "If this wasn't you, go to " + otherURL + " at once.\nReset: " + tracked, tracked},
+	{"underlined in text", "Open _" + actionURL + "_ now.", actionURL},
 	{"only a footer", link("https://example.com/?utm_source=mail", "Example") + link("mailto:help@example.com", "Write") + footer, ""},
 	{"only a way to revoke", button(otherURL, "Revoke"), ""},
 	{"only for a stranger", "If you did not request this, act now. Visit https://example.com/settings/security", ""},
@@ -44,6 +52,24 @@ func TestLink(t *testing.T) {
 	for _, tt := range linkTests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := mailOf("", tt.body).Link(LinkHint{}); got != tt.want {
+				t.Errorf("Link() = %q, want %q", got, tt.want)
+			}
+		})
+	}
+}
+
+func TestLinkFollowsTheSubject(t *testing.T) {
+	const action, other = tracked + "1", tracked + "2"
+	tests := []struct{ name, subject, body, want string }{
+		{"plain words beat a rival button", "Confirm your email", button(other, "Start exploring") + "<p>To confirm, click " + link(action, "here") + ".</p>", action},
+		{"password before signing in", "Password reset", link(other, "Sign in") + button(action, "Set a new password"), action},
+		{"token before a login page", "Reset", "Sign in: https://example.com/login\n\nFollow this link:\n" + actionURL, actionURL},
+		{"a survey is not the action of a code", "Your code", "<p>482913</p>" + button(other, "Take the survey"), ""},
+		{"a survey is the action of its own mail", "How did we do?", button(action, "Take the survey"), action},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			if got := mailOf(tt.subject, tt.body).Link(LinkHint{}); got != tt.want {
 				t.Errorf("Link() = %q, want %q", got, tt.want)
 			}
 		})
@@ -95,6 +121,8 @@ func TestLinks(t *testing.T) {
 		{"brackets", "See [A](" + a + "_(1)) or <" + b + ">.", "", []Link{{a + "_(1)", "A"}, {b, "or"}}},
 		{"trailing punctuation", "Done. Open " + a + "?!", "", []Link{{a, "Open"}}},
 		{"no space before", "Open it.https://example.com/a", "", []Link{{a, "Open it"}}},
+		{"unescaped bar", a + "?user=db|17", "", []Link{{a + "?user=db|17", ""}}},
+		{"written in HTML", "", "<p>" + b + " " + link(a, "https://example.com/c") + "</p>", []Link{{b, b}, {a, "https://example.com/c"}}},
 		{"CJK", "点击" + a + "，或" + b + "をクリック", "", []Link{{a, "点击"}, {b, "或"}}},
 		{"app and mail schemes", "my-app://go?x=1\nmailto:help@example.com", "", []Link{{"my-app://go?x=1", ""}, {"mailto:help@example.com", ""}}},
 	}

@@ -3,6 +3,7 @@ package extract
 import (
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -75,6 +76,18 @@ func TestSnippet(t *testing.T) {
 				t.Errorf("Snippet() = %q, want %q", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestDigitValue(t *testing.T) {
+	count := 0
+	for r := range rune(unicode.MaxRune) {
+		if unicode.IsDigit(r) {
+			if got := digitValue(r); int(got) != count%10 {
+				t.Errorf("digitValue(%U) = %d, want %d", r, got, count%10)
+			}
+			count++
+		}
 	}
 }
 

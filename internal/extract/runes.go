@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,6 +12,18 @@ func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
 func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
+
+// digitValue relies on each of Unicode's ranges of digits being whole sets in order from zero.
+func digitValue(digit rune) byte {
+	for _, digits := range unicode.Nd.R16 {
+		if digit <= rune(digits.Hi) {
+			return byte(digit-rune(digits.Lo)) % 10
+		}
+	}
+	wide := unicode.Nd.R32
+	i := sort.Search(len(wide), func(i int) bool { return uint32(digit) <= wide[i].Hi })
+	return byte(uint32(digit)-wide[i].Lo) % 10
+}
 
 // isInvisible reports whether r takes no room: zero-width characters, soft hyphens and direction marks.
 func isInvisible(r rune) bool {

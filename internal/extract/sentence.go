@@ -56,7 +56,7 @@ func continuesLine(before, rest string) bool {
 // isAbbreviation reports whether the full stop between the two texts is like that of "No. 12" or "e.g. this".
 func isAbbreviation(before, rest string) bool {
 	const longest = 3
-	if r := firstRune(rest); !unicode.IsDigit(r) && r != '#' && r != ':' {
+	if r := firstRune(rest); !unicode.IsDigit(r) && !unicode.IsLower(r) && r != '#' && r != ':' {
 		return false
 	}
 	before = tail(before, utf8.UTFMax*(longest+1))

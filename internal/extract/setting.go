@@ -1,6 +1,9 @@
 package extract
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // setting is a candidate with the words around it.
 type setting struct {
@@ -78,14 +81,22 @@ func (s setting) leadsToValue() bool {
 
 // isSuperseded reports whether the candidate is a code that no longer works. Its label is hit at of the lead.
 func (s setting) isSuperseded(at int) bool {
-	if at >= 0 && s.lead.after(at).words() <= 3 && s.lead.distance(at, oldWord) <= 1 && !s.lead.after(at).has(numberMark) {
+	if at >= 0 && s.lead.after(at).words() <= 3 && s.lead.distance(at, oldWord|deadWord) <= 1 && !s.lead.after(at).has(numberMark) {
 		return true
 	}
 	if !s.detached && s.lead.endsWith(oldWord) {
 		return true
 	}
+	// The words may be about another code ("older codes no longer work"), or about later ("after ten minutes").
 	dead := s.trail.first(deadWord)
-	return dead >= 0 && s.trail.before(dead).words() <= 2 && s.trail.first(oldWord|codeWord|otpWord) < 0
+	return dead >= 0 && s.trail.before(dead).words() <= 2 && !s.trail.senses.has(oldWord|secretWord) &&
+		!slices.ContainsFunc(s.trail.hits[:dead], func(h hit) bool { return h.sense.has(codeWord | otpWord) })
+}
+
+// isNew reports whether the candidate's label calls it the new code.
+func (s setting) isNew() bool {
+	l, at := s.lead.lastLabel()
+	return l > noLabel && s.lead.distance(at, newWord) <= 2 && !s.lead.after(at).has(numberMark)
 }
 
 // ownLabel returns the label in the candidate's own sentence, and whether the sentence presents the
@@ -117,6 +128,9 @@ func (s setting) ownLabel() (own label, introduced bool) {
 		if l > noLabel && words <= 8 && !s.trail.hasValue(at) {
 			return l, presented || follows
 		}
+	}
+	if s.trail.opensWithBracketedLabel() {
+		return strongLabel, true
 	}
 	enter := s.trail.first(enterWord)
 	told := enter >= 0 && s.trail.before(enter).words() <= 1

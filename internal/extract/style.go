@@ -26,6 +26,8 @@ const (
 	struck
 	filled // it has a background colour
 	padded
+	rounded
+	buttonClass // its class calls it a button
 	preformatted
 )
 
@@ -84,6 +86,8 @@ func declared(name, value string) style {
 		return when(pixels(value) == 0, transparent)
 	case "left", "top", "text-indent":
 		return when(pixels(value) <= -999, transparent)
+	case "clip":
+		return when(strings.Trim(value, "rect(01px, )") == "", transparent)
 	case "height", "max-height", "width", "max-width":
 		size := pixels(value)
 		return when(size <= 1, collapsed) | when(size == 0 && name == "max-height", clipped)
@@ -111,13 +115,15 @@ func declared(name, value string) style {
 		return when(strings.HasPrefix(value, "pre"), preformatted)
 	case "background", "background-color":
 		return when(isColoured(value), filled)
-	case "padding", "border-radius":
-		return when(value != "0" && value != "0px", padded)
+	case "padding":
+		return when(pixels(value) != 0, padded)
+	case "border-radius":
+		return when(pixels(value) != 0, padded|rounded)
 	}
 	return 0
 }
 
-func when[T ~uint32 | ~int](condition bool, value T) T {
+func when[T ~uint32 | ~uint64 | ~int](condition bool, value T) T {
 	if condition {
 		return value
 	}

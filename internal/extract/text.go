@@ -11,13 +11,18 @@ const (
 	maxLabelLength  = 200
 )
 
-// readText finds the links of a text body.
 func readText(text string) *page {
-	p := &page{text: text, wrapped: true}
+	return &page{text: text, wrapped: true, anchors: writtenLinks(text)}
+}
+
+// writtenLinks finds the URLs that text spells out. It is far faster than a regular expression such as that of
+// xurls, and keeps characters such as | that senders leave unescaped.
+func writtenLinks(text string) []anchor {
+	var links []anchor
 	for done, from := 0, 0; ; {
 		i := strings.IndexByte(text[from:], ':')
 		if i < 0 {
-			return p
+			return links
 		}
 		colon := from + i
 		from = colon + 1
@@ -26,12 +31,16 @@ func readText(text string) *page {
 			continue
 		}
 		from += urlLength(text[from:])
-		end := start + len(strings.TrimRight(text[start:from], ".,;:!?'*"))
+		written := strings.TrimRight(text[start:from], ".,;:!?'*")
+		if mark := lastRune(text[:start]); mark == '_' || mark == '|' {
+			written = strings.TrimSuffix(written, string(mark))
+		}
+		end := start + len(written)
 		link := resolve(nil, text[start:end])
 		if link == "" || end <= colon+len("://") {
 			continue
 		}
-		p.anchors = append(p.anchors, anchor{span: span{start, end}, url: link, label: labelBefore(text[done:start])})
+		links = append(links, anchor{span: span{start, end}, url: link, label: labelBefore(text[done:start])})
 		done = end
 	}
 }

@@ -71,12 +71,7 @@ func codeByte(s string) (byte, int) {
 	case '‐' <= r && r <= '–':
 		return '-', size
 	case r >= '٠' && unicode.IsDigit(r):
-		// Unicode keeps each script's digits in order from zero, and only the mathematical sets adjoin.
-		zero := r
-		for unicode.IsDigit(zero - 1) {
-			zero--
-		}
-		return '0' + byte(r-zero)%10, size
+		return '0' + digitValue(r), size
 	case isInvisible(r):
 		return skipped, size
 	}

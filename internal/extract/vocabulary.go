@@ -17,7 +17,7 @@ import (
 var vocabularyFiles embed.FS
 
 // sense is a set of meanings that words have.
-type sense uint32
+type sense uint64
 
 const (
 	codeWord      sense = 1 << iota // code, PIN
@@ -37,12 +37,14 @@ const (
 	tradeWord                       // also says what the mail is about: order, flight
 	offerWord                       // the same for discounts
 	oldWord                         // previous
+	newWord                         // new
 	deadWord                        // no longer valid
 	sampleWord                      // for example
 	unitWord                        // follows a quantity
 	acceptWord                      // accept, join, set a password
 	actionWord                      // view, click
 	asideWord                       // help, legal, social, unsubscribe
+	extraWord                       // survey, get the app: asked for in passing
 	leaveWord                       // unsubscribe
 	browserWord                     // as in "view in browser"
 	disownWord                      // "not you?"
@@ -61,7 +63,7 @@ func senseNamed(name string) sense {
 		"offer": qualifier | offerWord, "old": oldWord, "dead": deadWord, "sample": sampleWord, "unit": unitWord,
 		"accept": acceptWord, "action": actionWord, "aside": asideWord, "browser": browserWord, "disown": disownWord,
 		"dismiss": dismissWord, "refuse": refuseWord, "tracker": trackerWord, "ignore": ignoredWord,
-		"leave": asideWord | leaveWord,
+		"leave": asideWord | leaveWord, "new": newWord, "extra": extraWord, "set password": acceptWord | passwordWord,
 	}[name]
 }
 
