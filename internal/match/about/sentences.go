@@ -22,7 +22,7 @@ func (v *vocabulary) mainSentences(body string) iter.Seq2[string, bool] {
 			switch {
 			case begun && (v.isFooter(written, sentence) || v.isSignOff(sentence)):
 				return
-			case sentence == " " || v.elsewhere.in(sentence):
+			case sentence == " " || sentence == " url " || v.elsewhere.in(sentence):
 			case answer: // as in "Forgot your password? Reset it here."
 				answer = false
 			case begun && v.asides.in(sentence) || v.isFooter(written, sentence):
@@ -39,7 +39,7 @@ func (v *vocabulary) mainSentences(body string) iter.Seq2[string, bool] {
 
 // isStatement tells a sentence that says something from a logo's text, a greeting or a question.
 func (v *vocabulary) isStatement(written, sentence string) bool {
-	words := countWords(sentence)
+	words := countWords(sentence) - strings.Count(sentence, " url ")
 	if isQuestion(written) || words <= 6 && v.greetings.in(sentence) {
 		return false
 	}
@@ -84,7 +84,7 @@ func countWords(normalized string) int {
 	return count
 }
 
-// withoutLinks drops URLs and mail addresses, whose words nobody reads.
+// withoutLinks drops mail addresses and puts "url" for each URL, since nobody reads their words.
 func withoutLinks(sentence string) string {
 	if !strings.Contains(sentence, "://") && !strings.Contains(sentence, "@") {
 		return sentence
@@ -92,7 +92,7 @@ func withoutLinks(sentence string) string {
 	var kept strings.Builder
 	for word := range strings.FieldsSeq(sentence) {
 		if before, _, isLink := strings.Cut(word, "://"); isLink {
-			word = strings.TrimRightFunc(before, func(r rune) bool { return r < utf8.RuneSelf })
+			word = strings.TrimRightFunc(before, func(r rune) bool { return r < utf8.RuneSelf }) + " url"
 		} else if strings.Contains(word, "@") && !strings.ContainsFunc(word, isJoined) {
 			continue
 		}

@@ -26,6 +26,8 @@ var wordings = []struct{ name, subject, body, want string }{
 	{"Thai", "ยินดีต้อนรับสู่ Acme", "", "welcome email"},
 	{"Vietnamese", "Mã đăng nhập của bạn", "482913", "sign-in code"},
 	{"French is no English idiom", "Apollo", "On vous invite à nous rejoindre.", "invitation"},
+	{"a URL stands for the word link", "Acme", "Um dein Passwort zu ändern: https://example.com/x", "password reset"},
+	{"a sign-up to finish", "Acme", "Per completare la registrazione clicca qui.", "verification email"},
 	{"already verified", "E-Mail-Adresse bestätigt", "", ""},
 	{"code in place of a link", "Sign in to Acme", "Your code is 482913.", "sign-in code"},
 	{"passcode for a stated purpose", "Your passcode", "Type 482913 to verify your address.", "verification email"},
