@@ -1,8 +1,11 @@
 package check
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestFaultsAreFoundInSubjectTextAndHTML(t *testing.T) {
@@ -144,4 +147,21 @@ func FuzzRun(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnyMixOfSyntaxIsSurvived(t *testing.T) {
+	pieces := strings.Split(`{{|}}|{|}|<%|%>|%|%7B|$|@|.|:|;|,|/|\|(|)|[|]|"|'|`+"`|\n|\xff| |é|null|None|Hi |code: |a|1|*|#|?token=|https://|cid:|url(|"+
+		`<style>|</style>|@media |<p style="|<a href="|<img src="|">|</a>|<code>|</code>|<!--[if mso]>|-->|<no value>|<b>`, "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var text strings.Builder
+		for range random.IntN(30) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		for _, finding := range run(compose(text.String(), text.String(), text.String())) {
+			if !utf8.ValidString(finding.Detail) || !slices.Contains(Rules(), finding.Rule) {
+				t.Errorf("%q gave %+v", text.String(), finding)
+			}
+		}
+	}
 }
