@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -72,18 +73,18 @@ func (settings *serveCommand) adoptPeer(log *slog.Logger) (logins peerLogins, er
 }
 
 // openStore opens the database. A volume that a peer has filled belongs to that peer's user, and its service must
-// still start: the mail then goes where the image keeps it, or else to memory.
+// still start: the mail then goes where the image keeps it, or else to a file in the container.
 func (settings *serveCommand) openStore(retention store.Retention, log *slog.Logger) (*store.Store, error) {
 	db, err := store.Open(settings.DB, retention, log)
 	if !errors.Is(err, fs.ErrPermission) || !inContainer() {
 		return db, err
 	}
 	cure := fmt.Sprintf(`add "user: root" to the service, or give the folder to user %d with chown`, os.Getuid())
-	if !settings.peerDB && settings.DB != containerDB {
+	if !settings.peerDB {
 		return nil, fmt.Errorf("%w; %s", err, cure)
 	}
 	refused := err
-	for _, settings.DB = range []string{containerDB, store.Memory} {
+	for _, settings.DB = range []string{containerDB, filepath.Join(os.TempDir(), "catcher.db")} {
 		if db, err = store.Open(settings.DB, retention, log); err == nil {
 			log.Warn("mail is NOT kept on the volume, which another user owns; "+cure, "using", settings.DB, "error", refused)
 			return db, nil
