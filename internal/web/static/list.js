@@ -60,9 +60,6 @@ function hold(latest, hasOlder) {
   const unseen = new Set([...kept, ...above].filter((row) => seq(row) > seenUpTo).map(seq)).size;
   $("#arrived").hidden = unseen === 0;
   $("#arrived span").textContent = `${unseen}${fits ? "" : "+"} new`;
-  // Older goes on from the last row shown, which is no longer where the server's page ends.
-  const older = $("#pager [rel=next]");
-  if (older) older.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(older.search)), before: kept.at(-1).dataset.cursor });
 }
 
 /** Makes these the list's rows, leaving alone each one that has not changed. */
@@ -80,7 +77,17 @@ function arrange(wanted) {
   }
   markOpenRow();
   showSelection();
+  pointOlderAt(wanted.at(-1));
   return rows();
+}
+
+/** "Older" goes on from the last row shown, which need not be where the server's page ends. */
+function pointOlderAt(row) {
+  const older = $("#pager [rel=next]");
+  if (!older || !row) return;
+  const query = new URLSearchParams(older.search);
+  query.set("before", row.dataset.cursor);
+  older.search = query;
 }
 
 function unpin() {
