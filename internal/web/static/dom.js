@@ -33,16 +33,16 @@ export async function ask(title, verb, suggestion = "") {
 export async function copy(text, what) {
   try {
     await navigator.clipboard.writeText(text);
-  } catch {
+  } catch (cause) {
     // A page on plain HTTP has no navigator.clipboard, unless it is on localhost.
-    const fill = (event) => {
-      event.clipboardData.setData("text/plain", text);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", fill);
+    const focused = document.activeElement;
+    const holder = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "unseen" });
+    document.body.append(holder);
+    holder.select();
     const copied = document.execCommand("copy");
-    document.removeEventListener("copy", fill);
-    if (!copied) throw new Error("The browser did not allow copying.");
+    holder.remove();
+    focused.focus({ preventScroll: true });
+    if (!copied) throw new Error("The browser did not allow copying.", { cause });
   }
   toast(`${what} copied`);
 }
