@@ -1,0 +1,68 @@
+// Every view, with awkward mail in it, is accessible and fits a phone.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import axe from "axe-core";
+import { deliver, useBrowser, withLogo } from "./browser.mjs";
+import { startCatcher } from "./catcher.mjs";
+
+const open = useBrowser();
+
+/** Yields the path of each view, storing what it needs first. */
+async function* views(catcher) {
+  yield "/";
+  const long = "W".repeat(400);
+  const to = `${"w".repeat(40)}+run-nightly@${"w".repeat(60)}.example.com`;
+  await deliver(catcher, { subject: "رمز التحقق الخاص بك", text: "رمز التحقق الخاص بك هو 481516" });
+  await deliver(catcher, { to, subject: long });
+  const { id } = await deliver(catcher, {
+    to,
+    cc: "host@example.com",
+    subject: long,
+    from: { name: "確認".repeat(60), address: "app@example.com" },
+    headers: { "X-Tags": `billing, ${long}` },
+    list: { unsubscribe: `https://example.com/${long}` },
+    html: `<p style="border-radius:4px">{{name}}, your code is 234290</p><a href="https://example.com/verify?token=${long}">Verify</a> ${long}`,
+    icalEvent: `BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART:20270105T140000Z\r\nSUMMARY:${long}\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n`,
+    attachments: [...withLogo.attachments, { filename: `${long}.txt`, content: long }],
+  });
+  await catcher.api("POST", "/v1/claims", { run: "nightly", pick: "newest", test: long });
+  await catcher.api("POST", "/v1/claims", { run: "nightly", subject: "Reset", waitMs: 0 });
+  await catcher.api("POST", "/v1/faults", { to, reply: 451 });
+  await assert.rejects(catcher.send({ to }));
+  yield* ["/", "/?q=is:unr", "/runs", "/runs/nightly", "/refused", "/missing"];
+  yield* ["html", "text", "links", "attachments", "headers", "raw", "mime", "delivery", "checks"].map((tab) => `/messages/${id}?tab=${tab}`);
+}
+
+async function seriousViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false, resultTypes: ["violations"] }));
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} at ${target}`));
+}
+
+function scrollingSideways(page) {
+  return page.evaluate(() =>
+    [...document.querySelectorAll("*")]
+      .filter((element) => element === document.documentElement || getComputedStyle(element).overflowX === "auto")
+      .filter((element) => element.scrollWidth > element.clientWidth)
+      .map((element) => `${element.tagName}#${element.id}`),
+  );
+}
+
+for (const [name, options, find] of [
+  ["axe finds nothing serious in light", { colorScheme: "light" }, seriousViolations],
+  ["axe finds nothing serious in dark", { colorScheme: "dark" }, seriousViolations],
+  ["nothing scrolls sideways at 375 px", { viewport: { width: 375, height: 700 } }, scrollingSideways],
+]) {
+  test(name, async (t) => {
+    const catcher = await startCatcher(t);
+    const page = await open(t, catcher.url, options);
+    const faults = [];
+    for await (const path of views(catcher)) {
+      await page.goto(catcher.url + path);
+      faults.push(...(await find(page)).map((fault) => `${path}: ${fault}`));
+    }
+    assert.deepEqual(faults, []);
+  });
+}
