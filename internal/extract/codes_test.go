@@ -106,6 +106,7 @@ var codeTests = []struct{ name, subject, body, want string }{
 	{"meeting passcode", "", "Meeting ID: 881 2345 6789\nPasscode: 482913", ""},
 	{"large order number", "Your order", "<p>Thank you!</p><h1>482913</h1>", ""},
 	{"field with another name", "", "<p>You no longer need a sign-in code.</p><table><tr><td>Event<td>482913</table>", ""},
+	{"row named otherwise, below a label", "", "<table><tr><td>Method<td>Login code<tr><td>Port<td>8443</table>", ""},
 	{"shouted word", "", "<p>Use the code in your app to sign in.</p><h2>NOTICE</h2>", ""},
 	{"rating scale", "", `<p>Was it easy to enter the code?</p><a href="app:1">1</a> <a href="app:2">2</a> <a href="app:3">3</a> <a href="app:4">4</a>`, ""},
 	{"backup codes", "Your recovery codes", "Keep these codes:\n\n1. 4829-1377\n2. 5512-0934\n3. 7712-0345", ""},

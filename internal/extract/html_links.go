@@ -54,7 +54,7 @@ func (p *page) linkWrittenURLs() {
 	}
 	var added []anchor
 	for _, a := range writtenLinks(p.text) {
-		if last, ok := p.lastLinkBefore(a.end); !ok || last.end <= a.start {
+		if last, ok := p.lastLinkBefore(a.end); (!ok || last.end <= a.start) && strings.Contains(a.url, "://") {
 			a.label = a.url
 			added = append(added, a)
 		}

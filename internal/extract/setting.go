@@ -24,7 +24,7 @@ func (p *page) setting(c candidate, sentence span) setting {
 	if s.detached = !hasWords(p.text[lead.start:lead.end]); s.detached {
 		lead = p.previous(sentence)
 		s.field = strings.HasSuffix(p.text[:lead.end], "\t")
-		if heading, ok := p.columnHeading(c.span); ok && s.alone {
+		if heading, ok := p.columnHeading(c.span); ok && s.alone && (!s.field || !p.phrase(lead).endsWith(otherWord)) {
 			lead, s.field = heading, true
 		}
 	}
