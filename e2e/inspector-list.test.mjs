@@ -107,6 +107,21 @@ test("pages turn both ways, and j goes on to the next one", async (t) => {
   await heading(page, "Note 6").waitFor();
 });
 
+test("on a phone, the list is where it was after a mail is read", async (t) => {
+  const catcher = await startCatcher(t);
+  await storeNotes(catcher, 30);
+  const page = await open(t, catcher.url, { viewport: { width: 375, height: 700 }, hasTouch: true });
+  await row(page, "Note 5").scrollIntoViewIfNeeded();
+  const before = await row(page, "Note 5").boundingBox();
+  await row(page, "Note 5").tap();
+  await heading(page, "Note 5").waitFor();
+  await deliver(catcher, { subject: "Later" });
+  await page.getByText("31 mails").waitFor({ state: "attached" });
+  await link(page, "Back to the list").tap();
+  await button(page, "1 new").waitFor();
+  assert.deepEqual(await row(page, "Note 5").boundingBox(), before);
+});
+
 test("selected mail is marked and deleted, many only after a question", async (t) => {
   const catcher = await startCatcher(t);
   await storeNotes(catcher, 4);

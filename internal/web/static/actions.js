@@ -1,6 +1,6 @@
 // What buttons do, by their data-action.
 import { $, ask, confirmDeletion, copy, plural, toast } from "./dom.js";
-import { neighbour, select, selected, showNewest } from "./list.js";
+import { listIsHidden, neighbour, select, selected, showNewest } from "./list.js";
 import { currentSearch, home, openPane, refreshList, refreshPane } from "./navigation.js";
 import { loadRemote, prefer, preferences } from "./preferences.js";
 import { address, change, request } from "./server.js";
@@ -28,7 +28,7 @@ async function deleteOpen() {
   const place = Number($(".reader").dataset.seq);
   const next = neighbour(place, 1) ?? neighbour(place, -1);
   await change("delete", [openID()]);
-  await openPane(next && $(".column").offsetWidth ? $(".subject", next) : home, "replace");
+  await openPane(next && !listIsHidden() ? $(".subject", next) : home, "replace");
   await refreshList(true);
   toast("Mail deleted");
 }

@@ -1,7 +1,7 @@
 // Keyboard shortcuts. The help dialog lists them.
 import { act } from "./actions.js";
 import { $, $$, toast } from "./dom.js";
-import { neighbour, rows, select, selected } from "./list.js";
+import { listIsHidden, neighbour, rows, select, selected } from "./list.js";
 import { home, openList, openPane } from "./navigation.js";
 
 let heading; // the row that is being opened, so that quick presses go on from it
@@ -52,7 +52,7 @@ function back() {
 
 async function search() {
   if (!$("#search")) return location.assign(home);
-  if (!$("#search").checkVisibility()) await openPane(home);
+  if (listIsHidden()) await openPane(home);
   $("#search").focus();
   $("#search").select();
 }

@@ -8,6 +8,9 @@ const seq = (row) => Number(row.dataset.seq);
 export const rows = () => $$("#rows > li");
 export const selected = () => rows().filter((row) => $("input", row).checked);
 
+/** A narrow window shows the list or the mail, not both. */
+export const listIsHidden = () => $(".column")?.offsetWidth === 0;
+
 let pointerInside = false;
 let seenUpTo = 0; // the newest row that has been in view
 let pushedDown = 0; // how far we have scrolled, to make room for new rows above
@@ -29,6 +32,7 @@ export function replaceList(fresh) {
 export function mergeList(fresh, now) {
   $("#list").dataset.stored = fresh.dataset.stored;
   for (const id of ["#tag-menu", "#no-rows", "#pager"]) update($(id), $(id, fresh));
+  if (listIsHidden() && rows().length > 0 && !now) return; // its scroll position cannot be kept until it shows again
   const latest = $$("#rows > li", fresh);
   withheld = null;
   if (inUse() && !now) return hold(latest, "more" in $("#rows", fresh).dataset);

@@ -1,6 +1,6 @@
 // Moves between views without loading the page anew. The URL says all: q and before are the list's, the rest the pane's.
 import { $, toast } from "./dom.js";
-import { markOpenRow, mergeList, replaceList } from "./list.js";
+import { listIsHidden, markOpenRow, mergeList, replaceList } from "./list.js";
 import { showPreferences } from "./preferences.js";
 import { address, change, region, update } from "./server.js";
 import { showTitle } from "./title.js";
@@ -28,11 +28,7 @@ let loading;
 
 export const currentSearch = () => shown.searchParams.get("q") ?? "";
 export const openPane = (url, how) => go(combine(wanted, url), how);
-
-export function openList(url, how) {
-  const listIsHidden = $(".column").offsetWidth === 0;
-  return go(combine(url, listIsHidden ? home : wanted), how);
-}
+export const openList = (url, how) => go(combine(url, listIsHidden() ? home : wanted), how);
 
 /** Shows a view. `how` is "push", "replace", or "none" where the address has changed already. */
 async function go(url, how = "push") {
@@ -54,10 +50,11 @@ async function go(url, how = "push") {
   shown = wanted = combine(list?.url ?? url, url);
   const path = shown.pathname + shown.search;
   if (how !== "none" && path !== location.pathname + location.search) history[`${how}State`](null, "", path);
+  const wasHidden = listIsHidden();
   if (list) replaceList(list.element);
   if (list && (how === "none" || document.activeElement !== $("#search"))) $("#search").value = currentSearch();
   if (pane) replacePane(pane.element);
-  if (list) await refreshList(); // a pulse that came meanwhile was for the old list
+  if (list || wasHidden) await refreshList(); // it has missed the pulses that came meanwhile
 }
 
 function replacePane(fresh) {

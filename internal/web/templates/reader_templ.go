@@ -1112,23 +1112,23 @@ func event(invite Invite) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("When", invite.When).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("When", clip(invite.When)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Repeats", invite.Rule).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Repeats", clip(invite.Rule)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Where", invite.Location).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Where", clip(invite.Location)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Organizer", invite.Organizer).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Organizer", clip(invite.Organizer)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Guests", invite.Attendees).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Guests", clip(invite.Attendees)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
