@@ -15,7 +15,7 @@ func TestAHandoffAndItsLogLines(t *testing.T) {
 	box := c.must(201, "POST /v1/inboxes", `{"run": "ci-1", "label": null}`, "Content-Type", "application/x-www-form-urlencoded")
 	c.must(200, "POST /v1/inboxes/"+box["address"].(string)+"/trigger", nil)
 	failed := c.must(424, "POST /v1/claims", object{"inbox": box["id"], "waitMs": 1})
-	go c.send(signInMail, box["address"].(string))
+	c.meanwhile(func() { c.send(signInMail, box["address"].(string)) })
 	passed := c.must(201, "POST /v1/claims", object{"inbox": box["id"], "code": object{}, "link": object{"host": "app.example.com"}})
 
 	if passed["code"] != "482913" || passed["verificationUrl"] != "https://app.example.com/magic?token=abc" || failed["runUrl"] != c.url+"/runs/ci-1" ||

@@ -59,6 +59,13 @@ func (c *catcher) send(mail string, to ...string) {
 	}
 }
 
+// meanwhile runs something beside the test. The catcher is not stopped before it has ended.
+func (c *catcher) meanwhile(do func()) {
+	var running sync.WaitGroup
+	running.Go(do)
+	c.t.Cleanup(running.Wait)
+}
+
 type object = map[string]any
 
 type response struct {

@@ -127,13 +127,10 @@ func TestPagingHasNoGapOrRepeat(t *testing.T) {
 
 func TestAListWaitsForMatchingMail(t *testing.T) {
 	c := start(t)
-	sent := make(chan struct{})
-	defer func() { <-sent }() // the mail is listed before its sender has said QUIT
-	go func() {
-		defer close(sent)
+	c.meanwhile(func() {
 		c.send("Subject: other\n\n", "other@example.com")
 		c.send(signInMail, "reader+a@example.com")
-	}()
+	})
 	if got := c.subjects("to=reader+a@example.com&waitMs=60000"); len(got) != 1 {
 		t.Errorf("got %v", got)
 	}
