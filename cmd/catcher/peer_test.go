@@ -224,9 +224,6 @@ func TestViewWithADoubledSlashUnderAWebroot(t *testing.T) {
 func TestPeerPOP3Login(t *testing.T) {
 	setenv(t, "MP_POP3_AUTH=reader@example.com:key", "MP_POP3_BIND_ADDR=127.0.0.1:0")
 	c := start(t)
-	if c.bound("pop3") == "" {
-		t.Skip("this build has no POP3 door")
-	}
 	c.send("Subject: Hi\n\nText", "buyer@example.com")
 	for password, want := range map[string]string{"wrong": "-ERR", "key": "+OK 1 "} {
 		conn, err := textproto.Dial("tcp", c.bound("pop3").local())

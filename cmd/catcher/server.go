@@ -73,6 +73,7 @@ func open(settings *serveCommand, log *slog.Logger) (*server, error) {
 	for _, openDoor := range []func() error{
 		s.openSMTP,
 		s.openRelay,
+		s.openMailboxes,
 		s.openHTTP,      // after the other ports, which its pages name
 		s.openFollowers, // once nothing else can fail, since it forgets the targets that are not named
 	} {

@@ -32,6 +32,7 @@ type serveCommand struct {
 	BasePath       basePath    `group:"Access" default:"/" help:"The path under which a reverse proxy passes requests on."`
 
 	tlsSettings     `group:"TLS"`
+	mailboxSettings `group:"IMAP and POP3 (off by default)"`
 	checkSettings   `group:"Checks"`
 	relaySettings   `group:"Release and forwarding (off by default)"`
 	webhookSettings `group:"Webhooks (off by default)"`

@@ -71,6 +71,7 @@ func (s *span) UnmarshalText(text []byte) error {
 // credentials check a login. With none given, check is nil.
 type credentials struct {
 	check func(user, password string) bool
+	user  string // --auth's; empty for a peer's users
 }
 
 func (c *credentials) UnmarshalText(text []byte) error {
@@ -78,7 +79,7 @@ func (c *credentials) UnmarshalText(text []byte) error {
 	if !ok || user == "" || password == "" {
 		return errors.New("write it as USER:PASSWORD") // the value stays out of logs
 	}
-	c.check = guard.Password(user, password)
+	c.check, c.user = guard.Password(user, password), user
 	return nil
 }
 

@@ -54,11 +54,15 @@ func (in *Inbox) announce(event Event) {
 	if len(event.IDs) > maxEventIDs {
 		event = Event{Type: EventResync}
 	}
-	in.changes.mu.Lock()
-	in.changes.latest[in.changes.count%keptChanges] = event
-	in.changes.count++
-	in.changes.mu.Unlock()
+	in.changes.add(event)
 	in.signals.wake(topicChanges)
+}
+
+func (c *changes) add(event Event) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.latest[c.count%keptChanges] = event
+	c.count++
 }
 
 func (in *Inbox) announceMail(what EventType, ids []string) {

@@ -38,6 +38,7 @@ type Inbox struct {
 
 	signals       signals
 	changes       changes
+	flagChanges   changes // of all folders; no feed gets these
 	transfers     transfers
 	leases        leases
 	faults        faults

@@ -9,6 +9,7 @@ type Summary struct {
 	Cursor     string
 	ReceivedAt time.Time
 	Size       int64
+	BareLFs    int64 // line ends that have no CR
 	Envelope   Envelope
 	User       string // the SMTP user name
 

@@ -23,7 +23,7 @@ func (s *Store) Add(draft message.Summary, session message.Session, content *Spo
 	if err != nil {
 		return nil, err
 	}
-	draft.Size = content.size
+	draft.Size, draft.BareLFs = content.size, content.bareLFs
 	recipients, envelope, addresses := match.Recipients(draft.Envelope), envelopeText(&draft), addressesText(&draft)
 	var raw []byte
 	if content.size <= recentMailBytes {
@@ -42,9 +42,9 @@ func (s *Store) Add(draft message.Summary, session message.Session, content *Spo
 		t.latestAt = max(t.latestAt, millis(m.ReceivedAt))
 		m.Seq, m.ID, m.Cursor, m.Runs = t.head, s.MessageID(t.head), s.Cursor(t.head), runs
 
-		t.exec(`INSERT INTO messages (seq, received_at, latest_at, size, copies, stray, envelope, subject, message_id, addresses, runs, tags)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			m.Seq, millis(m.ReceivedAt), t.latestAt, m.Size, int64(max(len(recipients), 1)), stray, envelope, m.Subject, m.MessageID,
+		t.exec(`INSERT INTO messages (seq, received_at, latest_at, size, bare_lfs, copies, stray, envelope, subject, message_id, addresses, runs, tags)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			m.Seq, millis(m.ReceivedAt), t.latestAt, m.Size, m.BareLFs, int64(max(len(recipients), 1)), stray, envelope, m.Subject, m.MessageID,
 			addresses, strings.Join(m.Runs, "\n"), strings.Join(m.Tags, "\n"))
 		keys := match.Keys(&m)
 		t.post(keys, m.Seq)

@@ -38,7 +38,7 @@ func (t *tx) deleteMail(seqs []int64, by string, trace bool) (ids []string, err 
 	}
 	// A receipt that is filed under a run stays for the run's report.
 	t.exec(`DELETE FROM receipts WHERE run IS NULL AND id IN (SELECT receipt FROM claims WHERE seq `+inList+`)`, list)
-	for _, table := range []string{"claims", "texts", "messages"} {
+	for _, table := range []string{"claims", "mailbox_flags", "texts", "messages"} {
 		t.exec(`DELETE FROM `+table+` WHERE seq `+inList, list)
 	}
 	now := message.Now()

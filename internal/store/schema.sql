@@ -17,6 +17,7 @@ CREATE TABLE messages (
   received_at INTEGER NOT NULL,
   latest_at INTEGER NOT NULL, -- the greatest received_at so far: in order even when the clock steps back
   size INTEGER NOT NULL,
+  bare_lfs INTEGER NOT NULL, -- line ends without a CR, which IMAP and POP3 add
   read INTEGER NOT NULL DEFAULT 0,
   copies INTEGER NOT NULL, -- how many distinct recipients can claim it
   stray INTEGER NOT NULL,  -- a recipient was no inbox
@@ -97,3 +98,13 @@ CREATE UNIQUE INDEX receipts_by_key ON receipts (key) WHERE key IS NOT NULL;
 -- Traces of what left no mail. Both tables are capped, so they are searched without an index.
 CREATE TABLE attempts (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, keys TEXT NOT NULL, body TEXT NOT NULL) STRICT;
 CREATE TABLE deletions (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, keys TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+
+-- What IMAP and POP3 clients have done to a mail in one mailbox. A mail that they have not touched has no row.
+CREATE TABLE mailbox_flags (
+  seq INTEGER NOT NULL,
+  mailbox TEXT NOT NULL,
+  flags TEXT NOT NULL, -- with spaces between
+  removed INTEGER NOT NULL,
+  PRIMARY KEY (seq, mailbox)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX flags_by_mailbox ON mailbox_flags (mailbox, seq, flags, removed);

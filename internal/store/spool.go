@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // ErrTooLarge means that a mail passed the size limit while it was being read.
@@ -23,18 +25,24 @@ var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // Spool holds a mail between its arrival and its commit: the start in memory, and any more in a file.
 type Spool struct {
-	chunks [][]byte
-	file   *os.File
-	size   int64
+	chunks  [][]byte
+	file    *os.File
+	size    int64
+	bareLFs int64
 }
 
 // Spool reads a mail of at most limit bytes. The caller closes it.
 func (s *Store) Spool(content io.Reader, limit int64) (*Spool, error) {
 	spool := &Spool{}
+	var last byte
 	for {
 		buffer := chunks.Get().(*[chunkSize]byte)
 		n, err := fill(content, buffer[:min(chunkSize, limit+1-spool.size)])
 		spool.size += int64(n)
+		if n > 0 {
+			spool.bareLFs += message.CountBareLFs(buffer[:n], last)
+			last = buffer[n-1]
+		}
 		if len(spool.chunks) < chunksInMemory {
 			spool.chunks = append(spool.chunks, buffer[:n])
 		} else {

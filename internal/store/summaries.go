@@ -10,7 +10,7 @@ import (
 
 // selectSummary reads from messages AS m, joined by withDigest.
 const (
-	selectSummary = `SELECT m.seq, m.received_at, m.size, m.read, m.envelope, m.subject, m.message_id, m.addresses, m.runs, m.tags,
+	selectSummary = `SELECT m.seq, m.received_at, m.size, m.bare_lfs, m.read, m.envelope, m.subject, m.message_id, m.addresses, m.runs, m.tags,
 		ifnull((SELECT group_concat(receipt || ' ' || recipient, char(10)) FROM claims WHERE seq = m.seq), ''),
 		ifnull(t.attachments, -1), ifnull(t.inline, 0), ifnull(t.snippet, ''), ifnull(t.code, ''), ifnull(t.link, '') `
 	withDigest = ` LEFT JOIN texts t ON t.seq = m.seq `
@@ -24,7 +24,7 @@ func (s *Store) readSummary(rows *sql.Rows) (*message.Summary, error) {
 		envelope, addresses, runs, tags, claims string
 	}
 	m, digest := &row.Summary, &row.digest
-	err := rows.Scan(&m.Seq, &row.receivedAt, &m.Size, &row.read, &row.envelope, &m.Subject, &m.MessageID, &row.addresses,
+	err := rows.Scan(&m.Seq, &row.receivedAt, &m.Size, &m.BareLFs, &row.read, &row.envelope, &m.Subject, &m.MessageID, &row.addresses,
 		&row.runs, &row.tags, &row.claims, &row.attachments, &row.inline, &digest.Snippet, &digest.Code, &digest.Link)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"testing"
+	"time"
+)
+
+// talk sends commands to a flag's port, the last of which ends the session, and gives all that was answered.
+func (c *catcher) talk(flag string, commands ...string) string {
+	c.t.Helper()
+	conn, err := net.Dial("tcp", c.bound(flag).local())
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(time.Minute))
+	fmt.Fprint(conn, strings.Join(commands, "\r\n")+"\r\n")
+	said, err := io.ReadAll(conn)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return string(said)
+}
+
+func TestMailboxLogins(t *testing.T) {
+	const refused = -1
+	for i, tt := range []struct {
+		setting, user, password string
+		sees                    int
+	}{
+		{"CATCHER_LOG_LEVEL=debug", "anyone", "guess", 2},
+		{"CATCHER_LOG_LEVEL=debug", "buyer@example.com", "guess", 1},
+		{"CATCHER_AUTH=admin:sesame", "admin", "sesame", 2},
+		{"CATCHER_AUTH=admin:sesame", "buyer@example.com", "sesame", 1},
+		{"CATCHER_AUTH=admin:sesame", "buyer@example.com", "guess", refused},
+		{"CATCHER_AUTH=admin:sesame", "admin", "guess", refused},
+		{"CATCHER_AUTH=admin:sesame", "anyone", "sesame", refused},
+		{"CATCHER_AUTH=admin@example.com:sesame", "admin@example.com", "sesame", 2},
+		{"MP_UI_AUTH=admin:sesame tester:barley", "tester", "barley", 2},
+		{"MP_UI_AUTH=admin:sesame tester:barley", "tester", "sesame", refused},
+		{"MP_UI_AUTH=admin:sesame tester:barley", "buyer@example.com", "guess", refused},
+	} {
+		t.Run(fmt.Sprint(i, " ", tt.user), func(t *testing.T) {
+			setenv(t, tt.setting)
+			c := start(t, "--imap=127.0.0.1:0", "--pop3=127.0.0.1:0")
+			c.send("Subject: Hi\n\nText", "buyer@example.com")
+			c.send("Subject: Hi\n\nText", "reader@example.com")
+			wantIMAP, wantPOP3 := fmt.Sprintf("* %d EXISTS", tt.sees), fmt.Sprintf("+OK %d ", tt.sees)
+			if tt.sees == refused {
+				wantIMAP, wantPOP3 = "a NO [AUTHENTICATIONFAILED]", "-ERR [AUTH]"
+			}
+			if got := c.talk("imap", "a LOGIN "+tt.user+" "+tt.password, "b SELECT INBOX", "c LOGOUT"); !strings.Contains(got, wantIMAP) {
+				t.Errorf("IMAP said %q, want %q", got, wantIMAP)
+			}
+			if got := c.talk("pop3", "USER "+tt.user, "PASS "+tt.password, "STAT", "QUIT"); !strings.Contains(got, wantPOP3) {
+				t.Errorf("POP3 said %q, want %q", got, wantPOP3)
+			}
+			if strings.Contains(c.logs.String(), tt.password) {
+				t.Errorf("the log has the password: %s", c.logs)
+			}
+		})
+	}
+}

@@ -1,0 +1,36 @@
+package message
+
+import "bytes"
+
+// CRLFSize is the mail's size once every line ends in CRLF, as IMAP and POP3 send it.
+func (s *Summary) CRLFSize() int64 { return s.Size + s.BareLFs }
+
+// CountBareLFs counts the line ends that have no CR in a piece of a mail. before is the byte ahead of the piece, or 0.
+func CountBareLFs(piece []byte, before byte) (count int64) {
+	for {
+		i := bytes.IndexByte(piece, '\n')
+		if i < 0 {
+			return count
+		}
+		if i > 0 {
+			before = piece[i-1]
+		}
+		if before != '\r' {
+			count++
+		}
+		piece, before = piece[i+1:], '\n'
+	}
+}
+
+// WithCRLF copies a mail, giving each bare LF its CR.
+func WithCRLF(raw []byte) []byte {
+	out := make([]byte, 0, int64(len(raw))+CountBareLFs(raw, 0))
+	for line := range bytes.Lines(raw) {
+		if text, ended := bytes.CutSuffix(line, []byte("\n")); ended && !bytes.HasSuffix(text, []byte("\r")) {
+			out = append(append(out, text...), "\r\n"...)
+		} else {
+			out = append(out, line...)
+		}
+	}
+	return out
+}

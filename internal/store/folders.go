@@ -1,0 +1,105 @@
+package store
+
+import (
+	"cmp"
+	"database/sql"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+// Folder is a mailbox as IMAP and POP3 know it.
+type Folder struct {
+	Name string // whose flags these are
+	Key  string // the postings of its mail; empty for all mail
+}
+
+// Entry is a mail's state in one folder.
+type Entry struct {
+	Seq     int64
+	Flags   string // with spaces between
+	Removed bool
+}
+
+// FindEntry gives the place of seq among entries that are in order.
+func FindEntry(entries []Entry, seq int64) (int, bool) {
+	return slices.BinarySearchFunc(entries, seq, func(e Entry, seq int64) int { return cmp.Compare(e.Seq, seq) })
+}
+
+// Generation is a number other than 0 that tells this database's seqs from another's. Some clients read it as signed.
+func (s *Store) Generation() uint32 { return max(crc32.ChecksumIEEE([]byte(s.id))>>1, 1) }
+
+// Entries gives a folder's mail in the span, oldest first, without reading a summary.
+func (s *Store) Entries(folder Folder, span Span) ([]Entry, error) {
+	// One row of text is several times quicker to fetch than a row for each mail.
+	query, args := `SELECT ifnull(group_concat(seq), '') FROM messages WHERE seq > ? AND seq <= ?`, []any{span.After, span.UpTo}
+	if folder.Key != "" {
+		query, args = `SELECT ifnull(group_concat(seq), '') FROM postings WHERE seq > ? AND seq <= ? AND key = ?`, append(args, folder.Key)
+	}
+	var list string
+	if err := queryRow(s.readers, query, args, &list); err != nil || list == "" {
+		return nil, err
+	}
+	entries := make([]Entry, 0, strings.Count(list, ",")+1)
+	for digits := range strings.SplitSeq(list, ",") {
+		seq, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, Entry{Seq: seq})
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Seq, b.Seq) }) // group_concat promises no order
+
+	touched, err := queryAll(s.readers, readEntry,
+		`SELECT seq, flags, removed FROM mailbox_flags WHERE mailbox = ? AND seq > ? AND seq <= ?`, folder.Name, span.After, span.UpTo)
+	for _, entry := range touched {
+		if i, ok := FindEntry(entries, entry.Seq); ok {
+			entries[i] = entry
+		}
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Removed }), err
+}
+
+// EntriesAt gives the state of those of these mails that are still in the folder, oldest first.
+func (s *Store) EntriesAt(folder Folder, seqs []int64) ([]Entry, error) {
+	return entriesAt(s.readers, folder, seqs)
+}
+
+func entriesAt(db querier, folder Folder, seqs []int64) ([]Entry, error) {
+	return queryAll(db, readEntry, `SELECT m.seq, ifnull(f.flags, ''), 0 FROM messages m
+		LEFT JOIN mailbox_flags f ON f.seq = m.seq AND f.mailbox = ? WHERE m.seq `+inList+` AND f.removed IS NOT 1 ORDER BY m.seq`,
+		folder.Name, numbers(seqs))
+}
+
+func readEntry(rows *sql.Rows) (e Entry, err error) {
+	err = rows.Scan(&e.Seq, &e.Flags, &e.Removed)
+	return e, err
+}
+
+// ChangeEntries replaces each mail's state by what change makes of it, and gives the IDs of those that changed.
+func (s *Store) ChangeEntries(folder Folder, seqs []int64, change func(Entry) Entry) (ids []string, err error) {
+	return s.changeEach(seqs, func(t *tx, batch []int64) (changed []int64, err error) {
+		entries, err := entriesAt(t, folder, batch)
+		for _, before := range entries {
+			if after := change(before); after != before {
+				t.exec(`INSERT OR REPLACE INTO mailbox_flags VALUES (?, ?, ?, ?)`, before.Seq, folder.Name, after.Flags, after.Removed)
+				changed = append(changed, before.Seq)
+			}
+		}
+		return changed, err
+	})
+}
+
+// Summaries gives those of these mails that are stored, oldest first.
+func (s *Store) Summaries(seqs []int64) ([]*message.Summary, error) {
+	return s.summaries(s.readers, seqs)
+}
+
+// CRLFSizes gives each mail's CRLFSize, in the order asked, and 0 for one that is gone.
+func (s *Store) CRLFSizes(seqs []int64) ([]int64, error) {
+	return queryAll(s.readers, column[int64],
+		`SELECT ifnull((SELECT size + bare_lfs FROM messages WHERE seq = value), 0) FROM json_each(?)`, numbers(seqs))
+}
