@@ -30,7 +30,7 @@ func FuzzParse(f *testing.F) {
 			if p.Part(part.ID) != part || part.Size() != len(part.Bytes()) || !isTypeName(part.ContentType) {
 				t.Errorf("part %s: type %q, size %d, %d bytes", part.ID, part.ContentType, part.Size(), len(part.Bytes()))
 			}
-			if source := string(part.RawHeader()) + string(part.Encoded()); !strings.Contains(string(raw), source) {
+			if source := string(part.RawHeader()) + string(part.Encoded()); !strings.Contains(string(withLineFeeds(raw)), source) {
 				t.Errorf("part %s is %q, which the mail does not have", part.ID, source)
 			}
 		}

@@ -20,6 +20,7 @@ type Head struct {
 
 // ReadHead reads the header at the start of raw, which need not be a whole mail. It keeps no reference to raw.
 func ReadHead(raw []byte) Head {
+	raw = withLineFeeds(raw)
 	headers := readFields(raw, maxMailFields).headers
 	return newHead(headers, "")
 }

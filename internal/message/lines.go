@@ -15,6 +15,16 @@ func lineAt(raw []byte, pos int) (line []byte, next int) {
 	return line, next
 }
 
+// withLineFeeds gives a mail whose only line end is CR as a copy with LF in their place. A line end that was added at
+// its very end, as SMTP must, does not count.
+func withLineFeeds(raw []byte) []byte {
+	first, next := lineAt(raw, 0)
+	if bytes.IndexByte(first, '\r') < 0 || len(bytes.TrimLeft(raw[next:], "\r\n")) > 0 {
+		return raw
+	}
+	return append(bytes.ReplaceAll(first, []byte("\r"), []byte("\n")), raw[len(first):]...)
+}
+
 // hasDashes reports whether line begins as a multipart delimiter does.
 func hasDashes(line []byte) bool { return len(line) >= 2 && line[0] == '-' && line[1] == '-' }
 

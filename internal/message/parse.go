@@ -17,6 +17,8 @@ type Parsed struct {
 // which must not change while they are in use.
 func Parse(raw []byte) *Parsed {
 	var w warnings
+	sent := raw
+	raw = withLineFeeds(raw)
 	block := readFields(raw, maxMailFields)
 	root := newPart(block.headers)
 	root.ID, root.header, root.body = "1", raw[:block.bodyStart:block.bodyStart], raw[block.bodyStart:len(raw):len(raw)]
@@ -28,7 +30,7 @@ func Parse(raw []byte) *Parsed {
 		root.ID = "0"
 	}
 	w.checkParts(root)
-	w.checkLines(raw, root)
+	w.checkLines(sent, root)
 
 	var found contents
 	found.add(root, nil)

@@ -173,3 +173,18 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestBareCarriageReturns(t *testing.T) {
+	onlyCR := strings.ReplaceAll("Subject: hi\n there\n"+multipartOf("alternative", "b", plainPart, htmlPart), "\n", "\r")
+	for _, tt := range []struct{ name, mail, subject, text string }{
+		{"every line", onlyCR, "hi there", "plain"},
+		{"every line, and SMTP's end", onlyCR + "\r\n", "hi there", "plain"},
+		{"in the body", "Subject: hi\r\n\r\na\rb", "hi", "a\rb"},
+		{"in a field, where it starts no other", "Subject: hi\rBcc: x\r\n\r\nplain", "hi Bcc: x", "plain"},
+	} {
+		p, head := Parse([]byte(tt.mail)), ReadHead([]byte(tt.mail))
+		if p.Subject != tt.subject || head.Subject != tt.subject || p.Text != tt.text || !strings.Contains(fmt.Sprint(p.Warnings), "bare CR") {
+			t.Errorf("%s: subject %q or %q, text %q, warnings %q", tt.name, p.Subject, head.Subject, p.Text, p.Warnings)
+		}
+	}
+}

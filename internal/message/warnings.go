@@ -1,6 +1,7 @@
 package message
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 )
@@ -57,12 +58,13 @@ func (w *warnings) checkLines(raw []byte, root *Part) {
 			return
 		}
 	}
-	longest, bareLF, doubledCR := 0, false, false
+	longest, bareLF, bareCR, doubledCR := 0, false, false, false
 	for pos := 0; pos < len(raw); {
 		line, next := lineAt(raw, pos)
 		endSize := next - pos - len(line)
 		longest = max(longest, len(line))
 		bareLF = bareLF || endSize == 1 && raw[next-1] == '\n'
+		bareCR = bareCR || bytes.IndexByte(line, '\r') >= 0
 		doubledCR = doubledCR || endSize > 2
 		pos = next
 	}
@@ -71,6 +73,9 @@ func (w *warnings) checkLines(raw []byte, root *Part) {
 	}
 	if bareLF {
 		w.add("Some lines end in a bare LF; servers may refuse any line end but CRLF.")
+	}
+	if bareCR {
+		w.add("Some lines end in a bare CR; servers may refuse any line end but CRLF.")
 	}
 	if doubledCR {
 		w.add("Some lines end in CR CR LF; servers may refuse any line end but CRLF.")
