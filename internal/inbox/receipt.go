@@ -76,12 +76,18 @@ func (in *Inbox) ClaimReceipt(claim message.Claim) (*Receipt, error) {
 }
 
 // Redact gives a copy that is safe to keep as a CI artifact: addresses masked, and no body, code or link.
-func (r Receipt) Redact() Receipt {
-	secrets := []string{orZero(r.Code), r.Filter.BodyIncludes}
+func (r Receipt) Redact() Receipt { return r.redact(match.NewRedactor(r.codes())) }
+
+func (r Receipt) codes() []string {
+	codes := []string{orZero(r.Code)}
 	for _, seen := range r.Observed {
-		secrets = append(secrets, seen.CodesFound...)
+		codes = append(codes, seen.CodesFound...)
 	}
-	redactor := match.NewRedactor(secrets)
+	return codes
+}
+
+func (r Receipt) redact(redactor match.Redactor) Receipt {
+	redactor = redactor.AlsoHiding(r.Filter.BodyIncludes)
 	replace := func(text *string, with func(string) string) *string {
 		if text == nil {
 			return nil
@@ -90,7 +96,7 @@ func (r Receipt) Redact() Receipt {
 	}
 	r.Code, r.VerificationURL, r.Redacted = nil, nil, nil
 	r.Explanation, r.MatchReason = redactor.Explanation(r.Explanation), replace(r.MatchReason, redactor.Explanation)
-	r.Subject, r.Inbox, r.Test = replace(r.Subject, redactor.Text), replace(r.Inbox, match.MaskAddress), replace(r.Test, match.MaskAddresses)
+	r.Subject, r.Inbox, r.Test = replace(r.Subject, redactor.Text), replace(r.Inbox, match.MaskAddress), replace(r.Test, redactor.Name)
 
 	f := &r.Filter
 	f.Inbox, f.To = match.MaskAddresses(f.Inbox), match.MaskAddresses(f.To)
@@ -107,7 +113,11 @@ func (r Receipt) Redact() Receipt {
 
 // logClaim writes the same fields for every claim, and nothing of a mail's content.
 func (in *Inbox) logClaim(r *Receipt) {
+	test := orZero(r.Test)
+	if test != "" {
+		test = match.NewRedactor(r.codes()).Name(test)
+	}
 	in.log.Info("claim", "verdict", string(r.Verdict), "retryable", r.Retryable, "run", orZero(r.RunID),
-		"test", match.MaskAddresses(orZero(r.Test)), "attempt", orZero(r.Attempt), "inbox", match.MaskAddress(orZero(r.Inbox)),
+		"test", test, "attempt", orZero(r.Attempt), "inbox", match.MaskAddress(orZero(r.Inbox)),
 		"claim_id", orZero(r.ClaimID), "message_id", orZero(r.MessageID), "elapsed_ms", r.ElapsedMs, "in_window", r.InWindow)
 }

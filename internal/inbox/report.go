@@ -49,13 +49,18 @@ func (in *Inbox) Summarize(ctx context.Context, h *History) (*Report, error) {
 		Run: h.Run, MessageCount: len(h.Messages), Receipts: make([]Receipt, len(h.Receipts)), Unclaimed: []string{},
 		Duplicates: match.Duplicates(h.Messages), Late: []Late{}, LatencyMs: latency(h.Receipts),
 	}
+	var codes []string // a code that one receipt or mail shows may stand in another receipt's filter or test name
 	for _, m := range h.Messages {
-		if len(m.Claims) == 0 {
+		if codes = append(codes, in.Open(m).Digested().Digest.Code); len(m.Claims) == 0 {
 			report.Unclaimed = append(report.Unclaimed, m.ID)
 		}
 	}
+	for _, r := range h.Receipts {
+		codes = append(codes, r.codes()...)
+	}
+	redactor := match.NewRedactor(codes)
 	for i, r := range h.records {
-		if report.Receipts[i] = r.Redact(); r.Verdict == match.VerdictClaimed {
+		if report.Receipts[i] = r.redact(redactor); r.Verdict == match.VerdictClaimed {
 			continue
 		}
 		m, err := in.cameLate(ctx, r)

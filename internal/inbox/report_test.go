@@ -80,3 +80,27 @@ func TestDeletingARunSparesMailThatAnotherHas(t *testing.T) {
 		t.Errorf("%d mails are left", stored)
 	}
 }
+
+func TestAReportHidesACodeWhereverItStands(t *testing.T) {
+	for _, code := range []string{"QWRTZP", "WXKQ-PLMZ", "XK7 PQ2", "482–913"} {
+		s := newScene(t)
+		s.mailbox(inbox.MailboxRequest{Address: reader, Run: "ci"})
+		s.claim(inbox.ClaimRequest{Spec: match.Spec{Inbox: reader, Subject: code}, Test: "case 1234 types " + code})
+		mail := s.send("Subject: "+code+" is your verification code\n\nHello. Your verification code is "+code, reader)
+		s.claim(inbox.ClaimRequest{Spec: match.Spec{Inbox: reader}, Code: &match.CodeSpec{Pattern: "Hello"}})
+		hides := func(what any) string {
+			text, err := json.Marshal(what)
+			if s.check(err); strings.Contains(string(text), code) {
+				t.Errorf("%s is in %s", code, text)
+			}
+			return string(text)
+		}
+		report, err := s.Report(t.Context(), "ci")
+		if s.check(err); !strings.Contains(hides(report), "case 1234 types ***") {
+			t.Errorf("the test is now named %q", *report.Receipts[0].Test)
+		}
+		_, err = s.Delete([]string{mail.ID}, "a test")
+		s.check(err)
+		hides(s.claim(from(match.Spec{Inbox: reader})).Redact())
+	}
+}

@@ -18,6 +18,7 @@ func TestResemblance(t *testing.T) {
 		{"reader+a@example.com", "reader+b@example.com", false},
 		{"reader@example.com", "reader+b@example.com", false},
 		{"reader@example.com", "buyer@example.com", false},
+		{"worker-a@example.com", "worker-b@example.com", false},
 		{"a@example.com", "b@example.com", false},
 	}
 	for _, tt := range tests {
@@ -35,6 +36,12 @@ func TestRedactor(t *testing.T) {
 		"Your code is wxy zqr":                 "Your code is ***",
 		"验证码４８２９１３":                            "验证码***",
 		"Open https://example.com/v?t=abc now": "Open *** now",
+		"Use 482–913 or 482·913":               "Use *** or ***",
+		"Use ABC 123 or XK7 PQ2":               "Use *** or ***",
+		"QWRTZP is your verification code":     "*** is your verification code",
+		"Open myapp:verify?t=abc now":          "Open *** now",
+		"Open localhost:3000/verify/abc":       "Open ***",
+		"Re: NEW PLAN for [run:ci]":            "Re: NEW PLAN for [run:ci]",
 		"Open example.com/verify/abc":          "Open ***",
 		"Hello reader@example.com, step 2":     "Hello r***@example.com, step 2",
 		`For "front desk"@example.com`:         `For "***@example.com`,

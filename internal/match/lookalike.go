@@ -6,14 +6,14 @@ import (
 )
 
 // resemblance says how got differs from want if it looks like a slip, and "" otherwise. Addresses that differ only
-// in digits or in their tag are how tests keep apart on purpose.
+// in digits, in their tag or in a last letter that stands alone (worker-a) are how tests keep apart on purpose.
 func resemblance(want, got string) string {
 	wantLocal, wantDomain := splitAddress(want)
 	gotLocal, gotDomain := splitAddress(got)
 	wantName, _, _ := strings.Cut(wantLocal, "+")
 	gotName, _, gotTagged := strings.Cut(gotLocal, "+")
 	switch {
-	case want == got || withoutDigits(want) == withoutDigits(got):
+	case want == got || withoutDigits(want) == withoutDigits(got) || wantDomain == gotDomain && unlettered(wantLocal) == unlettered(gotLocal):
 		return ""
 	case wantLocal == gotLocal:
 		return "the domain differs"
@@ -25,6 +25,13 @@ func resemblance(want, got string) string {
 		return "it looks like a typo"
 	}
 	return ""
+}
+
+func unlettered(local string) string {
+	if end := len(local) - 1; end > 0 && strings.ContainsAny(local[end-1:end], "-._") {
+		return local[:end]
+	}
+	return local
 }
 
 func withoutDigits(s string) string {

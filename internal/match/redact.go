@@ -8,19 +8,21 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/catcher-mail/catcher/internal/fold"
+	"github.com/catcher-mail/catcher/internal/extract"
 )
 
 const hidden = "***"
 
-type redactPatterns struct{ link, address, token, quoted *regexp.Regexp }
+type redactPatterns struct{ url, link, address, token, groups, quoted *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() redactPatterns {
 	return redactPatterns{
-		link:    regexp.MustCompile(`(?i)(?:\[.*\]\(|[a-z][a-z0-9+.-]*://|www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}[/?])\S*`),
+		url:     regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://\S*`),
+		link:    regexp.MustCompile(`(?i)(?:\[.*\]\(|[a-z][a-z0-9+.-]*:\S*[/?]|www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}[/?])\S*`),
 		address: regexp.MustCompile(`(?:"[^"@]*"|[^\s<>"(),;:@]+)@[^\s<>"(),;]+`),
 		// A word with a digit in it, and any digits that follow it in groups.
-		token:  regexp.MustCompile(`[A-Za-z_-]*\p{Nd}[\p{Nd}A-Za-z_-]*(?:[ .\x{a0}]\p{Nd}+)*`),
+		token:  regexp.MustCompile(`[A-Za-z_-]*\p{Nd}[\p{Nd}A-Za-z_-]*(?:[.·\p{Zs}\p{Pd}\p{Cf}]\p{Nd}+)*`),
+		groups: regexp.MustCompile(`\b[A-Z]{2,4} \d{2,}\b|\b[A-Z0-9]{3,4}(?: [A-Z0-9]{3,4})+\b`),
 		quoted: regexp.MustCompile(`"(?:[^"\\]|\\.)*"`),
 	}
 })
@@ -47,44 +49,50 @@ func MaskAddresses(text string) string {
 }
 
 // Redactor makes text from or about a mail safe to keep.
-type Redactor struct{ secrets []string }
+type Redactor struct {
+	codes  secrets
+	phrase secrets
+}
 
-// NewRedactor hides the given secrets, such as a mail's codes, besides all that merely looks like one.
-func NewRedactor(secrets []string) Redactor { return Redactor{secrets} }
+// NewRedactor hides the given codes, besides all that merely looks like one.
+func NewRedactor(codes []string) Redactor { return Redactor{codes: newSecrets(codes...)} }
+
+// AlsoHiding gives a redactor whose Text hides some words of a body too.
+func (r Redactor) AlsoHiding(phrase string) Redactor {
+	r.phrase = newSecrets(phrase)
+	return r
+}
+
+// Name is for a test's name, by which people find a receipt: it loses only addresses, URLs and known codes.
+func (r Redactor) Name(name string) string {
+	if strings.Contains(name, "://") {
+		name = patterns().url.ReplaceAllString(name, hidden)
+	}
+	return r.codes.hide(MaskAddresses(name))
+}
 
 // Text masks the addresses in a subject or filter value, and hides its links and whatever could be a code.
 func (r Redactor) Text(text string) string {
+	if text == "" {
+		return ""
+	}
 	if strings.ContainsAny(text, "/?.(") {
 		text = patterns().link.ReplaceAllString(text, hidden)
 	}
 	text = MaskAddresses(text)
-	for _, secret := range r.secrets {
-		if bare := squeezed(secret); bare != "" && strings.Contains(squeezed(text), bare) {
-			text = spacedOut(secret).ReplaceAllString(text, hidden)
-		}
-	}
-	if !strings.ContainsFunc(text, unicode.IsDigit) {
+	// A deleted mail has no body left to tell its code, so the text is asked too.
+	own := newSecrets(extract.New(text, "", "").Codes()...)
+	if text = own.hide(r.codes.hide(r.phrase.hide(text))); !strings.ContainsFunc(text, unicode.IsDigit) {
 		return text
 	}
-	return patterns().token.ReplaceAllStringFunc(text, func(token string) string {
-		if utf8.RuneCountInString(token) < 4 {
-			return token
-		}
-		return hidden
-	})
+	return patterns().token.ReplaceAllStringFunc(patterns().groups.ReplaceAllStringFunc(text, hideToken), hideToken)
 }
 
-func squeezed(text string) string { return strings.ReplaceAll(fold.Words(text), " ", "") }
-
-// spacedOut matches a secret in any case and however it is grouped.
-func spacedOut(secret string) *regexp.Regexp {
-	var characters []string
-	for _, r := range secret {
-		if !unicode.IsSpace(r) {
-			characters = append(characters, regexp.QuoteMeta(string(r)))
-		}
+func hideToken(token string) string {
+	if utf8.RuneCountInString(token) < 4 || !strings.ContainsFunc(token, unicode.IsDigit) {
+		return token
 	}
-	return regexp.MustCompile(`(?i)` + strings.Join(characters, `[\s\p{Zs}\p{Cf}]*`))
+	return hidden
 }
 
 // Explanation is Text for our own sentences, which keep their counts, times and IDs.
