@@ -148,7 +148,11 @@ func (f *Feed) Next(ctx context.Context) ([]Event, error) {
 		if f.seen < f.watch.span.UpTo {
 			continue // a whole batch was deleted as it was read
 		}
-		if err := f.watch.waiter.wait(ctx, f.watch.deadline); err != nil {
+		again, err := in.keep(f.watch.inbox)
+		if err == nil {
+			err = f.watch.waiter.wait(ctx, again)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -73,7 +73,7 @@ func (in *Inbox) AddFault(request FaultRequest) (FaultRule, error) {
 	if err != nil {
 		return rule, err
 	}
-	w, err := in.resolve(filter)
+	w, err := in.use(filter)
 	switch {
 	case err != nil:
 		return rule, err

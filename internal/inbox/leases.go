@@ -120,10 +120,24 @@ func (in *Inbox) hold(box store.Inbox, wait time.Duration) (unhold func(), err e
 		extend(box, wait)
 		return err
 	})
-	if err != nil {
+	if errors.Is(err, store.ErrFull) {
+		err = nil // mail can still be read, for as long as the lease has left
+	} else if err != nil {
 		unhold()
 	}
 	return unhold, unknownInbox(box.ID.String(), err)
+}
+
+// keep is hold for a wait with no end. It renews a lease that is half used up, and says when to call it again.
+func (in *Inbox) keep(box *store.Inbox) (again time.Time, err error) {
+	if box == nil || !box.IsLease() {
+		return time.Time{}, nil
+	}
+	if again = box.ExpiresAt.Add(-box.TTL / 2); time.Now().Before(again) {
+		return again, nil
+	}
+	_, err = in.hold(*box, 0)
+	return time.Now().Add(box.TTL / 2), err
 }
 
 func (in *Inbox) unhold(box store.Inbox) {

@@ -1,8 +1,11 @@
 package inbox_test
 
 import (
+	"context"
+	"errors"
 	"regexp"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
@@ -82,5 +85,51 @@ func TestWaitingKeepsALeaseAndGivesBackWhatItDidNotNeed(t *testing.T) {
 	s.send(codeMail, reader)
 	if <-done; left() > 30*time.Second {
 		t.Errorf("after the wait, %v is left", left())
+	}
+}
+
+func TestAnInboxKeyIsForOneRequest(t *testing.T) {
+	s := newScene(t)
+	s.mailbox(inbox.MailboxRequest{Address: reader, Run: "ci", Key: "once"})
+	for _, other := range []inbox.MailboxRequest{{}, {Address: "buyer@example.com"}, {Address: reader, Run: "other"}} {
+		other.Key = "once"
+		_, err := s.NewMailbox(t.Context(), other)
+		s.wantRefusal(err, "idempotency_key_reused")
+	}
+}
+
+func TestEveryUseRenewsALease(t *testing.T) {
+	const ttl = time.Minute
+	for name, use := range map[string]func(s scene){
+		"finding mail to delete": func(s scene) {
+			_, err := s.IDs(s.t.Context(), match.Filter{Inbox: reader})
+			s.check(err)
+		},
+		"setting a fault": func(s scene) {
+			_, err := s.AddFault(inbox.FaultRequest{Inbox: reader, Reply: 451})
+			s.check(err)
+		},
+		"following": func(s scene) {
+			feed, err := s.Follow(match.Filter{Inbox: reader}, inbox.FeedOptions{})
+			s.check(err)
+			defer feed.Close()
+			ctx, cancel := context.WithTimeout(s.t.Context(), 5*ttl)
+			defer cancel()
+			if _, err := feed.Next(ctx); !errors.Is(err, context.DeadlineExceeded) {
+				s.t.Fatal(err)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s := newScene(t)
+				s.mailbox(inbox.MailboxRequest{Address: reader, TTLMs: ms(ttl.Milliseconds())})
+				time.Sleep(ttl * 3 / 4)
+				use(s)
+				time.Sleep(ttl / 3)
+				_, err := s.Mailbox(reader)
+				s.check(err)
+			})
+		})
 	}
 }

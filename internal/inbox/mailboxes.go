@@ -58,19 +58,24 @@ func (in *Inbox) NewMailbox(ctx context.Context, request MailboxRequest) (Mailbo
 			return Mailbox{}, err
 		}
 	}
+	var made store.Inbox
 	if request.Address == "" {
 		box.ID = in.store.NewSerial()
 		box.Address = match.Canonical(slug(box.Label) + box.ID.String() + store.RandomLetters(3) + "@" + in.options.Domain)
-		box, err = in.store.AddInbox(box)
+		made, err = in.store.AddInbox(box)
 	} else if box.Address, err = leasable(request.Address); err == nil {
 		box.TTL = duration(request.TTLMs, defaultTTL)
-		box, err = in.lease(ctx, box, duration(&request.WaitMs, 0))
+		made, err = in.lease(ctx, box, duration(&request.WaitMs, 0))
 	}
 	if err != nil {
 		return Mailbox{}, err
 	}
-	in.announceRun(box.Run)
-	return in.mailbox(box), nil
+	if made.IsLease() != box.IsLease() || box.IsLease() && made.Address != box.Address || box.Run != "" && !strings.EqualFold(made.Run, box.Run) {
+		return Mailbox{}, refusal.Invalid("idempotency_key_reused",
+			"This Idempotency-Key belongs to inbox %s, which has another address or run. Use a new key for each inbox.", made.ID)
+	}
+	in.announceRun(made.Run)
+	return in.mailbox(made), nil
 }
 
 func leasable(given string) (string, error) {

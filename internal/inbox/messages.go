@@ -57,7 +57,7 @@ func unknownMessage(id string, err error) error {
 
 // IDs gives the IDs of all of a filter's mail, oldest first.
 func (in *Inbox) IDs(ctx context.Context, f match.Filter) (ids []string, err error) {
-	w, err := in.resolve(f)
+	w, err := in.use(f)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package inbox_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
@@ -131,4 +132,23 @@ func TestAFloodForAnotherInboxChangesNoVerdict(t *testing.T) {
 	if got := s.claim(from(match.Spec{Inbox: reader})); got.Verdict != match.WrongRecipient || got.InWindow != 601 {
 		t.Errorf("got %s with %d in the window", got.Verdict, got.InWindow)
 	}
+}
+
+func TestOthersWhoTakeTheSameCursorDoNotMoveAWaitingClaimsBoundary(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScene(t)
+		s.mailbox(inbox.MailboxRequest{Address: reader})
+		s.send(codeMail, reader)
+		time.Sleep(40 * time.Millisecond)
+		_, err := s.Trigger(reader)
+		s.check(err)
+		waiting := []<-chan outcome{s.waiting(from(match.Spec{Inbox: reader})), s.waiting(from(match.Spec{To: reader, After: s.Cursor()}))}
+		time.Sleep(30 * time.Second)
+		s.Cursor()
+		for _, done := range waiting {
+			if got := <-done; got.err != nil || !strings.Contains(got.Explanation, "came 40 ms before") {
+				t.Errorf("got %+v, %v", got.Receipt, got.err)
+			}
+		}
+	})
 }

@@ -22,9 +22,21 @@ type window struct {
 	span   store.Span
 }
 
-func (in *Inbox) resolve(f match.Filter) (window, error) {
+func (in *Inbox) resolve(f match.Filter) (window, error) { return in.resolveFrom(f, 0, f.Since) }
+
+// use is resolve for a caller who acts on the filter, which renews a lease that it names.
+func (in *Inbox) use(f match.Filter) (window, error) {
+	w, err := in.resolve(f)
+	if err == nil && w.inbox != nil {
+		_, err = in.hold(*w.inbox, 0)
+	}
+	return w, err
+}
+
+// resolveFrom starts from a boundary that is known already.
+func (in *Inbox) resolveFrom(f match.Filter, cursor int64, at time.Time) (window, error) {
 	// The head is read first: if the inbox is still live after that, all mail up to the head was its own.
-	w := window{run: f.Run, since: f.Since, at: f.Since, span: store.Span{UpTo: in.store.Head()}}
+	w := window{run: f.Run, since: f.Since, cursor: cursor, at: at, span: store.Span{UpTo: in.store.Head()}}
 	bound := func(cursor int64, at time.Time) {
 		if w.cursor = max(w.cursor, cursor); at.After(w.at) {
 			w.at = at
@@ -125,8 +137,8 @@ func (in *Inbox) watch(f match.Filter, lasts time.Duration, topics ...string) (*
 	if err != nil {
 		return nil, err
 	}
-	// From here on the filter means this inbox and this place, whoever gets the address next and however far the head moves.
-	f.After = in.store.Cursor(w.cursor)
+	// From here on the filter means this inbox and this boundary, whoever gets the address or the same cursor next.
+	f.After = ""
 	unhold := func() {}
 	if w.inbox != nil {
 		f.Inbox = w.inbox.ID.String()
@@ -145,7 +157,7 @@ func (in *Inbox) watch(f match.Filter, lasts time.Duration, topics ...string) (*
 }
 
 func (w *watch) refresh() (err error) {
-	w.window, err = w.in.resolve(w.filter)
+	w.window, err = w.in.resolveFrom(w.filter, w.cursor, w.at)
 	return err
 }
 
