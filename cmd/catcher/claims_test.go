@@ -16,7 +16,9 @@ func TestAHandoffAndItsLogLines(t *testing.T) {
 	c.must(200, "POST /v1/inboxes/"+box["address"].(string)+"/trigger", nil)
 	failed := c.must(424, "POST /v1/claims", object{"inbox": box["id"], "waitMs": 1})
 	c.meanwhile(func() { c.send(signInMail, box["address"].(string)) })
-	passed := c.must(201, "POST /v1/claims", object{"inbox": box["id"], "code": object{}, "link": object{"host": "app.example.com"}})
+	passed := c.must(201, "POST /v1/claims", object{
+		"inbox": box["id"], "code": object{}, "link": object{"host": "app.example.com"}, "test": "enters 482913 at https://app.example.com/?token=abc",
+	})
 
 	if passed["code"] != "482913" || passed["verificationUrl"] != "https://app.example.com/magic?token=abc" || failed["runUrl"] != c.url+"/runs/ci-1" ||
 		!regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$`).MatchString(passed["receivedAt"].(string)) {
@@ -38,6 +40,14 @@ func TestAHandoffAndItsLogLines(t *testing.T) {
 			t.Errorf("the log has %s", secret)
 		}
 	}
+}
+
+func TestAWholeNumberMayBeWrittenAsAFloat(t *testing.T) {
+	c := start(t)
+	if got := c.must(424, "POST /v1/claims", `{"run": "a", "waitMs": 1.0, "attempt": 2e0}`); got["attempt"] != 2.0 {
+		t.Errorf("got %v", got)
+	}
+	c.must(422, "POST /v1/claims", `{"run": "a", "waitMs": 1.5}`)
 }
 
 func TestAClaimWhoseConnectionClosedTakesNothing(t *testing.T) {
@@ -87,6 +97,8 @@ func TestMistakesAreRefusedByName(t *testing.T) {
 		{"DELETE /v1/messages?to=&q=from:", "", 422, "empty_filter", "all=true"},
 		{"DELETE /v1/messages?all=true&subjct=x", "", 422, "unknown_parameter", "subjct"},
 		{"DELETE /v1/messages?all=true", `{"to": "other@example.com"}`, 422, "unexpected_body", "query string"},
+		{"DELETE /v1/messages?subject=%E2%80%8B", "", 422, "bad_filter", "no visible character"},
+		{"DELETE /v1/messages?q=%CC%81", "", 422, "bad_filter", "no visible character"},
 		{"POST /v1/messages", "", 422, "empty_mail", "--data-binary"},
 		{"POST /v1/claims", "", 422, "no_boundary", "inbox, run, after"},
 		{"POST /v1/claims", `{"to": "reader@example.com"}`, 422, "no_boundary", "boundary"},

@@ -41,6 +41,7 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 	config.Info.Description = "A test gets the right mail, exactly once, with its code and link, or is told why not."
 	config.Servers = []*huma.Server{{URL: options.BasePath + "/"}}
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // these load from a CDN, or add $schema to bodies
+	config.Formats = map[string]huma.Format{"application/json": jsonFormat(), "json": jsonFormat()}
 	config.RejectUnknownQueryParameters = true
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[message.Time](), reflect.TypeFor[time.Time]())
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/catcher-mail/catcher/internal/fold"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
@@ -90,6 +91,9 @@ func (s Spec) Filter() (Filter, error) {
 		}
 		if len(field.value) > maxValue {
 			return Filter{}, refusal.Invalid("bad_filter", "%s is %d bytes long; the most is %d.", field.name, len(field.value), maxValue)
+		}
+		if fold.Loose(field.value) == "" {
+			return Filter{}, refusal.Invalid("bad_filter", "%s %+.60q has no visible character, so it would fit any mail.", field.name, field.value)
 		}
 		term, err := field.term(field.value)
 		if err != nil {
