@@ -97,6 +97,7 @@ func chooseRows(opts options) ([]row, error) {
 		rows = append(rows, passingRows()...)
 		rows = append(rows, npmRows(opts.Stored)...)
 		rows = append(rows, checkRows()...)
+		rows = append(rows, mailboxRows(opts.Stored)...)
 		rows = append(rows, inspectorRows(opts.Stored)...)
 	}
 	rows = slices.DeleteFunc(rows, func(r row) bool { return !only.MatchString(r.name) })

@@ -7,6 +7,8 @@ type row struct {
 	stored int // mails in the store beforehand; with 0, every round gets a new server
 	effect effect
 
+	mailboxes bool // it needs IMAP or POP3, which the servers of other rows keep closed
+
 	catcher, mailpit, inbucket measure // nil where the server cannot do the job
 }
 

@@ -23,8 +23,9 @@ type runner struct {
 }
 
 type storeKey struct {
-	product *product
-	stored  int
+	product   *product
+	stored    int
+	mailboxes bool
 }
 
 // A result holds a cell for each product, in the runner's order.
@@ -87,7 +88,7 @@ func (r *runner) runRow(ctx context.Context, result *result) {
 }
 
 func (r *runner) runRound(ctx context.Context, p *product, row row) (float64, error) {
-	key := storeKey{p, row.stored}
+	key := storeKey{p, row.stored, row.mailboxes}
 	s, err := r.take(ctx, key)
 	if err != nil {
 		return 0, err
@@ -110,7 +111,7 @@ func (r *runner) take(ctx context.Context, key storeKey) (*server, error) {
 		delete(r.filled, key)
 		return s, nil
 	}
-	s, err := newServer(ctx, key.product, r.dir)
+	s, err := newServer(ctx, key.product, r.dir, key.mailboxes)
 	if err != nil {
 		return nil, err
 	}

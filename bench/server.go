@@ -36,9 +36,10 @@ type product struct {
 // A server is a running product with its own ports and data.
 type server struct {
 	*product
-	smtpAddr, httpAddr, pop3Addr string
-	dir                          string
-	http                         *httpClient
+	smtpAddr, httpAddr string
+	imapAddr, pop3Addr string
+	dir                string
+	http               *httpClient
 
 	mails     *generator
 	stored    int // the store began with the generator's mails 0 to stored-1
@@ -50,10 +51,16 @@ type server struct {
 	exited     chan struct{}
 }
 
-func newServer(ctx context.Context, p *product, parent string) (*server, error) {
+func newServer(ctx context.Context, p *product, parent string, mailboxes bool) (*server, error) {
 	s := &server{product: p}
-	s.newProcess = func() *exec.Cmd { return p.command(ctx, s) }
-	err := reserve(&s.smtpAddr, &s.httpAddr, &s.pop3Addr)
+	s.newProcess = func() *exec.Cmd {
+		cmd := p.command(ctx, s)
+		if mailboxes {
+			cmd.Env = append(cmd.Env, mailboxSettings(s)...)
+		}
+		return cmd
+	}
+	err := reserve(&s.smtpAddr, &s.httpAddr, &s.imapAddr, &s.pop3Addr)
 	if err != nil {
 		return nil, err
 	}
