@@ -11,7 +11,7 @@ import (
 
 type mailboxSettings struct {
 	IMAP address `name:"imap" placeholder:"ADDRESS" help:"Serve IMAP here. Log in as an address to see its mail, or as any other name to see all."`
-	POP3 address `name:"pop3" placeholder:"ADDRESS" help:"Serve POP3 here, with the same logins."`
+	POP3 address `name:"pop3" env:"CATCHER_POP3" placeholder:"ADDRESS" help:"Serve POP3 here, with the same logins."` // kong would name it CATCHER_POP_3
 }
 
 func (s *server) openMailboxes() error {

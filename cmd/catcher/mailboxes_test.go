@@ -45,8 +45,8 @@ func TestMailboxLogins(t *testing.T) {
 		{"MP_UI_AUTH=admin:sesame tester:barley", "buyer@example.com", "guess", refused},
 	} {
 		t.Run(fmt.Sprint(i, " ", tt.user), func(t *testing.T) {
-			setenv(t, tt.setting)
-			c := start(t, "--imap=127.0.0.1:0", "--pop3=127.0.0.1:0")
+			setenv(t, tt.setting, "CATCHER_IMAP=127.0.0.1:0", "CATCHER_POP3=127.0.0.1:0")
+			c := start(t)
 			c.send("Subject: Hi\n\nText", "buyer@example.com")
 			c.send("Subject: Hi\n\nText", "reader@example.com")
 			wantIMAP, wantPOP3 := fmt.Sprintf("* %d EXISTS", tt.sees), fmt.Sprintf("+OK %d ", tt.sees)
