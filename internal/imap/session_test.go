@@ -8,6 +8,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -76,6 +77,32 @@ func TestDeletionsAreExpunges(t *testing.T) {
 	}
 	c.want("NOOP", "3 EXPUNGE|2 EXPUNGE|1 EXPUNGE")
 	c.want("FETCH 1:* FLAGS", "")
+}
+
+func TestAllMailIsWhatIsStored(t *testing.T) {
+	box := inboxtest.New(t)
+	address, _ := serve(t, box)
+	var ids []string
+	for range 6 {
+		ids = append(ids, inboxtest.Deliver(t, box, note, buyer).ID)
+	}
+	for _, step := range []struct {
+		deleted int
+		left    string
+	}{{1, " 2 3 4 5 6"}, {6, " 2 3 4 5"}, {3, " 2 4 5"}, {2, " 4 5"}, {4, " 5"}, {5, ""}} {
+		if _, err := box.Delete([]string{ids[step.deleted-1]}, "test"); err != nil {
+			t.Fatal(err)
+		}
+		selected(t, address, "all").want("UID SEARCH ALL", "SEARCH"+step.left)
+	}
+	c := selected(t, address, "all")
+	inboxtest.Deliver(t, box, note, buyer)
+	c.want("UID SEARCH ALL", "SEARCH 7|1 EXISTS")
+	if err := box.RecordAttempt(t.Context(), message.Attempt{Code: 550}); err != nil {
+		t.Fatal(err)
+	}
+	inboxtest.Deliver(t, box, note, buyer)
+	c.want("UID SEARCH ALL", "SEARCH 7 9|2 EXISTS")
 }
 
 func TestIdle(t *testing.T) {

@@ -34,25 +34,14 @@ func (s *Store) Generation() uint32 { return max(crc32.ChecksumIEEE([]byte(s.id)
 
 // Entries gives a folder's mail in the span, oldest first, without reading a summary.
 func (s *Store) Entries(folder Folder, span Span) ([]Entry, error) {
-	// One row of text is several times quicker to fetch than a row for each mail.
-	query, args := `SELECT ifnull(group_concat(seq), '') FROM messages WHERE seq > ? AND seq <= ?`, []any{span.After, span.UpTo}
-	if folder.Key != "" {
-		query, args = `SELECT ifnull(group_concat(seq), '') FROM postings WHERE seq > ? AND seq <= ? AND key = ?`, append(args, folder.Key)
-	}
-	var list string
-	if err := queryRow(s.readers, query, args, &list); err != nil || list == "" {
+	seqs, err := s.folderSeqs(folder, span)
+	if err != nil || len(seqs) == 0 {
 		return nil, err
 	}
-	entries := make([]Entry, 0, strings.Count(list, ",")+1)
-	for digits := range strings.SplitSeq(list, ",") {
-		seq, err := strconv.ParseInt(digits, 10, 64)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, Entry{Seq: seq})
+	entries := make([]Entry, len(seqs))
+	for i, seq := range seqs {
+		entries[i].Seq = seq
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Seq, b.Seq) }) // group_concat promises no order
-
 	touched, err := queryAll(s.readers, readEntry,
 		`SELECT seq, flags, removed FROM mailbox_flags WHERE mailbox = ? AND seq > ? AND seq <= ?`, folder.Name, span.After, span.UpTo)
 	for _, entry := range touched {
@@ -61,6 +50,48 @@ func (s *Store) Entries(folder Folder, span Span) ([]Entry, error) {
 		}
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Removed }), err
+}
+
+func (s *Store) folderSeqs(folder Folder, span Span) (seqs []int64, err error) {
+	if folder.Key != "" {
+		return s.queryNumbers(`SELECT group_concat(seq ORDER BY seq) FROM postings WHERE key = ? AND seq > ? AND seq <= ?`,
+			folder.Key, span.After, span.UpTo)
+	}
+	// A store that has lost only its oldest mail, as to retention or a wipe, need not be walked.
+	var oldest, newest, head, gaps int64
+	err = queryRow(s.readers, `SELECT ifnull((SELECT min(seq) FROM messages), 1), ifnull((SELECT max(seq) FROM messages), 0), head, gaps
+		FROM state`, nil, &oldest, &newest, &head, &gaps)
+	if err != nil {
+		return nil, err
+	}
+	if stored := max(head, newest) - gaps; stored != newest-oldest+1 {
+		seqs, err = s.queryNumbers(`SELECT group_concat(seq) FROM messages WHERE seq > ? AND seq <= ?`, span.After, span.UpTo)
+		slices.Sort(seqs) // group_concat promises no order
+		return seqs, err
+	}
+	first := max(oldest, span.After+1)
+	seqs = make([]int64, max(min(newest, span.UpTo)-first+1, 0))
+	for i := range seqs {
+		seqs[i] = first + int64(i)
+	}
+	return seqs, nil
+}
+
+// queryNumbers reads one group_concat, which is several times quicker to fetch than a row for each number.
+func (s *Store) queryNumbers(query string, args ...any) ([]int64, error) {
+	var list sql.NullString
+	if err := queryRow(s.readers, query, args, &list); err != nil || !list.Valid {
+		return nil, err
+	}
+	all := make([]int64, 0, strings.Count(list.String, ",")+1)
+	for digits := range strings.SplitSeq(list.String, ",") {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, n)
+	}
+	return all, nil
 }
 
 // EntriesAt gives the state of those of these mails that are still in the folder, oldest first.
@@ -100,6 +131,6 @@ func (s *Store) Summaries(seqs []int64) ([]*message.Summary, error) {
 
 // CRLFSizes gives each mail's CRLFSize, in the order asked, and 0 for one that is gone.
 func (s *Store) CRLFSizes(seqs []int64) ([]int64, error) {
-	return queryAll(s.readers, column[int64],
-		`SELECT ifnull((SELECT size + bare_lfs FROM messages WHERE seq = value), 0) FROM json_each(?)`, numbers(seqs))
+	return s.queryNumbers(`SELECT group_concat(ifnull(m.size + m.bare_lfs, 0) ORDER BY asked.key)
+		FROM json_each(?) asked LEFT JOIN messages m ON m.seq = asked.value`, numbers(seqs))
 }
