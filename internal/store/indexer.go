@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	indexBatchMails = 512
+	indexBatchMails = 1536
 	indexBatchBytes = 16 << 20
 )
 

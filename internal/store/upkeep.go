@@ -49,7 +49,7 @@ func (s *Store) upkeep(ctx context.Context) {
 // tidy works in short steps until it is done or the store is busy.
 func (s *Store) tidy(ctx context.Context, busy func() bool) error {
 	for head := s.Head(); s.state.Load().indexed < head && !busy(); {
-		if err := s.catchUp(ctx, min(head, blockOf(s.state.Load().indexed+2*indexBatchMails).UpTo)); err != nil {
+		if err := s.catchUp(ctx, min(head, blockOf(s.state.Load().indexed+indexBatchMails).UpTo)); err != nil {
 			return err
 		}
 	}
