@@ -17,7 +17,8 @@ func (s *Store) Delete(seqs []int64, by string) (ids []string, err error) {
 	for batch := range slices.Chunk(seqs, deleteBatch) {
 		left -= len(batch)
 		var deleted []string
-		err := s.write(batchBytes, func(t *tx) (err error) {
+		s.writer.written.Add(int64(len(batch)) * mailCost) // upkeep would only get in the way
+		err := s.write(int64(len(batch))*pageSize, func(t *tx) (err error) {
 			deleted, err = t.deleteMail(batch, by, left < s.retention.traces())
 			return err
 		})
@@ -42,12 +43,10 @@ func (t *tx) deleteMail(seqs []int64, by string, trace bool) (ids []string, err 
 		t.exec(`DELETE FROM `+table+` WHERE seq `+inList, list)
 	}
 	now := message.Now()
-	for i, m := range mails {
+	t.unswept += int64(len(mails))
+	for _, m := range mails {
 		t.exec(`DELETE FROM contents WHERE id >= ? AND id < ?`, m.Seq*chunksPerMail, (m.Seq+1)*chunksPerMail)
 		t.unpost(match.Keys(m), m.Seq)
-		if block := blockOf(m.Seq); i == 0 || block != blockOf(mails[i-1].Seq) {
-			t.unindex(block)
-		}
 		if trace {
 			t.traceDeletion(message.Deleted{Summary: *m, At: now, By: by})
 		}

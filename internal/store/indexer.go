@@ -146,9 +146,3 @@ func (s *Store) saveBatch(rows []*indexRow, reached int64) error {
 		return nil
 	})
 }
-
-// unindex drops the rows of a block once none of its mail is left.
-func (t *tx) unindex(block Span) {
-	t.exec(`DELETE FROM grams WHERE rowid > ?1 AND rowid <= ?2 AND NOT EXISTS (SELECT 1 FROM texts WHERE seq > ?1 AND seq <= ?2)`,
-		block.After, block.UpTo)
-}

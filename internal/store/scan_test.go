@@ -69,9 +69,15 @@ func TestScanAgreesWithTestingEveryMail(t *testing.T) {
 				read = append(read, m.Seq)
 			}
 		}
+		for seq := range int64(2 * blockSize) { // whole blocks too
+			doomed = append(doomed, int64(40*round)+seq)
+		}
 		_, deleteErr := s.Delete(doomed, "a test")
 		if _, err := s.SetRead(read, true); err != nil || deleteErr != nil {
 			t.Fatal(err, deleteErr)
+		}
+		if round%2 == 1 {
+			settle(t, s) // which sweeps the index
 		}
 		var all []*match.Mail
 		for seq := int64(1); seq <= s.Head(); seq++ {

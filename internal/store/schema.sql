@@ -51,6 +51,7 @@ CREATE TABLE texts (
   text TEXT NOT NULL
 ) STRICT;
 CREATE VIRTUAL TABLE grams USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
+INSERT INTO grams (grams, rank) VALUES ('deletemerge', 50);
 -- Writing a segment costs by its distinct tokens, of which a large one has few more than a small one.
 INSERT INTO grams (grams, rank) VALUES ('hashsize', 8388608);
 

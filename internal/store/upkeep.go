@@ -15,7 +15,7 @@ const (
 	pageSize = 4096
 )
 
-// upkeep does what can wait: dropping old mail, indexing, and giving free space back. It sleeps until there is a commit.
+// upkeep does what can wait: dropping old mail, indexing, sweeping the index, and giving free space back. It sleeps until there is a commit.
 func (s *Store) upkeep(ctx context.Context) {
 	var expiry <-chan time.Time
 	if age := s.retention.MaxAge; age > 0 {
@@ -48,6 +48,9 @@ func (s *Store) upkeep(ctx context.Context) {
 
 // tidy works in short steps until it is done or the store is busy.
 func (s *Store) tidy(ctx context.Context, busy func() bool) error {
+	if err := s.sweep(ctx, busy); err != nil {
+		return err
+	}
 	for head := s.Head(); s.state.Load().indexed < head && !busy(); {
 		if err := s.catchUp(ctx, min(head, blockOf(s.state.Load().indexed+indexBatchMails).UpTo)); err != nil {
 			return err
