@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	indexBatchMails = 1536
+	indexBatchMails = 1024
 	indexBatchBytes = 16 << 20
 )
 

@@ -53,7 +53,7 @@ CREATE TABLE texts (
 CREATE VIRTUAL TABLE grams USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
 INSERT INTO grams (grams, rank) VALUES ('deletemerge', 50);
 -- Writing a segment costs by its distinct tokens, of which a large one has few more than a small one.
-INSERT INTO grams (grams, rank) VALUES ('hashsize', 8388608);
+INSERT INTO grams (grams, rank) VALUES ('hashsize', 4194304);
 
 CREATE TABLE runs (
   id TEXT PRIMARY KEY COLLATE NOCASE,

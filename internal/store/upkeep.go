@@ -12,6 +12,9 @@ const (
 	mailCost    = 32 << 10
 	busyBytes   = 40 * mailCost
 
+	// upkeepMails is less than a search indexes at once: new mail waits for the commit, and here nobody is in a hurry.
+	upkeepMails = 256
+
 	pageSize = 4096
 )
 
@@ -52,7 +55,7 @@ func (s *Store) tidy(ctx context.Context, busy func() bool) error {
 		return err
 	}
 	for head := s.Head(); s.state.Load().indexed < head && !busy(); {
-		if err := s.catchUp(ctx, min(head, blockOf(s.state.Load().indexed+indexBatchMails).UpTo)); err != nil {
+		if err := s.catchUp(ctx, min(head, blockOf(s.state.Load().indexed+upkeepMails).UpTo)); err != nil {
 			return err
 		}
 	}
