@@ -82,7 +82,9 @@ test("a mail makes no connection until it is allowed to, and that can be remembe
   const page = await open(t, `${catcher.url}/messages/${mail.id}`);
   await mailFrame(page).getByRole("button", { name: "Send" }).click();
   await visitTabs(page);
-  await page.goto(`${catcher.url}/messages/${mail.id}/frame`);
+  for (const own of [`/messages/${mail.id}/frame`, `/v1/messages/${mail.id}/html`, `/view/${mail.id}.html`]) {
+    await page.goto(catcher.url + own);
+  }
   await page.goto(`${catcher.url}/messages/${mail.id}`);
   assert.equal(remote.connections, 0);
 

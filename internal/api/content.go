@@ -11,21 +11,21 @@ import (
 )
 
 func (d *door) contentRoutes() {
-	body := func(id, name, summary, mediaType string, serve func(http.ResponseWriter, *match.Mail)) {
-		stream(d, operation(id, "GET /v1/messages/{id}/"+name, summary), mediaType, func(w http.ResponseWriter, _ *http.Request, in *byID) error {
+	body := func(id, name, summary, mediaType string, serve func(http.ResponseWriter, *http.Request, *match.Mail)) {
+		stream(d, operation(id, "GET /v1/messages/{id}/"+name, summary), mediaType, func(w http.ResponseWriter, r *http.Request, in *byID) error {
 			m, err := d.box.Message(in.ID)
 			if err == nil {
-				serve(w, m)
+				serve(w, r, m)
 			}
 			return err
 		})
 	}
 	body("getText", "text", "Get the text body, made from the HTML if there is no other", "text/plain",
-		func(w http.ResponseWriter, m *match.Mail) { untrusted.Text(w, m.Content().Text()) })
+		func(w http.ResponseWriter, _ *http.Request, m *match.Mail) { untrusted.Text(w, m.Content().Text()) })
 	body("getHTML", "html", "Get the HTML body, sandboxed", "text/html",
-		func(w http.ResponseWriter, m *match.Mail) { untrusted.HTML(w, m.Parsed().HTML) })
+		func(w http.ResponseWriter, r *http.Request, m *match.Mail) { untrusted.HTML(w, r, m.Parsed().HTML) })
 	body("getSummary", "summary", "Get a short text view: subject, sender, times, code, links and attachments", "text/plain",
-		func(w http.ResponseWriter, m *match.Mail) { untrusted.Text(w, inbox.Overview(m)) })
+		func(w http.ResponseWriter, _ *http.Request, m *match.Mail) { untrusted.Text(w, inbox.Overview(m)) })
 
 	stream(d, operation("getRaw", "GET /v1/messages/{id}/raw", "Get the bytes as they were received"), "message/rfc822", d.getRaw)
 	stream(d, operation("getPart", "GET /v1/messages/{id}/parts/{part}", "Get one part's own bytes"), "application/octet-stream", d.getPart)

@@ -4,8 +4,10 @@ package untrusted
 import (
 	"mime"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -29,11 +31,27 @@ func Text(w http.ResponseWriter, text string) {
 	send(w, []byte(text))
 }
 
-// HTML serves a mail's HTML body.
-func HTML(w http.ResponseWriter, html string) {
+// HTML serves a mail's HTML body: as it is to a program, and disarmed to a browser.
+func HTML(w http.ResponseWriter, r *http.Request, html string) {
 	Headers(w, "text/html; charset=utf-8")
-	send(w, []byte(html))
+	send(w, []byte(ForReader(r, html)))
 }
+
+// ForReader disarms a page if the request is a browser's.
+func ForReader(r *http.Request, html string) string {
+	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+		return Disarm(html)
+	}
+	return html
+}
+
+var connectingTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<((?:link|meta|base|i?frame|object|embed)[\s/>])`)
+})
+
+// Disarm empties the tags for which a browser may open a connection whatever the policy says, such as
+// <link rel=preconnect>. It goes by the text, so it holds however the browser comes to parse the page.
+func Disarm(html string) string { return connectingTag().ReplaceAllString(html, "<wbr $1") }
 
 // File serves one part of a mail under its own type and name. Only a raster image is shown rather than downloaded.
 func File(w http.ResponseWriter, contentType, filename string, content []byte) {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/untrusted"
 	"github.com/catcher-mail/catcher/internal/web/templates"
 )
 
@@ -25,10 +26,9 @@ var droppedTags = []string{"link", "meta", "base", "iframe", "frame", "object", 
 const inlineBudget = 64 << 20
 
 var (
-	droppedTagStart = lazyPattern(`(?i)<((?:` + strings.Join(droppedTags, "|") + `)[\s/>])`)
-	cssContentID    = lazyPattern(`(?i)\bcid:[^\s"')]+`)
-	cssRemote       = lazyPattern(`(?i)(url\(|@import)[\s"']*(https?:|//)`)
-	remoteURL       = lazyPattern(`(?i)(^|,)\s*(https?:|//)`)
+	cssContentID = lazyPattern(`(?i)\bcid:[^\s"')]+`)
+	cssRemote    = lazyPattern(`(?i)(url\(|@import)[\s"']*(https?:|//)`)
+	remoteURL    = lazyPattern(`(?i)(^|,)\s*(https?:|//)`)
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -125,7 +125,7 @@ func forFrame(mail *message.Parsed) string {
 		}
 	}
 	// A browser may see a tag where the tokenizer saw text, as in a <style> inside <svg>. This holds wherever it is.
-	return droppedTagStart().ReplaceAllString(page.String(), "&lt;$1")
+	return untrusted.Disarm(page.String())
 }
 
 func (r *rewriter) tag(t html.Token) string {

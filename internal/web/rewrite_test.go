@@ -26,8 +26,8 @@ func TestForFrame(t *testing.T) {
 		{"script links", "<a href='JavaScript:x'><a href='java\tscript:x'><a href='\x01javascript:x'><a href='data:,x'>", `<a><a><a><a>`},
 		{"hints and frames", `<link rel=preconnect href=//example.com><meta http-equiv=refresh><iframe srcdoc=x>y`, ``},
 		{"hint in noscript", `<noscript><link rel=preconnect></noscript>`, `<noscript></noscript>`},
-		{"hint that only a browser sees", `<svg><style><p><LINK/rel=preconnect>`, `<svg><style><p>&lt;LINK/rel=preconnect>`},
-		{"hint made by dropping a tag", `<<meta>link rel=preconnect>`, `&lt;link rel=preconnect>`},
+		{"hint that only a browser sees", `<svg><style><p><LINK/rel=preconnect>`, `<svg><style><p><wbr LINK/rel=preconnect>`},
+		{"hint made by dropping a tag", `<<meta>link rel=preconnect>`, `<wbr link rel=preconnect>`},
 		{"stylesheet", `<link rel=stylesheet href='https://example.com/"</style>'>`, `<style>@import "https://example.com/%22%3C/style>";</style>`},
 	} {
 		if got := forFrame(withImage(tt.page)); got != tt.want {

@@ -39,7 +39,7 @@ func (d *door) view(w http.ResponseWriter, r *http.Request) error {
 	untrusted.Headers(w, "text/html; charset=utf-8")
 	// The mail may load its own parts, and nothing else of ours.
 	w.Header().Set("Content-Security-Policy", strings.Replace(untrusted.Policy, "img-src ", "img-src "+url.PathEscape(r.Host)+parts+" ", 1))
-	_, _ = io.WriteString(w, linkParts(m.Parsed(), parts)) // fails only when the caller has gone
+	_, _ = io.WriteString(w, untrusted.ForReader(r, linkParts(m.Parsed(), parts))) // fails only when the caller has gone
 	return nil
 }
 
