@@ -41,7 +41,7 @@ func (o Options) isOwn(page *url.URL, r *http.Request) bool {
 		return true
 	}
 	// nginx's usual "Host $host" drops the port.
-	proxied := r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("X-Real-Ip") != ""
+	proxied := o.BasePath != "" || r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("X-Real-Ip") != ""
 	if proxied && strings.EqualFold(page.Hostname(), r.Host) {
 		return true
 	}
