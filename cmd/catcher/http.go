@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/api"
@@ -26,16 +27,23 @@ func (s *server) openHTTP() error {
 func (s *server) routes() http.Handler {
 	base := string(s.settings.BasePath)
 	mux := http.NewServeMux()
-	mount := func(paths []string, door http.Handler) {
+	// A door is built when it is first used: most runs use few of them, and all would cost memory and time at the start.
+	mount := func(paths []string, build func() http.Handler) {
+		door := sync.OnceValue(build)
 		for _, path := range paths {
-			mux.Handle(path, door)
+			mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { door().ServeHTTP(w, r) })
 		}
 	}
-	mount(api.Paths, api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release}))
-	mount(compat.Paths, compat.New(s.box, compat.Options{BasePath: base, Version: version(), Label: s.settings.peer.Label}))
-	mount(mcp.Paths, mcp.New(s.box, version()))
-	mount(metrics.Paths, metrics.New(s.box, &s.webhooks, &s.forwards))
-	mount(web.Paths, s.inspector())
+	mux.Handle("/healthz", api.Health(s.box))
+	mount(api.Paths, func() http.Handler {
+		return api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release})
+	})
+	mount(compat.Paths, func() http.Handler {
+		return compat.New(s.box, compat.Options{BasePath: base, Version: version(), Label: s.settings.peer.Label})
+	})
+	mount(mcp.Paths, func() http.Handler { return mcp.New(s.box, version()) })
+	mount(metrics.Paths, func() http.Handler { return metrics.New(s.box, &s.webhooks, &s.forwards) })
+	mount(web.Paths, s.inspector)
 	return mux
 }
 

@@ -26,7 +26,7 @@ type Options struct {
 }
 
 // Paths are the patterns to mount the door on.
-var Paths = []string{"/v1/", "/healthz", "/openapi.json"}
+var Paths = []string{"/v1/", "/openapi.json"}
 
 type door struct {
 	box     *inbox.Inbox

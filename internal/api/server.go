@@ -2,17 +2,26 @@ package api
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
+	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
-// Health is the answer while mail can be accepted.
-type Health struct {
-	Status  string `json:"status" enum:"ok"`
-	Version string `json:"version"`
+// Health answers 200 while mail can be accepted. It stands apart, so that a probe does not have the whole door built.
+func Health(box *inbox.Inbox) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if err := box.Health(); err != nil {
+			refused := box.Refusal(err)
+			refusal.New(http.StatusServiceUnavailable, refused.Name, "%s", refused.Detail).Write(w)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"status":"ok"}`+"\n")
+	})
 }
 
 // Cursor is the present place in the order of commits.
@@ -22,14 +31,11 @@ type Cursor struct {
 }
 
 func (d *door) serverRoutes() {
-	route(d, operation("getHealth", "GET /healthz", "Say whether mail can be accepted"),
-		func(context.Context, *struct{}) (*reply[Health], error) {
-			if err := d.box.Health(); err != nil {
-				refused := d.box.Refusal(err)
-				return nil, refusal.New(http.StatusServiceUnavailable, refused.Name, "%s", refused.Detail)
-			}
-			return answer(http.StatusOK, Health{"ok", d.options.Version}, nil)
-		}, http.StatusOK)
+	stream(d, operation("getHealth", "GET /healthz", "Say whether mail can be accepted"), "application/json",
+		func(w http.ResponseWriter, r *http.Request, _ *struct{}) error {
+			Health(d.box).ServeHTTP(w, r)
+			return nil
+		})
 
 	route(d, operation("getCursor", "GET /v1/cursor", "Get the present place in the order of commits"),
 		func(context.Context, *struct{}) (*reply[Cursor], error) {

@@ -4,7 +4,6 @@ package mcp
 import (
 	"context"
 	"net/http"
-	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,22 +18,20 @@ const (
 // Paths are the patterns to mount the door on.
 var Paths = []string{path, path + "/{$}"}
 
-// New makes the handler for Paths. Nothing is built until an agent calls, since most catchers never see one.
+// New makes the handler for Paths.
 func New(box *inbox.Inbox, version string) http.Handler {
-	handler := sync.OnceValue(func() http.Handler {
-		server := newServer(tools{box: box}, version)
-		server.AddReceivingMiddleware(endWith(func(call context.Context) context.Context {
-			return call.Value(requestKey{}).(context.Context)
-		}))
-		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-			Stateless:                  true, // so a restart ends no session
-			JSONResponse:               true,
-			DisableLocalhostProtection: true, // the guard checks Host and Origin, and knows of proxies
-			MaxRequestBodyBytes:        1 << 20,
-		})
+	server := newServer(tools{box: box}, version)
+	server.AddReceivingMiddleware(endWith(func(call context.Context) context.Context {
+		return call.Value(requestKey{}).(context.Context)
+	}))
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
+		Stateless:                  true, // so a restart ends no session
+		JSONResponse:               true,
+		DisableLocalhostProtection: true, // the guard checks Host and Origin, and knows of proxies
+		MaxRequestBodyBytes:        1 << 20,
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handler().ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, r.Context())))
+		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, r.Context())))
 		if r.Context().Err() != nil {
 			panic(http.ErrAbortHandler) // at shutdown the SDK leaves an empty 200, which a client would not retry
 		}
