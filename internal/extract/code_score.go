@@ -105,7 +105,7 @@ func (s setting) topicPenalty(own label, introduced bool, near, background surro
 	offer := s.lead.last(offerWord)
 	offered := s.trail.senses.has(offerWord) || offer >= 0 && !s.lead.after(offer).has(clauseMark)
 	// A sign-up mail may well promise a discount, but a discount code is seldom all digits.
-	signingUp := near.senses.has(authWord|confirmWord) && (s.shape.isUsualNumber() || background.senses.has(authWord))
+	signingUp := near.senses.has(authWord|confirmWord|acceptWord) && (s.shape.isUsualNumber() || background.senses.has(authWord))
 	switch {
 	case near.senses.has(offerWord) && (s.shape == name || !guarded && (offered || !signingUp)):
 		return 8
@@ -114,6 +114,8 @@ func (s setting) topicPenalty(own label, introduced bool, near, background surro
 		return 0 // "Your code is X" is not how a mail gives its order number.
 	case said.has(tradeWord) && !guarded && !said.has(authWord|enterWord):
 		return 7
+	case max(own, near.label) == confirmLabel && s.shape.isUsualNumber() && !background.senses.has(tradeWord):
+		return 0 // Many languages call a one-time code a confirmation code, and a booking's has a subject that says so.
 	case near.senses.has(tradeWord) && !guarded && !near.senses.has(authWord) && (!said.has(enterWord) || !near.senses.has(confirmWord)):
 		return 7
 	}

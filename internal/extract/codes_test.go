@@ -19,6 +19,8 @@ var codeTests = []struct{ name, subject, body, want string }{
 	{"after its label", "", "Your code is 482913.", "482913"},
 	{"before its label", "", "482913 is the OTP for your payment of INR 12500 on card ending 7712.", "482913"},
 	{"no space after the colon", "", "Code:4829", "4829"},
+	{"for joining, with an offer elsewhere", "", "To join, use the code 482913\n\nOur offers change each week.", "482913"},
+	{"confirmation code near an order number", "", "Order number 5520117\n\nYour confirmation code\n\n48291", "48291"},
 	{"told to enter it", "", "Enter 482913 to verify your address.", "482913"},
 	{"set apart below its label", "", "Your sign-in code is below.\n\nKeep it safe.\n\n  0042\n", "0042"},
 	{"set apart above its label", "", "Hello,\n\n482913\n\nUse the code above to log in.", "482913"},

@@ -23,16 +23,21 @@ func (p *page) readContext(e *linkEvidence) {
 	}
 	if ok && other.end > before.start {
 		before.start = min(other.end, before.end)
-		e.inMenu = p.adjoin(other, e.span)
+		e.inMenu = p.adjoin(other, e.span) && !p.refuses(other)
 	}
 	if other, ok := p.firstLinkAfter(e.end); ok && other.start < after.end {
 		after.end = after.start
-		e.inMenu = e.inMenu || p.adjoin(e.span, other)
+		e.inMenu = e.inMenu || p.adjoin(e.span, other) && !p.refuses(other)
 	}
 	e.lead, e.trail = p.phrase(before), p.phrase(after)
 	if e.bare {
 		e.words = e.lead.senses &^ (disownWord | refuseWord)
 	}
+}
+
+// refuses reports whether a link says no, which makes its neighbour the other answer rather than a menu entry.
+func (p *page) refuses(link span) bool {
+	return readPhrase(head(p.text[link.start:link.end], sentenceReach)).senses.has(refuseWord | disownWord)
 }
 
 func (p *page) breaksParagraph(a, b span) bool {

@@ -25,6 +25,8 @@ var linkTests = []struct{ name, body, want string }{
 		"<p>To choose a new password, click " + link(actionURL, "here") + ".</p>", actionURL},
 	{"all tracked", link(tracked+"1", "Im Browser ansehen") + "<p>" + link(tracked+"2", "Passwort zurücksetzen") + "</p>" + link(tracked+"3", "Hilfe"), tracked + "2"},
 	{"picture button", link(tracked+"1", `<img alt="Example">`) + link(tracked+"2", `<img alt="Confirm my address">`), tracked + "2"},
+	{"plain answers side by side", "<p>You are invited to " + link("https://example.com/teams/blue", "Blue") + ".</p>" +
+		link("https://example.com/i/17/no", "Decline") + " " + link("https://example.com/i/17", "Accept"), "https://example.com/i/17"},
 	{"decline first", button(otherURL, "Decline") + button(actionURL, "Accept"), actionURL},
 	{"not you first", "<p>Not you? " + link(otherURL, "Reset your password") + ".</p><p>" + link(actionURL, "Continue") + "</p>", actionURL},
 	{"after advice to ignore", "If you did not ask for this, ignore it; otherwise open:\r\n" + actionURL, actionURL},
