@@ -10,6 +10,8 @@ const (
 	maxCodeLength = 32
 	// maxJudged bounds the work on a mail of endless numbers or links: only so many are judged from each end.
 	maxJudged = 200
+	// maxReach does the same for a body of many megabytes, such as a pasted log: codes are sought this far from each end.
+	maxReach = 1 << 20
 )
 
 // candidate is text that has the look of a code.
@@ -23,7 +25,7 @@ type candidate struct {
 // candidates returns what on the page could be a code, going by its look and the characters that touch it.
 func (p *page) candidates() []candidate {
 	var found []candidate
-	for t := p.tokenFrom(0); t.code != ""; t = p.tokenFrom(t.end) {
+	for t := p.tokenFrom(0); t.code != ""; t = p.tokenFrom(p.withinReach(t.end)) {
 		if p.isProse(t) {
 			continue
 		}
@@ -42,6 +44,18 @@ func (p *page) candidates() []candidate {
 		}
 	}
 	return p.withoutLists(found)
+}
+
+// withinReach moves an offset in the middle of a huge page on to the first word near its end.
+func (p *page) withinReach(offset int) int {
+	ending := len(p.text) - maxReach
+	if offset < maxReach || offset >= ending {
+		return offset
+	}
+	if space := strings.IndexAny(p.text[ending:], " \n"); space >= 0 {
+		return ending + space
+	}
+	return len(p.text)
 }
 
 // withoutLists drops runs of like candidates with no words between them, such as backup codes.

@@ -170,3 +170,12 @@ func TestCodesAreRankedWithoutRepeats(t *testing.T) {
 		t.Errorf("Codes() = %q, want %q", got, want)
 	}
 }
+
+func TestCodesAreSoughtAtBothEndsOfAHugeBody(t *testing.T) {
+	filler := strings.Repeat("a line of some pasted log\n", maxReach/20)
+	code := func(digits string) string { return "\nYour verification code is " + digits + ".\n\n" }
+	got := New("Report", code("482913")+filler+code("715264")+filler+code("930172"), "").Codes()
+	if slices.Sort(got); !slices.Equal(got, []string{"482913", "930172"}) {
+		t.Errorf("got %q", got)
+	}
+}
