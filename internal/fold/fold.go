@@ -2,6 +2,7 @@
 package fold
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,9 +27,25 @@ func Words(s string) string { return collapse(s, Case) }
 // Loose is Words with accents and character width folded too.
 func Loose(s string) string { return collapse(s, bare) }
 
-// collapse lowers ASCII itself and hands only the other stretches to the far slower foldOther.
+// LooseLines is Loose for several texts, each on a line of its own. It copies a large text only twice.
+func LooseLines(texts []string) string {
+	size := 0
+	for _, text := range texts {
+		size += len(text) + 1
+	}
+	out := make([]byte, 0, size)
+	for _, text := range texts {
+		out = append(append(out, appendFolded(out[len(out):], text, bare)...), '\n')
+	}
+	return string(out)
+}
+
 func collapse(s string, foldOther func(string) string) string {
-	out := make([]byte, 0, len(s))
+	return string(appendFolded(make([]byte, 0, len(s)), s, foldOther))
+}
+
+// appendFolded fills an empty buffer. It lowers ASCII itself and hands only the other stretches to the far slower foldOther.
+func appendFolded(out []byte, s string, foldOther func(string) string) []byte {
 	for s != "" {
 		n := asciiPrefix(s)
 		if 0 < n && n < len(s) {
@@ -42,7 +59,7 @@ func collapse(s string, foldOther func(string) string) string {
 			out, s = appendCollapsed(out, foldOther(strings.Map(visible, s[:n]))), s[n:]
 		}
 	}
-	return strings.TrimSuffix(string(out), " ")
+	return bytes.TrimSuffix(out, []byte(" "))
 }
 
 func appendCollapsed(out []byte, s string) []byte {

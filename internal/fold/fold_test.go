@@ -24,5 +24,8 @@ func TestFolding(t *testing.T) {
 		if got := Loose(tt.in); got != tt.loose {
 			t.Errorf("Loose(%q) = %q, want %q", tt.in, got, tt.loose)
 		}
+		if got, want := LooseLines([]string{"A ", tt.in, " ½½½"}), "a\n"+tt.loose+"\n1⁄21⁄21⁄2\n"; got != want {
+			t.Errorf("LooseLines with %q = %q, want %q", tt.in, got, want)
+		}
 	}
 }

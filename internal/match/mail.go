@@ -14,7 +14,8 @@ import (
 type Source interface {
 	ReadHead(*message.Summary) (message.Head, error)
 	Parse(*message.Summary) (*message.Parsed, error)
-	// IndexedText gives the mail's SearchText as it was indexed. It is asked only for mail that has a digest.
+	// IndexedText gives the mail's SearchText as it was indexed, or "" if that was not kept. It is asked only for mail
+	// that has a digest.
 	IndexedText(*message.Summary) (string, error)
 }
 
@@ -75,8 +76,9 @@ func (m *Mail) Digested() *message.Summary {
 	}
 	content := m.Content()
 	summary := *m.Summary
+	// The code and link are slices of a body, which a digest must not keep in memory.
 	summary.Digest = &message.Digest{
-		Snippet: content.Snippet(), Code: content.Code(extract.CodeHint{}), Link: content.Link(extract.LinkHint{}),
+		Snippet: content.Snippet(), Code: strings.Clone(content.Code(extract.CodeHint{})), Link: strings.Clone(content.Link(extract.LinkHint{})),
 	}
 	for _, part := range m.Parsed().Attachments {
 		if part.Inline && part.ContentID != "" {
@@ -96,7 +98,8 @@ func (m *Mail) SearchText() string {
 		var err error
 		if m.Digest != nil && m.parsed == nil {
 			text, err = m.source.IndexedText(m.Summary)
-		} else {
+		}
+		if text == "" && err == nil {
 			text = m.makeSearchText()
 		}
 		m.searchText = &text
@@ -119,13 +122,7 @@ func (m *Mail) makeSearchText() string {
 	fields = append(fields, addressees(m.Summary)...)
 	fields = append(fields, spelled(m.ReplyTo)...)
 	fields = append(fields, m.filenames()...)
-	fields = append(fields, m.bodies()...)
-	var text strings.Builder
-	for _, field := range fields {
-		text.WriteString(fold.Loose(field))
-		text.WriteByte('\n')
-	}
-	return text.String()
+	return fold.LooseLines(append(fields, m.bodies()...))
 }
 
 func (m *Mail) bodies() []string { return []string{m.Parsed().Text, m.Content().Visible()} }
