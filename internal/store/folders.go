@@ -42,11 +42,14 @@ func (s *Store) Entries(folder Folder, span Span) ([]Entry, error) {
 	for i, seq := range seqs {
 		entries[i].Seq = seq
 	}
-	touched, err := queryAll(s.readers, readEntry,
-		`SELECT seq, flags, removed FROM mailbox_flags WHERE mailbox = ? AND seq > ? AND seq <= ?`, folder.Name, span.After, span.UpTo)
-	for _, entry := range touched {
-		if i, ok := FindEntry(entries, entry.Seq); ok {
-			entries[i] = entry
+	var touched string // one row, as in queryNumbers
+	err = queryRow(s.readers, `SELECT ifnull(group_concat(concat(seq, ' ', removed, flags, char(10)), ''), '')
+		FROM mailbox_flags WHERE mailbox = ? AND seq > ? AND seq <= ?`, []any{folder.Name, span.After, span.UpTo}, &touched)
+	for line := range strings.Lines(touched) {
+		digits, state, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		seq, _ := strconv.ParseInt(digits, 10, 64)
+		if i, ok := slices.BinarySearch(seqs, seq); ok {
+			entries[i].Removed, entries[i].Flags = state[0] == '1', state[1:]
 		}
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Removed }), err
@@ -100,13 +103,13 @@ func (s *Store) EntriesAt(folder Folder, seqs []int64) ([]Entry, error) {
 }
 
 func entriesAt(db querier, folder Folder, seqs []int64) ([]Entry, error) {
-	return queryAll(db, readEntry, `SELECT m.seq, ifnull(f.flags, ''), 0 FROM messages m
+	return queryAll(db, readEntry, `SELECT m.seq, ifnull(f.flags, '') FROM messages m
 		LEFT JOIN mailbox_flags f ON f.seq = m.seq AND f.mailbox = ? WHERE m.seq `+inList+` AND f.removed IS NOT 1 ORDER BY m.seq`,
 		folder.Name, numbers(seqs))
 }
 
 func readEntry(rows *sql.Rows) (e Entry, err error) {
-	err = rows.Scan(&e.Seq, &e.Flags, &e.Removed)
+	err = rows.Scan(&e.Seq, &e.Flags)
 	return e, err
 }
 
