@@ -77,9 +77,6 @@ func (in *Inbox) handOut(head int64) string {
 	return in.store.Cursor(head)
 }
 
-// CursorAt names the place of the mail with this Seq.
-func (in *Inbox) CursorAt(seq int64) string { return in.store.Cursor(seq) }
-
 // Counts gives the number of stored mails and of unread ones. It reads nothing.
 func (in *Inbox) Counts() (stored, unread int64) { return in.store.Counts() }
 

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"net/url"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -47,15 +45,6 @@ type Spec struct {
 	Q            string `json:"q,omitempty" query:"q" doc:"A search: words or parts of words, \"a phrase\", -not, to: from: subject: run: tag: is: has:"`
 	After        string `json:"after,omitempty" query:"after" doc:"Mail that came after this cursor."`
 	Since        string `json:"since,omitempty" query:"since" doc:"Mail that came at or after this time, such as 2027-01-02T15:04:05Z."`
-}
-
-// SpecFromQuery reads the filter fields of a query string and ignores the rest.
-func SpecFromQuery(query url.Values) Spec {
-	var spec Spec
-	for field, value := range reflect.ValueOf(&spec).Elem().Fields() {
-		value.SetString(query.Get(field.Tag.Get("query")))
-	}
-	return spec
 }
 
 // Filter checks every field and builds the filter.

@@ -62,9 +62,6 @@ func newPart(headers []Header) *Part {
 	return p
 }
 
-// Param returns a parameter of the part's Content-Type by its lower-case name, or "".
-func (p *Part) Param(name string) string { return headerToUTF8(p.media.param(name), p.Charset) }
-
 // RawHeader returns the part's header as sent, with the blank line that ends it. The caller must not change it.
 func (p *Part) RawHeader() []byte { return p.header }
 

@@ -80,9 +80,3 @@ func (s *Store) readTags(limit int) ([]Tag, error) {
 	}, `SELECT key, count, (SELECT tags FROM messages WHERE seq = newest)
 		FROM (SELECT key, count(*) AS count, max(seq) AS newest FROM postings WHERE key > 'tag:' AND key < 'tag;' GROUP BY key LIMIT ?)`, limit)
 }
-
-// CountKey counts the mail that has a key, from the postings alone.
-func (s *Store) CountKey(key string) (n int, err error) {
-	err = queryRow(s.readers, `SELECT count(*) FROM postings WHERE key = ?`, []any{key}, &n)
-	return n, err
-}
