@@ -6,12 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -253,45 +251,4 @@ func (in *Inbox) finish(r *Receipt) {
 		event.IDs = []string{*r.MessageID}
 	}
 	in.announce(event)
-}
-
-// replay gives the receipt that the claim's key already has, if any.
-func (in *Inbox) replay(c *claim) (*Receipt, error) {
-	if c.Key == "" {
-		return nil, nil
-	}
-	stored, err := in.store.ReceiptByKey(c.Key)
-	if err != nil {
-		return nil, ignoreNotFound(err)
-	}
-	return c.repeat(stored)
-}
-
-// repeat lets the budget differ, since a client retries with what is left of it.
-func (c *claim) repeat(stored store.Receipt) (*Receipt, error) {
-	r, err := readRecord(stored)
-	if err != nil {
-		return nil, err
-	}
-	if r.Filter != c.Spec || !reflect.DeepEqual(r.Ask, ask{c.Code, c.Link}) {
-		return nil, refusal.Invalid("idempotency_key_reused",
-			"This Idempotency-Key belongs to claim %s, which asked for other mail. Use a new key for each claim.", stored.ID)
-	}
-	return &r.Receipt, nil
-}
-
-// Release gives a claimed mail back, for another claim to take.
-func (in *Inbox) Release(claimID string) error {
-	stored, err := in.store.Release(store.ParseSerial(claimID))
-	if errors.Is(err, store.ErrNotFound) {
-		return refusal.NotFound("unknown_claim", "There is no claim %.60q: it was released already, or its mail was deleted.", claimID)
-	} else if err != nil {
-		return err
-	}
-	summary, err := in.store.Summary(stored.Seq)
-	if err == nil {
-		in.wakeFor(summary)
-		in.announce(Event{Type: EventClaim, Run: stored.Run, IDs: []string{summary.ID}})
-	}
-	return ignoreNotFound(err)
 }
