@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"context"
 	"database/sql"
 	"encoding/json"
 	"io"
@@ -10,7 +9,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// parseBudget bounds the bytes of large mail that are being read and parsed at once.
+// parseBudget bounds the bytes of large mail that are open at once.
 const parseBudget = 64 << 20
 
 // Raw gives a mail's bytes as they were received. They may be shared, so the caller must not change them.
@@ -79,10 +78,7 @@ func (s *Store) ReadHead(m *message.Summary) (message.Head, error) {
 // Parse implements match.Source.
 func (s *Store) Parse(m *message.Summary) (*message.Parsed, error) {
 	if weight := min(m.Size, parseBudget); weight > chunksInMemory*chunkSize {
-		if err := s.parsing.Acquire(context.Background(), weight); err != nil {
-			return nil, err
-		}
-		defer s.parsing.Release(weight)
+		return s.parseInTurn(m, weight)
 	}
 	raw, err := s.Raw(m)
 	if err != nil {

@@ -46,14 +46,17 @@ func (s *Store) Health() error {
 	if failed == nil {
 		return nil
 	}
-	size := min(max(failed.size, 256<<10), batchBytes)
+	// A large mail needs its room twice: while it waits on disk, and in the log.
+	size := max(failed.size, 256<<10) + max(failed.size-chunksInMemory*chunkSize, 0)
 	err := s.write(size, func(t *tx) error {
-		t.exec(`INSERT OR REPLACE INTO settings VALUES ('probe', randomblob(?))`, size)
+		for n := int64(0); n < size; n += chunkSize {
+			t.exec(`INSERT OR REPLACE INTO settings VALUES ('probe ' || ?, randomblob(?))`, n, chunkSize)
+		}
 		return nil
 	})
 	if err == nil {
 		err = s.write(0, func(t *tx) error {
-			t.exec(`DELETE FROM settings WHERE name = 'probe'`)
+			t.exec(`DELETE FROM settings WHERE name GLOB 'probe *'`)
 			return nil
 		})
 	}

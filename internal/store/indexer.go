@@ -15,6 +15,7 @@ import (
 const (
 	indexBatchMails = 1024
 	indexBatchBytes = 16 << 20
+	maxKeptText     = 1 << 20
 )
 
 // indexer reads bodies into texts and grams: in the background when little mail is coming, or at once for a search.
@@ -113,6 +114,9 @@ func (s *Store) readMail(m *match.Mail, set *gramSet) (text string) {
 	m.Digested()
 	for _, mark := range m.Marks() {
 		set.add(markGram(mark))
+	}
+	if len(text) > maxKeptText {
+		return "" // a search reads a block's texts at once; this one is made again when its grams fit
 	}
 	return text
 }

@@ -113,3 +113,14 @@ func TestAttemptsAreCapped(t *testing.T) {
 		t.Errorf("kept %d attempts, %v", len(kept), err)
 	}
 }
+
+func TestRetentionShrinksTheLogToo(t *testing.T) {
+	s := openAt(t, newPath(t), Retention{MaxMessages: 2})
+	for range 60 {
+		add(t, s, "\r\n"+strings.Repeat("filler ", 10_000), "reader@example.com")
+	}
+	settle(t, s)
+	if _, size := s.File(); size > 3<<20 {
+		t.Errorf("two small mails take %d bytes", size)
+	}
+}

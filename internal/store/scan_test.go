@@ -146,3 +146,19 @@ func TestSinceSurvivesAClockThatStepsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestHugeTextsAreSearchedWithoutBeingKept(t *testing.T) {
+	s := openAt(t, newPath(t), Retention{})
+	huge := add(t, s, "\r\n"+strings.Repeat("filler words\r\n", 200_000)+"needle", "reader@example.com")
+	for range directSpan {
+		add(t, s, "\r\nfiller", "reader@example.com")
+	}
+	for _, term := range []match.Term{match.Anywhere("needle"), match.Body.Includes("words needle")} {
+		if got := find(t, s, Query{Span: Span{UpTo: s.Head()}, Term: term}); !slices.Equal(got, []int64{huge.Seq}) {
+			t.Errorf("%s found %v", term, got)
+		}
+	}
+	if text, err := s.IndexedText(huge); err != nil || text != "" {
+		t.Errorf("%d bytes of text are kept, %v", len(text), err)
+	}
+}

@@ -48,7 +48,7 @@ CREATE TABLE texts (
   snippet TEXT NOT NULL,
   code TEXT NOT NULL,
   link TEXT NOT NULL,
-  text TEXT NOT NULL
+  text TEXT NOT NULL -- empty where it is too long to keep
 ) STRICT;
 CREATE VIRTUAL TABLE grams USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
 INSERT INTO grams (grams, rank) VALUES ('deletemerge', 50);

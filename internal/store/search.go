@@ -55,7 +55,9 @@ func (sc *scan) block(block Span) error {
 	var seqs []int64
 	var texts [blockSize]string
 	for _, row := range all {
-		if answer := sc.Term.ByText(row.text); answer == match.Yes && sc.found == nil && !sc.done {
+		if row.text == "" {
+			seqs = append(seqs, row.seq)
+		} else if answer := sc.Term.ByText(row.text); answer == match.Yes && sc.found == nil && !sc.done {
 			sc.accept(nil)
 		} else if answer != match.No {
 			seqs, texts[row.seq%blockSize] = append(seqs, row.seq), row.text
@@ -69,7 +71,11 @@ func (sc *scan) block(block Span) error {
 		slices.Reverse(summaries)
 	}
 	for i := 0; i < len(summaries) && err == nil && !sc.done; i++ {
-		err = sc.test(match.NewMail(summaries[i], sc.store).WithSearchText(texts[summaries[i].Seq%blockSize]))
+		m := match.NewMail(summaries[i], sc.store)
+		if text := texts[m.Seq%blockSize]; text != "" {
+			m.WithSearchText(text)
+		}
+		err = sc.test(m)
 	}
 	return err
 }

@@ -41,13 +41,14 @@ type Store struct {
 	state        atomic.Pointer[state] // as of the last commit
 	lastID       atomic.Int64
 
-	recent   recent
-	tagNames tagCache[string]
-	tags     tagCache[Tag]
-	inboxes  *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
-	parsing  *semaphore.Weighted       // bytes of large mail being read
-	index    indexer
-	onDrop   atomic.Pointer[func(ids []string)]
+	recent      recent
+	tagNames    tagCache[string]
+	tags        tagCache[Tag]
+	inboxes     *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
+	parsing     *semaphore.Weighted       // bytes of large mail being read
+	index       indexer
+	nextToParse sync.Mutex
+	onDrop      atomic.Pointer[func(ids []string)]
 
 	changed chan struct{} // tells the upkeep goroutine of a commit
 	cleanup []func() error
@@ -66,6 +67,7 @@ func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	var running sync.WaitGroup
 	running.Go(func() { s.writer.run(ctx) })
 	running.Go(func() { s.upkeep(ctx) })
+	running.Go(func() { s.expire(ctx) })
 	running.Go(func() { s.checkpoints(ctx) })
 	s.onClose(func() error { stop(); running.Wait(); return nil })
 	return s, nil

@@ -237,4 +237,9 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 		t.Errorf("health with room again: %v", err)
 	}
 	add(t, s, "Subject: again\r\n\r\n", "reader@example.com")
+
+	room(1500) // enough for small mail only
+	if _, err := tryAdd(s, strings.Repeat("x", 6<<20), "reader@example.com"); !errors.Is(err, ErrFull) || s.Health() == nil {
+		t.Errorf("a large mail gave %v, and health then %v", err, s.Health())
+	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
 )
 
@@ -18,13 +19,9 @@ const (
 	pageSize = 4096
 )
 
-// upkeep does what can wait: dropping old mail, indexing, sweeping the index, and giving free space back. It sleeps until there is a commit.
+// upkeep does what can wait: indexing, sweeping the index, and giving free space back. It sleeps until there is a commit.
 func (s *Store) upkeep(ctx context.Context) {
-	var expiry <-chan time.Time
-	if age := s.retention.MaxAge; age > 0 {
-		expiry = time.Tick(min(max(age/10, upkeepPause), time.Minute))
-	}
-	err := s.dropOverdue(ctx)
+	var err error
 	for ctx.Err() == nil {
 		pause := upkeepPause
 		if err != nil {
@@ -42,9 +39,25 @@ func (s *Store) upkeep(ctx context.Context) {
 		}
 		select {
 		case <-s.changed:
-		case <-expiry:
-			err = s.dropOverdue(ctx)
 		case <-ctx.Done():
+		}
+	}
+}
+
+// expire drops overdue mail beside upkeep, where a long spell of indexing cannot hold it up.
+func (s *Store) expire(ctx context.Context) {
+	age := s.retention.MaxAge
+	for ticks := time.Tick(min(max(age/10, upkeepPause), time.Minute)); ; {
+		if err := s.dropOverdue(ctx); err != nil && !errors.Is(err, ErrFull) && ctx.Err() == nil {
+			s.log.Error("cannot drop old mail", "error", err)
+		}
+		if age == 0 {
+			return
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return
 		}
 	}
 }
@@ -64,7 +77,8 @@ func (s *Store) tidy(ctx context.Context, busy func() bool) error {
 		if err := queryRow(s.readers, `PRAGMA freelist_count`, nil, &free); err != nil {
 			return err
 		}
-		if free < 64 && shrunk {
+		// Under retention new mail takes the pages that old mail left, so none are free and only the log has grown.
+		if free < 64 && (shrunk || s.retention != (Retention{}) && s.longLog()) {
 			return s.checkpoint("TRUNCATE") // only this shrinks the files
 		} else if free < 64 {
 			break
@@ -78,4 +92,9 @@ func (s *Store) tidy(ctx context.Context, busy func() bool) error {
 		}
 	}
 	return nil
+}
+
+func (s *Store) longLog() bool {
+	info, err := os.Stat(s.path + "-wal")
+	return err == nil && info.Size() > s.retention.logBytes()/8
 }
