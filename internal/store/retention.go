@@ -16,7 +16,7 @@ type Retention struct {
 }
 
 // logBytes is how far the write-ahead log grows between checkpoints.
-func (r Retention) logBytes() int64 { return r.share(16<<20, 16, 128<<10) }
+func (r Retention) logBytes() int64 { return r.share(32<<20, 16, 128<<10) }
 
 // traces is how many deleted mails, and how many failed attempts, are remembered.
 func (r Retention) traces() int { return int(r.share(10_000, 16<<10, 100)) }

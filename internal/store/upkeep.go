@@ -96,5 +96,5 @@ func (s *Store) tidy(ctx context.Context, busy func() bool) error {
 
 func (s *Store) longLog() bool {
 	info, err := os.Stat(s.path + "-wal")
-	return err == nil && info.Size() > s.retention.logBytes()/8
+	return err == nil && info.Size() > s.retention.logBytes()/16
 }
