@@ -21,25 +21,28 @@ const (
 
 // upkeep does what can wait: indexing, sweeping the index, and giving free space back. It sleeps until there is a commit.
 func (s *Store) upkeep(ctx context.Context) {
-	var err error
-	for ctx.Err() == nil {
-		pause := upkeepPause
-		if err != nil {
-			pause = time.Second
-			if !errors.Is(err, ErrFull) {
-				s.log.Error("database upkeep failed", "error", err)
-			}
+	if now := s.state.Load(); now.indexed < now.head {
+		signal(s.changed)
+	}
+	for pause := upkeepPause; ; {
+		select {
+		case <-s.changed:
+		case <-ctx.Done():
+			return
 		}
 		written := s.writer.written.Load()
 		select {
 		case <-time.After(pause):
-			// Where this gives way to new mail, that mail's commit brings us round again.
-			err = s.tidy(ctx, func() bool { return s.writer.written.Load()-written > busyBytes })
 		case <-ctx.Done():
+			return
 		}
-		select {
-		case <-s.changed:
-		case <-ctx.Done():
+		// Where this gives way to new mail, that mail's commit brings us round again.
+		err := s.tidy(ctx, func() bool { return s.writer.written.Load()-written > busyBytes })
+		if pause = upkeepPause; err != nil {
+			pause = time.Second
+			if !errors.Is(err, ErrFull) && ctx.Err() == nil {
+				s.log.Error("database upkeep failed", "error", err)
+			}
 		}
 	}
 }
