@@ -13,7 +13,6 @@ import (
 // ListOptions say which of a filter's mail to give.
 type ListOptions struct {
 	Limit  int    // 0 is all
-	Skip   int    // for doors that page by offset
 	Before string // a cursor
 	Oldest bool   // oldest first
 	Wait   time.Duration
@@ -57,17 +56,12 @@ func (in *Inbox) page(ctx context.Context, span store.Span, term match.Term, opt
 		span.UpTo = max(min(span.UpTo, seq-1), 0)
 	}
 	span.Newest = !options.Oldest
-	q := store.Query{Span: span, Term: term}
-	if options.Limit > 0 {
-		q.Limit = options.Limit + options.Skip
-	}
+	q := store.Query{Span: span, Term: term, Limit: options.Limit}
 	page := Page{Messages: []*message.Summary{}}
 	var last int64
 	passed := 0
 	err := in.each(ctx, q, func(m *match.Mail) error {
-		if passed, last = passed+1, m.Seq; passed <= options.Skip {
-			return nil
-		}
+		passed, last = passed+1, m.Seq
 		if !options.Bare {
 			m.Digested()
 		}
@@ -85,17 +79,4 @@ func (in *Inbox) page(ctx context.Context, span store.Span, term match.Term, opt
 		page.Cursor = in.handOut(head)
 	}
 	return page, err
-}
-
-// Count counts a filter's mail. Its cost grows with the count, but for an empty filter.
-func (in *Inbox) Count(ctx context.Context, f match.Filter) (int, error) {
-	if f.IsEmpty() {
-		stored, _ := in.store.Counts()
-		return int(stored), nil
-	}
-	w, err := in.resolve(f)
-	if err != nil {
-		return 0, err
-	}
-	return in.store.Count(ctx, store.Query{Span: w.span, Term: w.term()})
 }

@@ -15,9 +15,16 @@ type Tally struct {
 	Matches, Unread int64
 }
 
+// Paging picks a page by offset, newest first.
+type Paging struct {
+	Skip  int
+	Limit int  // 0 is all
+	Bare  bool // as in ListOptions
+}
+
 // Tally is List for doors that report how much matches. It pages and counts in one pass, so its cost grows with the
-// count, but for an empty filter. Of the options it takes Skip, Limit and Bare.
-func (in *Inbox) Tally(ctx context.Context, f match.Filter, options ListOptions) (tally Tally, err error) {
+// count, but for an empty filter.
+func (in *Inbox) Tally(ctx context.Context, f match.Filter, options Paging) (tally Tally, err error) {
 	w, err := in.resolve(f)
 	if err != nil {
 		return tally, err

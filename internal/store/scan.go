@@ -62,20 +62,13 @@ func (s *Store) Scan(ctx context.Context, q Query) iter.Seq2[*match.Mail, error]
 	}
 }
 
-// Count counts the mail that meets the query.
-func (s *Store) Count(ctx context.Context, q Query) (int, error) {
-	sc := s.newScan(ctx, q)
-	err := sc.run()
-	return sc.count, err
-}
-
 type scan struct {
 	Query
 	store      *Store
 	ctx        context.Context
 	key        string
 	conditions string
-	found      func(*match.Mail) bool // nil when only counting
+	found      func(*match.Mail) bool
 	count      int
 	done       bool
 }
@@ -192,13 +185,9 @@ func (sc *scan) test(m *match.Mail) error {
 	} else if err != nil || !holds {
 		return err
 	}
-	sc.accept(m)
-	return nil
-}
-
-func (sc *scan) accept(m *match.Mail) {
 	sc.count++
-	sc.done = sc.found != nil && !sc.found(m) || sc.count == sc.Limit
+	sc.done = !sc.found(m) || sc.count == sc.Limit
+	return nil
 }
 
 // Strays gives the newest mail in the span that had a recipient which was no inbox.

@@ -95,8 +95,8 @@ func TestScanAgreesWithTestingEveryMail(t *testing.T) {
 					want = append(want, m.Seq)
 				}
 			}
-			if count, err := s.Count(t.Context(), q); err != nil || count != len(want) {
-				t.Fatalf("count of %s in %+v = %d, %v; want %d", q.Term, q.Span, count, err, len(want))
+			if count := len(find(t, s, q)); count != len(want) {
+				t.Fatalf("count of %s in %+v = %d, want %d", q.Term, q.Span, count, len(want))
 			}
 			if q.Newest {
 				slices.Reverse(want)

@@ -55,11 +55,7 @@ func (sc *scan) block(block Span) error {
 	var seqs []int64
 	var texts [blockSize]string
 	for _, row := range all {
-		if row.text == "" {
-			seqs = append(seqs, row.seq)
-		} else if answer := sc.Term.ByText(row.text); answer == match.Yes && sc.found == nil && !sc.done {
-			sc.accept(nil)
-		} else if answer != match.No {
+		if tooLongToKeep := row.text == ""; tooLongToKeep || sc.Term.ByText(row.text) != match.No {
 			seqs, texts[row.seq%blockSize] = append(seqs, row.seq), row.text
 		}
 	}

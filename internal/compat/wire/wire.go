@@ -34,14 +34,14 @@ func BadRequest(format string, args ...any) error {
 const DefaultLimit = 50
 
 // Paging reads start and limit. Both peers pass over a value that is no count.
-func Paging(query url.Values) inbox.ListOptions {
+func Paging(query url.Values) inbox.Paging {
 	count := func(name string, otherwise int) int {
 		if n, err := strconv.ParseUint(query.Get(name), 10, 31); err == nil {
 			return int(n)
 		}
 		return otherwise
 	}
-	return inbox.ListOptions{Skip: count("start", 0), Limit: count("limit", DefaultLimit)}
+	return inbox.Paging{Skip: count("start", 0), Limit: count("limit", DefaultLimit)}
 }
 
 // Source serves a mail's bytes as they were received.
