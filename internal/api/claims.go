@@ -9,6 +9,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/optional"
 )
 
 func (d *door) claimRoutes() {
@@ -41,7 +42,7 @@ func (d *door) claim(ctx context.Context, in *struct {
 	Body *inbox.ClaimRequest
 },
 ) (*reply[*inbox.Receipt], error) {
-	request := orZero(in.Body)
+	request := optional.OrZero(in.Body)
 	request.Key = in.Key
 	receipt, err := d.box.Claim(ctx, request)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/optional"
 )
 
 type byInbox struct {
@@ -33,15 +34,8 @@ func (d *door) createInbox(ctx context.Context, in *struct {
 	Body *inbox.MailboxRequest
 },
 ) (*reply[inbox.Mailbox], error) {
-	request := orZero(in.Body)
+	request := optional.OrZero(in.Body)
 	request.Key = in.Key
 	box, err := d.box.NewMailbox(ctx, request)
 	return answer(http.StatusCreated, box, err)
-}
-
-func orZero[T any](body *T) (value T) {
-	if body != nil {
-		value = *body
-	}
-	return value
 }

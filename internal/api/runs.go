@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/optional"
 )
 
 // RunRequest asks for a run.
@@ -28,7 +29,7 @@ func (d *door) runRoutes() {
 }
 
 func (d *door) createRun(_ context.Context, in *struct{ Body *RunRequest }) (*reply[inbox.Run], error) {
-	run, created, err := d.box.StartRun(orZero(in.Body).ID)
+	run, created, err := d.box.StartRun(optional.OrZero(in.Body).ID)
 	if created {
 		return answer(http.StatusCreated, run, err)
 	}

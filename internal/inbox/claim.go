@@ -10,6 +10,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -173,7 +174,7 @@ func (c *claim) take(ctx context.Context, m *match.Mail, others []string) (*Rece
 	}
 	id := c.in.store.NewSerial()
 	r.Verdict, r.ClaimID, r.MessageID, r.Subject = match.VerdictClaimed, new(id.String()), &m.ID, &m.Subject
-	r.Code, r.VerificationURL = optional(c.want.Code(m)), optional(c.want.Link(m))
+	r.Code, r.VerificationURL = optional.Of(c.want.Code(m)), optional.Of(c.want.Link(m))
 	r.MatchReason, r.AlsoMatched, r.ReceivedAt = new(c.want.Reason(m)), others, message.Optional(m.ReceivedAt)
 	r.Explanation = fmt.Sprintf("Claimed a matching mail after %d ms.", r.ElapsedMs)
 	if len(others) > 0 {
@@ -231,7 +232,7 @@ func (c *claim) fail(ctx context.Context, open match.OpenTransfer) (*Receipt, er
 func (c *claim) newRecord() (*record, error) {
 	now := time.Now()
 	r := &record{Ask: ask{c.Code, c.Link}, UpTo: c.span.UpTo, Receipt: Receipt{
-		RunID: optional(c.run), Test: optional(c.Test), Attempt: c.Attempt, Inbox: optional(c.recipient()), Filter: c.Spec,
+		RunID: optional.Of(c.run), Test: optional.Of(c.Test), Attempt: c.Attempt, Inbox: optional.Of(c.recipient()), Filter: c.Spec,
 		CreatedAt: message.Time{Time: c.began}, TriggeredAt: message.Optional(c.since), ObservedAt: message.Time{Time: now},
 		ElapsedMs: now.Sub(c.began).Milliseconds(), AlsoMatched: []string{}, Observed: []match.Observed{},
 	}}
@@ -246,7 +247,7 @@ func (c *claim) newRecord() (*record, error) {
 func (in *Inbox) finish(r *Receipt) {
 	in.logClaim(r)
 	in.claimCounts.add(r)
-	event := Event{Type: EventClaim, Run: orZero(r.RunID)}
+	event := Event{Type: EventClaim, Run: optional.OrZero(r.RunID)}
 	if r.MessageID != nil {
 		event.IDs = []string{*r.MessageID}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -35,7 +36,7 @@ func (c *claim) gather(ctx context.Context) (match.Evidence, error) {
 			if err != nil {
 				return ""
 			}
-			return orZero(receipt.Test)
+			return optional.OrZero(receipt.Test)
 		},
 	}
 	if e.Boundary.IsZero() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/refusal"
 	"github.com/catcher-mail/catcher/internal/store"
 )
@@ -160,7 +161,7 @@ func (in *Inbox) hit(rule *FaultRule) bool {
 	if !slices.Contains(in.faults.rules, rule) {
 		return false
 	}
-	if rule.Hits++; rule.Hits == orZero(rule.Times) {
+	if rule.Hits++; rule.Hits == optional.OrZero(rule.Times) {
 		in.faults.remove(func(other *FaultRule) bool { return other == rule })
 	}
 	return true

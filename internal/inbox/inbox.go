@@ -108,19 +108,3 @@ func duration(ms *int64, otherwise time.Duration) time.Duration {
 	}
 	return time.Duration(*ms) * time.Millisecond
 }
-
-// optional gives nil, which is null in JSON, for a zero value.
-func optional[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}

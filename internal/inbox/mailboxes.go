@@ -11,6 +11,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/fold"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/refusal"
 	"github.com/catcher-mail/catcher/internal/store"
 )
@@ -42,7 +43,7 @@ type Mailbox struct {
 
 func (in *Inbox) mailbox(box store.Inbox) Mailbox {
 	return Mailbox{
-		ID: box.ID.String(), Address: box.Address, RunID: optional(box.Run), Label: optional(box.Label),
+		ID: box.ID.String(), Address: box.Address, RunID: optional.Of(box.Run), Label: optional.Of(box.Label),
 		Cursor: in.store.Cursor(box.After), CreatedAt: message.Time{Time: box.CreatedAt},
 		TriggeredAt: message.Optional(box.TriggeredAt()), ExpiresAt: message.Optional(box.ExpiresAt),
 		Triggers: box.Triggers, EndedAt: box.EndedAt,

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -34,7 +35,7 @@ func (c *claim) lookForNewest(ctx context.Context) (*Receipt, error) {
 		if c.want.Holder(newest.Summary) != "" {
 			return &Receipt{
 				Verdict: match.VerdictClaimed, MessageID: &newest.ID,
-				Code: optional(c.want.Code(newest)), VerificationURL: optional(c.want.Link(newest)),
+				Code: optional.Of(c.want.Code(newest)), VerificationURL: optional.Of(c.want.Link(newest)),
 			}, nil
 		}
 		if receipt, err := c.take(ctx, newest, []string{}); !errors.Is(err, store.ErrTaken) {

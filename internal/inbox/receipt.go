@@ -6,6 +6,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -79,7 +80,7 @@ func (in *Inbox) ClaimReceipt(claim message.Claim) (*Receipt, error) {
 func (r Receipt) Redact() Receipt { return r.redact(match.NewRedactor(r.codes())) }
 
 func (r Receipt) codes() []string {
-	codes := []string{orZero(r.Code)}
+	codes := []string{optional.OrZero(r.Code)}
 	for _, seen := range r.Observed {
 		codes = append(codes, seen.CodesFound...)
 	}
@@ -113,11 +114,11 @@ func (r Receipt) redact(redactor match.Redactor) Receipt {
 
 // logClaim writes the same fields for every claim, and nothing of a mail's content.
 func (in *Inbox) logClaim(r *Receipt) {
-	test := orZero(r.Test)
+	test := optional.OrZero(r.Test)
 	if test != "" {
 		test = match.NewRedactor(r.codes()).Name(test)
 	}
-	in.log.Info("claim", "verdict", string(r.Verdict), "retryable", r.Retryable, "run", orZero(r.RunID),
-		"test", test, "attempt", orZero(r.Attempt), "inbox", match.MaskAddress(orZero(r.Inbox)),
-		"claim_id", orZero(r.ClaimID), "message_id", orZero(r.MessageID), "elapsed_ms", r.ElapsedMs, "in_window", r.InWindow)
+	in.log.Info("claim", "verdict", string(r.Verdict), "retryable", r.Retryable, "run", optional.OrZero(r.RunID),
+		"test", test, "attempt", optional.OrZero(r.Attempt), "inbox", match.MaskAddress(optional.OrZero(r.Inbox)),
+		"claim_id", optional.OrZero(r.ClaimID), "message_id", optional.OrZero(r.MessageID), "elapsed_ms", r.ElapsedMs, "in_window", r.InWindow)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -87,8 +88,8 @@ func (in *Inbox) cameLate(ctx context.Context, r *record) (late *message.Summary
 	upTo := in.store.Head()
 	if filter.Inbox != "" {
 		// The inbox may have ended, and its address have gone to another test.
-		filter.Inbox, filter.Run, filter.Terms = "", "", append(filter.Terms, match.To(orZero(r.Inbox)))
-		if next, err := in.store.NextInbox(store.Inbox{ID: r.InboxID, Address: orZero(r.Inbox)}); err == nil {
+		filter.Inbox, filter.Run, filter.Terms = "", "", append(filter.Terms, match.To(optional.OrZero(r.Inbox)))
+		if next, err := in.store.NextInbox(store.Inbox{ID: r.InboxID, Address: optional.OrZero(r.Inbox)}); err == nil {
 			upTo = next.CreatedAfter
 		} else if ignoreNotFound(err) != nil {
 			return nil, err

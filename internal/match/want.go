@@ -8,6 +8,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/extract"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
@@ -62,17 +63,10 @@ func compile(field, pattern string) (*regexp.Regexp, error) {
 }
 
 // Code gives the code asked for or, if none was, the one that a person would use.
-func (w Want) Code(m *Mail) string { return m.Content().Code(orZero(w.code)) }
+func (w Want) Code(m *Mail) string { return m.Content().Code(optional.OrZero(w.code)) }
 
 // Link gives the link asked for or, if none was, the one that a person would follow.
-func (w Want) Link(m *Mail) string { return m.Content().Link(orZero(w.link)) }
-
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
+func (w Want) Link(m *Mail) string { return m.Content().Link(optional.OrZero(w.link)) }
 
 // Extractable reports whether the mail has the code and link that were asked for.
 func (w Want) Extractable(m *Mail) bool {

@@ -89,11 +89,3 @@ func readJSON(r *http.Request, into any, strict bool) error {
 	}
 	return nil
 }
-
-// orEmpty keeps null out of JSON.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/fold"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 // sortedTags gives tags in alphabetical order, each once.
@@ -24,7 +25,7 @@ func (d *door) tags(w http.ResponseWriter, _ *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return wire.JSON(w, orEmpty(names))
+	return wire.JSON(w, view.OrEmpty(names))
 }
 
 func (d *door) setTags(w http.ResponseWriter, r *http.Request) error {

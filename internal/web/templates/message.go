@@ -10,6 +10,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/extract"
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 )
 
 // Facts are what is known of a mail without opening it.
@@ -108,5 +109,5 @@ func start[T string | []byte](text T, most int) string {
 }
 
 func claimant(r *inbox.Receipt) string {
-	return cmp.Or(clip(orZero(r.Test)), "claim "+orZero(r.ClaimID))
+	return cmp.Or(clip(optional.OrZero(r.Test)), "claim "+optional.OrZero(r.ClaimID))
 }

@@ -57,11 +57,4 @@ func milliseconds(ms int64) string { return span(time.Duration(ms) * time.Millis
 
 func stamp(t time.Time) string { return message.Time{Time: t}.String() }
 
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
-
 func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }
