@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/catcher-mail/catcher/internal/web"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 func (s *server) inspector() http.Handler {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/catcher-mail/catcher/internal/check/links"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 // These two checks use the network, so they run only when a button asks.

@@ -9,7 +9,7 @@ import (
 	ics "github.com/arran4/golang-ical"
 
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 const (

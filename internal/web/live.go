@@ -10,7 +10,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/socket"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 // pulseGap is the least time between two pulses, so that a burst of mail costs a page a few requests a second.

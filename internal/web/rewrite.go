@@ -14,7 +14,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/untrusted"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 // The frame's sandbox and policy stop script and requests. This file does what they cannot: browsers open connections

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 //go:embed samples/*.eml

@@ -9,8 +9,8 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/refusal"
-	"github.com/catcher-mail/catcher/internal/web/static"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/static"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 // Options are the door's settings.

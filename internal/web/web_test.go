@@ -14,7 +14,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
-	"github.com/catcher-mail/catcher/internal/web/templates"
+	"github.com/catcher-mail/catcher/web/templates"
 )
 
 const base = "/inspector"
