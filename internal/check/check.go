@@ -52,7 +52,7 @@ func Read(raw []byte) Mail {
 
 // Links gives what the link check needs.
 func (m Mail) Links() links.Mail {
-	found := links.Mail{Content: m.Content, Unsubscribe: m.unsubscribeURLs()}
+	found := links.Mail{Content: m.Content, Unsubscribe: m.Parsed.UnsubscribeURLs()}
 	for _, img := range readMarkup(m.Parsed.HTML).images {
 		found.Images = append(found.Images, img.src)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/emersion/go-msgauth/dkim"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 const (
@@ -74,8 +76,8 @@ func (c *checker) authorDomain() string {
 	if c.Parsed.From == nil {
 		return ""
 	}
-	address := c.Parsed.From.Address
-	return strings.ToLower(address[strings.LastIndexByte(address, '@')+1:])
+	_, domain := message.SplitAddress(c.Parsed.From.Address)
+	return strings.ToLower(domain)
 }
 
 // signatureTag is needed because the library does not say which selector it read.

@@ -3,6 +3,8 @@ package check
 import (
 	"net/mail"
 	"strings"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 func (c *checker) checkHeaders() {
@@ -51,8 +53,8 @@ func messageIDFault(value string) string {
 }
 
 func hasBothSides(address string) bool {
-	at := strings.LastIndexByte(address, '@')
-	return at > 0 && at < len(address)-1
+	local, domain := message.SplitAddress(address)
+	return local != "" && domain != ""
 }
 
 func (c *checker) checkBcc() {

@@ -9,23 +9,13 @@ import (
 	"github.com/catcher-mail/catcher/internal/extract"
 )
 
-// unsubscribeURLs gives the URLs in angle brackets, without the white space that folding leaves (RFC 2369 section 2).
-func (m Mail) unsubscribeURLs() (urls []string) {
-	for _, rest := range strings.Split(m.Parsed.Get("List-Unsubscribe"), "<")[1:] {
-		if link, _, closed := strings.Cut(rest, ">"); closed {
-			urls = append(urls, strings.Join(strings.Fields(link), ""))
-		}
-	}
-	return urls
-}
-
 // checkUnsubscribe checks the one-click headers of RFC 8058, which Gmail and Yahoo ask of bulk mail.
 func (c *checker) checkUnsubscribe() {
 	const list, post, oneClick = "List-Unsubscribe", "List-Unsubscribe-Post", "List-Unsubscribe=One-Click"
 	warn := func(header, format string, args ...any) {
 		c.add(badUnsubscribe, Warning, inHeader(header), "", format, args...)
 	}
-	urls, postValue := c.unsubscribeURLs(), c.Parsed.Get(post)
+	urls, postValue := c.Parsed.UnsubscribeURLs(), c.Parsed.Get(post)
 	for _, link := range urls {
 		c.checkURL(link, "link", inHeader(list))
 	}

@@ -77,10 +77,7 @@ func envelope(head *message.Head) *imap.Envelope {
 // addresses fills in a missing half as other servers do, since an empty one would mark the start or end of a group.
 func addresses(list ...message.Address) (all []imap.Address) {
 	for _, a := range list {
-		local, domain := a.Address, ""
-		if at := strings.LastIndexByte(local, '@'); at >= 0 {
-			local, domain = local[:at], local[at+1:]
-		}
+		local, domain := message.SplitAddress(a.Address)
 		all = append(all, imap.Address{Name: a.Name, Mailbox: cmp.Or(local, "MISSING_MAILBOX"), Host: cmp.Or(domain, "MISSING_DOMAIN")})
 	}
 	return all

@@ -14,6 +14,16 @@ type Address struct {
 	Address string `json:"address"`
 }
 
+// SplitAddress splits an address at its last @, since a quoted local part may hold others. An address with no @ is
+// all local part.
+func SplitAddress(address string) (local, domain string) {
+	at := strings.LastIndexByte(address, '@')
+	if at < 0 {
+		return address, ""
+	}
+	return address[:at], address[at+1:]
+}
+
 // ParseAddresses reads an address list as written in a header, with groups flattened and names decoded. Where
 // net/mail refuses a whole list for one flaw, this returns what the writer meant.
 func ParseAddresses(list string) []Address { return appendAddresses(nil, list, "") }

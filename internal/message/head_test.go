@@ -129,3 +129,17 @@ func TestDate(t *testing.T) {
 		}
 	}
 }
+
+func TestSplitAddress(t *testing.T) {
+	tests := []struct{ address, local, domain string }{
+		{"Buyer@Example.com", "Buyer", "Example.com"},
+		{`"a@b"@example.com`, `"a@b"`, "example.com"},
+		{"root", "root", ""},
+		{"@example.com", "", "example.com"},
+	}
+	for _, tt := range tests {
+		if local, domain := SplitAddress(tt.address); local != tt.local || domain != tt.domain {
+			t.Errorf("%s: got %q and %q", tt.address, local, domain)
+		}
+	}
+}

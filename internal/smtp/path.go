@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 const (
@@ -130,15 +132,15 @@ func (p *path) setAddress(syntax pathSyntax, address string) {
 
 // addressFlaw says what a real server might hold against an address, if anything.
 func addressFlaw(address string) string {
-	at := strings.LastIndexByte(address, '@')
+	local, _ := message.SplitAddress(address)
 	switch {
 	case strings.EqualFold(address, "postmaster"):
 		return ""
-	case at < 0:
+	case !strings.Contains(address, "@"):
 		return "has no domain"
 	case !utf8.ValidString(address):
 		return "is not UTF-8"
-	case at > portableLocalPart:
+	case len(local) > portableLocalPart:
 		return fmt.Sprintf("has more than %d bytes before the @", portableLocalPart)
 	case len(address) > portableAddress:
 		return fmt.Sprintf("is longer than %d bytes", portableAddress)

@@ -42,12 +42,3 @@ func linkified(text string) (runs []extract.Link) {
 	}
 	return append(runs, extract.Link{Text: text[done:]})
 }
-
-// unsubscribeLinks reads a List-Unsubscribe header: URLs in angle brackets (RFC 2369 section 2).
-func unsubscribeLinks(header string) (links []string) {
-	for _, rest := range strings.Split(header, "<")[1:] {
-		link, _, _ := strings.Cut(rest, ">")
-		links = append(links, strings.Join(strings.Fields(link), ""))
-	}
-	return first(links, 3)
-}

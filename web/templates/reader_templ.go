@@ -491,7 +491,7 @@ func addresses(m *Message) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if links := unsubscribeLinks(m.Parsed.Get("List-Unsubscribe")); len(links) > 0 {
+		if links := first(m.Parsed.UnsubscribeURLs(), 3); len(links) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<dt>Unsubscribe</dt><dd class=\"people\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -59,10 +59,8 @@ func itemOf(m *match.Mail, session message.Session) item {
 }
 
 func pathOf(address string) path {
-	if at := strings.LastIndexByte(address, '@'); at >= 0 {
-		return path{Mailbox: address[:at], Domain: address[at+1:]}
-	}
-	return path{Mailbox: address}
+	local, domain := message.SplitAddress(address)
+	return path{Mailbox: local, Domain: domain}
 }
 
 func partsOf(parent *message.Part) *multipart {

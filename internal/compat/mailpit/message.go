@@ -153,10 +153,10 @@ func unsubscribeOf(head *message.Head) unsubscribe {
 	}
 	u.HeaderPost = head.Get("List-Unsubscribe-Post")
 	var faults []string
-	for _, item := range strings.Split(u.Header, "<")[1:] {
-		link, _, closed := strings.Cut(item, ">")
+	for _, item := range head.UnsubscribeItems() {
+		link := item.Text
 		scheme, _, _ := strings.Cut(strings.ToLower(link), ":")
-		if closed && !strings.ContainsAny(link, " \t") && (scheme == "mailto" || scheme == "http" || scheme == "https") {
+		if item.Closed && !strings.ContainsAny(link, " \t") && (scheme == "mailto" || scheme == "http" || scheme == "https") {
 			u.Links = append(u.Links, link)
 		} else {
 			faults = append(faults, fmt.Sprintf("%q is not a mailto: or HTTP link in angle brackets", link))
