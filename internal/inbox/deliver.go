@@ -11,31 +11,48 @@ import (
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
-// The errors of Deliver that a sender is told apart.
+// Errors of Receive and Commit that get a reply of their own.
 var (
 	ErrTooLarge = store.ErrTooLarge
 	ErrFull     = store.ErrFull
 )
 
-// Deliver is the one way in. It reads content to its end, and returns once the mail is committed; after any error
-// nothing is stored. An envelope with no recipients is filled in from the mail's headers.
-func (in *Inbox) Deliver(_ context.Context, envelope message.Envelope, session message.Session, content io.Reader) (*message.Summary, error) {
+// Incoming is a mail that has been read to its end but is not stored yet.
+type Incoming struct {
+	Head  message.Head
+	spool *store.Spool
+}
+
+// Close frees the mail's buffers. Call it whether or not the mail was committed.
+func (m *Incoming) Close() { m.spool.Close() }
+
+// Deliver is Receive and then Commit, for callers that have nothing to do in between.
+func (in *Inbox) Deliver(
+	_ context.Context, envelope message.Envelope, session message.Session, content io.Reader,
+) (*message.Summary, error) {
+	incoming, err := in.Receive(content)
+	if err != nil {
+		return nil, err
+	}
+	defer incoming.Close()
+	return in.Commit(incoming, envelope, session)
+}
+
+// Receive reads content to its end and parses the header. It stores nothing. The caller closes the result.
+func (in *Inbox) Receive(content io.Reader) (*Incoming, error) {
 	spool, err := in.store.Spool(content, in.options.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	defer spool.Close()
-	if live, ok := content.(interface{ Transcript() string }); ok {
-		session.Transcript = live.Transcript() // an SMTP conversation goes on while its content is read
-	}
+	return &Incoming{Head: message.ReadHead(spool.Start()), spool: spool}, nil
+}
 
-	head := message.ReadHead(spool.Start())
-	if gate, ok := content.(interface{ Admit(message.Head) error }); ok { // SMTP has faults that depend on the header
-		if err := gate.Admit(head); err != nil {
-			return nil, err
-		}
-	}
-	if envelope.To = slices.Clone(envelope.To); len(envelope.To) == 0 {
+// Commit stores a received mail, and returns once it is in the database. After an error nothing is stored.
+// An envelope with no recipients is filled in from the mail's headers.
+func (in *Inbox) Commit(incoming *Incoming, envelope message.Envelope, session message.Session) (*message.Summary, error) {
+	head := incoming.Head
+	envelope.To = slices.Clone(envelope.To)
+	if len(envelope.To) == 0 {
 		envelope = head.Envelope(envelope.From)
 	}
 	if len(envelope.To) > MaxRecipients {
@@ -45,7 +62,7 @@ func (in *Inbox) Deliver(_ context.Context, envelope message.Envelope, session m
 		Envelope: envelope, User: session.User, Subject: head.Subject, MessageID: head.MessageID,
 		From: head.From, To: head.To, Cc: head.Cc, Bcc: head.Bcc, ReplyTo: head.ReplyTo,
 		Runs: match.RunMarkers(envelope.To, session.User, head), Tags: match.Tags(envelope, head),
-	}, session, spool)
+	}, session, incoming.spool)
 	if err != nil {
 		return nil, err
 	}

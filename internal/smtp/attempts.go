@@ -5,88 +5,88 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// refuse records that r is about to go out, so that a test which waits for these recipients can be told why.
-func (c *conn) refuse(r reply, to ...string) reply {
-	c.refusal = &r
-	c.record(r.code, r.line(), to)
-	return r
+// An attempt is a delivery that was refused or broke off. It is recorded so that a test which waits for that mail can
+// be told why none came.
+
+// refuse records a refusal for the given recipients. The caller sends the reply.
+func (s *session) refuse(r *reply, to ...string) {
+	s.lastRefusal = r
+	s.record(r.code, r.line(), message.Envelope{To: to})
 }
 
-// record stores an attempt. With a code, reason is a reply that the transcript does not have yet.
-func (c *conn) record(code int, reason string, to []string) {
-	attempt := message.Attempt{Envelope: message.Envelope{To: to}, Session: c.describe(), Code: code, Reason: reason}
-	attempt.Session.Transcript = c.transcript.String()
-	if code != 0 {
-		attempt.Session.Transcript += "S: " + reason + "\n"
-	}
-	if c.txn != nil {
-		attempt.Envelope.From, attempt.Runs = c.txn.envelope.From, c.txn.transfer.Runs()
-	} else if c.command.verb == "MAIL" {
-		attempt.Envelope.From = c.path.address
-	}
-	if err := c.server.box.RecordAttempt(context.WithoutCancel(c.ctx), attempt); err != nil {
-		c.server.log.Warn("SMTP attempt not recorded", "remote", c.session.Remote, "error", err)
-	}
+// refuseSender records a refusal of MAIL. The caller sends the reply.
+func (s *session) refuseSender(r *reply, from string) {
+	s.lastRefusal = r
+	s.record(r.code, r.line(), message.Envelope{From: from})
 }
 
-// describe returns the session as it stands, but for its transcript.
-func (c *conn) describe() message.Session {
-	session := c.session
-	session.Warnings = slices.Clone(c.warnings)
-	if c.txn != nil {
-		session.Warnings = append(session.Warnings, c.txn.warnings...)
-	}
-	return session
+// refuseAndClose records and sends a refusal to a sender whose further bytes cannot be told from commands.
+func (s *session) refuseAndClose(r *reply) {
+	s.refuse(r, s.recipients()...)
+	s.conn.writeReply(r)
+	s.endTransaction()
+	s.conn.endAfterLinger()
 }
 
-// abandon ends the open transaction, if there is one, without a mail.
-func (c *conn) abandon(reason string) {
-	defer c.endTransaction()
-	if to := c.recipients(); len(to) > 0 {
-		c.record(0, reason, to)
+// abort ends the open transaction, if there is one, without a mail.
+func (s *session) abort(reason string) {
+	defer s.endTransaction()
+	to := s.recipients()
+	if len(to) > 0 {
+		s.record(noReply, reason, message.Envelope{To: to})
 	}
 }
 
-// interrupt abandons the open transaction for a command that resets it.
-func (c *conn) interrupt(cmd command) {
-	c.refusal = nil
-	if c.txn != nil {
-		c.abandon(fmt.Sprintf("the sender sent %s %s", cmd.verb, c.txn.stage()))
+// resetBy aborts the open transaction for a command that resets it, such as RSET or EHLO.
+func (s *session) resetBy(verb string) {
+	s.lastRefusal = nil
+	if s.txn != nil {
+		s.abort(fmt.Sprintf("the sender sent %s %s", verb, s.txn.progress()))
 	}
 }
 
-// lose ends a connection that can no longer be read.
-func (c *conn) lose(err error) {
-	cause, farewell := "the sender hung up", ""
-	switch {
-	case errors.Is(err, errLineTooLong):
-		c.hangUp(replyLineTooLong)
+// onReadError ends a connection that can no longer be read.
+func (s *session) onReadError(err error) {
+	if errors.Is(err, errLineTooLong) {
+		s.refuseAndClose(replyLineTooLong)
 		return
+	}
+	var cause string
+	switch {
 	case !errors.Is(err, os.ErrDeadlineExceeded):
-	case c.ctx.Err() != nil:
-		cause, farewell = "catcher shut down", replyStopping.line()
+		cause = "the sender hung up"
+	case s.conn.serverStopping():
+		cause = "catcher shut down"
+		s.conn.writeReply(replyStopping)
 	default:
-		cause, farewell = fmt.Sprintf("the sender was silent for %s", c.server.opts.IdleTimeout), replyIdle.line()
+		cause = fmt.Sprintf("the sender was silent for %s", s.server.opts.IdleTimeout)
+		s.conn.writeReply(replyIdle)
 	}
-	if farewell != "" {
-		c.say(farewell)
+	if s.txn != nil {
+		s.abort(cause + " " + s.txn.progress())
 	}
-	if c.txn != nil {
-		c.abandon(cause + " " + c.txn.stage())
-	}
-	c.ended = true
+	s.conn.end()
 }
 
-// hangUp refuses a sender whose further bytes cannot be told from commands.
-func (c *conn) hangUp(r reply) {
-	c.say(c.refuse(r, c.recipients()...).line())
-	c.endTransaction()
-	c.wire.flush()
-	c.socket.linger()
-	c.ended = true
+// noReply is the code of an attempt that broke off, and so has no reply to quote.
+const noReply = 0
+
+// record stores an attempt. Unless code is noReply, reason is a reply that is about to be sent.
+// The open transaction, if there is one, supplies the envelope's sender.
+func (s *session) record(code int, reason string, envelope message.Envelope) {
+	attempt := message.Attempt{Envelope: envelope, Session: s.snapshot(), Code: code, Reason: reason}
+	if code != noReply {
+		attempt.Session.Transcript += serverPrefix + reason + "\n"
+	}
+	if s.txn != nil {
+		attempt.Envelope.From = s.txn.envelope.From
+		attempt.Runs = s.txn.transfer.Runs()
+	}
+	if err := s.server.box.RecordAttempt(context.WithoutCancel(s.conn.ctx), attempt); err != nil {
+		s.server.log.Warn("SMTP attempt not recorded", "remote", s.conn.remote, "error", err)
+	}
 }

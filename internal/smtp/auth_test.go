@@ -25,9 +25,9 @@ func TestAnyCredentialsPassAndStayHidden(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			d := start(t, setup{})
-			d.dial(t).play(ehlo, "250", tt.before+tt.secret, tt.codes, from+to+data+body+dot, "250 250 354 250")
-			session := d.onlyMail(t).session
+			srv := start(t, setup{})
+			srv.dial(t).play(ehlo, "250", tt.before+tt.secret, tt.codes, from+to+data+body+dot, "250 250 354 250")
+			session := srv.onlyMail(t).session
 			if session.User != tt.user || len(session.Warnings) > 0 {
 				t.Errorf("user = %q, want %q; warnings %q", session.User, tt.user, session.Warnings)
 			}
@@ -39,10 +39,10 @@ func TestAnyCredentialsPassAndStayHidden(t *testing.T) {
 }
 
 func TestRequiredCredentials(t *testing.T) {
-	d := start(t, setup{options: smtp.Options{Authenticate: func(user, password string) bool {
+	srv := start(t, setup{options: smtp.Options{Authenticate: func(user, password string) bool {
 		return user == "shop" && password == "secret"
 	}}})
-	c := d.dial(t)
+	c := srv.dial(t)
 	if offers := c.play(ehlo, "250"); !strings.Contains(offers, "\nAUTH PLAIN LOGIN\n") {
 		t.Errorf("EHLO offers %q", offers)
 	}
@@ -54,6 +54,6 @@ func TestRequiredCredentials(t *testing.T) {
 		"AUTH LOGIN\r\n"+b64("shop")+b64("secret"), "334 334 235",
 		from+to+data+body+dot, "250 250 354 250",
 	)
-	d.onlyMail(t)
-	d.wantAttempts(t, "504 : ", "501 : ", "535 : ", "530 : ", "530 buyer@example.com: 530 5.7.0 Send AUTH first")
+	srv.onlyMail(t)
+	srv.wantAttempts(t, "504 : ", "501 : ", "535 : ", "530 : ", "530 buyer@example.com: 530 5.7.0 Send AUTH first")
 }

@@ -19,57 +19,43 @@ type chunk struct {
 	last bool
 }
 
-func (k *chunk) Read(p []byte) (int, error) {
-	if k.left == 0 {
-		return 0, io.EOF
-	}
-	n, err := k.in.Read(p[:min(int64(len(p)), k.left)])
-	k.left -= int64(n)
-	if k.left == 0 {
-		return n, nil
-	}
-	return n, cutOff(err)
-}
-
-func (c *conn) openChunk(cmd command) (chunk, error) {
-	c.transcript.client(cmd.line)
+// openChunk parses a BDAT command and adds it to the transcript.
+func openChunk(conn *connection, cmd command) (chunk, error) {
+	conn.transcript.client(cmd.line)
 	number, marker := cutWord(cmd.arg)
 	size, err := strconv.ParseUint(number, 10, 63)
-	last := strings.EqualFold(marker, "LAST")
-	if err != nil || marker != "" && !last {
+	if err != nil {
 		return chunk{}, errBadBdat
 	}
-	c.transcript.content(int64(size))
-	return chunk{in: c.wire.in, left: int64(size), last: last}, nil
-}
-
-// onBdat handles a mail's first chunk. go-smtp is told DATA, because under BDAT it would deliver on a second goroutine
-// and take a hang-up inside the last chunk for its end.
-func (c *conn) onBdat(cmd command) {
-	first, err := c.openChunk(cmd)
-	switch {
-	case err != nil:
-		c.hangUp(replyBadBdat)
-	case len(c.recipients()) > 0:
-		chunks := &chunkReader{conn: c, chunk: first}
-		c.txn.content = &content{source: chunks, chunks: chunks, end: "the end of BDAT LAST", transcript: &c.transcript}
-		c.handUnheard("DATA\r\n")
-	case drain(&first):
-		c.refuseEarlyContent()
-	default:
-		c.hangUp(replyNeedRcpt)
+	last := strings.EqualFold(marker, "LAST")
+	if marker != "" && !last {
+		return chunk{}, errBadBdat
 	}
+	conn.transcript.content(int64(size))
+	return chunk{in: conn.buffer.in, left: int64(size), last: last}, nil
 }
 
-// chunkReader joins a mail's chunks, and answers each but the last.
+func (c *chunk) Read(p []byte) (int, error) {
+	if c.left == 0 {
+		return 0, io.EOF
+	}
+	n, err := c.in.Read(p[:min(int64(len(p)), c.left)])
+	c.left -= int64(n)
+	if c.left == 0 {
+		return n, nil
+	}
+	return n, noEOF(err)
+}
+
+// chunkReader joins a mail's chunks, and replies to each except the last.
 type chunkReader struct {
-	conn  *conn
+	conn  *connection
 	chunk chunk
 }
 
 func (r *chunkReader) Read(p []byte) (int, error) {
 	for r.chunk.left == 0 && !r.chunk.last {
-		r.conn.say("250 2.0.0 Chunk ok")
+		r.conn.writeReply(replyChunkOK)
 		if err := r.nextChunk(); err != nil {
 			return 0, err
 		}
@@ -78,19 +64,20 @@ func (r *chunkReader) Read(p []byte) (int, error) {
 }
 
 func (r *chunkReader) nextChunk() error {
-	for c := r.conn; ; {
-		cmd, err := c.readCommand()
-		switch {
-		case err != nil:
-			return cutOff(err)
-		case cmd.verb == "BDAT":
-			r.chunk, err = c.openChunk(cmd)
+	for {
+		cmd, err := r.conn.readCommand()
+		if err != nil {
+			return noEOF(err)
+		}
+		switch cmd.verb {
+		case "BDAT":
+			r.chunk, err = openChunk(r.conn, cmd)
 			return err
-		case cmd.verb == "NOOP":
-			c.transcript.client(cmd.line)
-			c.say("250 2.0.0 Ok")
+		case "NOOP":
+			r.conn.transcript.client(cmd.line)
+			r.conn.writeReply(replyOK)
 		default:
-			c.held = &cmd
+			r.conn.unread(cmd)
 			return errInterrupted
 		}
 	}

@@ -39,9 +39,9 @@ type client struct {
 }
 
 // connect opens a connection and leaves the greeting unread.
-func (d *door) connect(t *testing.T) *client {
+func (srv *testServer) connect(t *testing.T) *client {
 	t.Helper()
-	conn, err := net.Dial("tcp", d.address)
+	conn, err := net.Dial("tcp", srv.address)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,9 +50,9 @@ func (d *door) connect(t *testing.T) *client {
 	return &client{t, conn, textproto.NewConn(conn)}
 }
 
-func (d *door) dial(t *testing.T) *client {
+func (srv *testServer) dial(t *testing.T) *client {
 	t.Helper()
-	c := d.connect(t)
+	c := srv.connect(t)
 	c.play("", "220")
 	return c
 }

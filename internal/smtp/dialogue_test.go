@@ -114,13 +114,13 @@ func TestDialogues(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			d := start(t, setup{})
-			c := d.dial(t)
+			srv := start(t, setup{})
+			c := srv.dial(t)
 			c.play(tt.script...)
 			c.hangUp()
 
 			var mails, warnings []string
-			for _, m := range d.mails(t) {
+			for _, m := range srv.mails(t) {
 				mails = append(mails, fmt.Sprintf("%s > %s: %s", m.envelope.From, strings.Join(m.envelope.To, ","), m.raw))
 				warnings = append(warnings, m.session.Warnings...)
 			}
@@ -130,7 +130,7 @@ func TestDialogues(t *testing.T) {
 			if (len(warnings) > 0) != (tt.warning != "") || !strings.Contains(strings.Join(warnings, "\n"), tt.warning) {
 				t.Errorf("warnings = %q, want %q", warnings, tt.warning)
 			}
-			d.wantAttempts(t, tt.attempts...)
+			srv.wantAttempts(t, tt.attempts...)
 		})
 	}
 }
@@ -147,48 +147,48 @@ func TestMailTooLarge(t *testing.T) {
 		"pipelined chunks":   {from + to + bdat(full, "") + bdat(quit, "") + bdat(quit, " LAST"), "250 250 250 552 552"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := start(t, setup{maxSize: limit})
-			c := d.dial(t)
+			srv := start(t, setup{maxSize: limit})
+			c := srv.dial(t)
 			c.play(ehlo, "250")
 			if text := c.play(script...); !strings.Contains(text, "--max-size") {
 				t.Errorf("the refusal %q does not name the flag", text)
 			}
 			c.play("RSET\r\n"+from+to+data+full+dot+from+to+bdat(full, " LAST"), "250 250 250 354 250 250 250 250")
-			if mails := d.mails(t); len(mails) != 2 || mails[0].raw != full || mails[1].raw != full {
+			if mails := srv.mails(t); len(mails) != 2 || mails[0].raw != full || mails[1].raw != full {
 				t.Errorf("want only the two mails of exactly the limit, got %d", len(mails))
 			}
-			d.wantAttempts(t, "552 buyer@example.com: 552 5.3.4")
+			srv.wantAttempts(t, "552 buyer@example.com: 552 5.3.4")
 		})
 	}
 }
 
 func TestRecipientLimit(t *testing.T) {
-	d := start(t, setup{})
-	c := d.dial(t)
+	srv := start(t, setup{})
+	c := srv.dial(t)
 	c.play(ehlo+from, "250 250")
 	for i := range inbox.MaxRecipients {
 		c.play(fmt.Sprintf("RCPT TO:<reader%d@example.com>\r\n", i), "250")
 	}
 	c.play(to, "452", data+body+dot, "354 250")
 
-	m := d.onlyMail(t)
+	m := srv.onlyMail(t)
 	if len(m.envelope.To) != inbox.MaxRecipients || len(m.session.Warnings) != 1 {
 		t.Errorf("%d recipients, warnings %q", len(m.envelope.To), m.session.Warnings)
 	}
 	if got := m.session.Transcript; len(got) > 10_000 || strings.Count(got, "left out") != 1 || !strings.Contains(got, "C: MAIL") || !strings.Contains(got, "C: DATA") {
 		t.Errorf("want a short transcript with its start and end, got %s", got)
 	}
-	d.wantAttempts(t, "452 buyer@example.com: 452 4.5.3")
+	srv.wantAttempts(t, "452 buyer@example.com: 452 4.5.3")
 }
 
 func TestSessionHasTheOpeningAndItsOwnTransaction(t *testing.T) {
-	d := start(t, setup{})
-	c := d.dial(t)
+	srv := start(t, setup{})
+	c := srv.dial(t)
 	c.play("HELO app.example.com\r\nAUTH LOGIN\r\n"+b64("shop")+b64("secret"), "250 334 334 235")
 	c.play("MAIL FROM: first@example.com\r\n"+to+data+body+dot+"NOOP\r\n", "250 250 354 250 250")
 	queued := c.play(from+to+data+body+dot, "250 250 354 250")
 
-	m := d.mails(t)[1]
+	m := srv.mails(t)[1]
 	if !strings.HasSuffix(queued, "queued as "+m.id) {
 		t.Errorf("the reply %q does not end with the ID %s", queued, m.id)
 	}

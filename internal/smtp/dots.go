@@ -3,7 +3,6 @@ package smtp
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 )
 
@@ -11,7 +10,7 @@ import (
 // (RFC 5321 section 4.5.2).
 type dotReader struct {
 	in   *bufio.Reader
-	tail [2]byte // the last two bytes given out
+	tail [2]byte // the last two bytes returned
 	done bool
 }
 
@@ -24,7 +23,7 @@ func (r *dotReader) Read(p []byte) (n int, err error) {
 		// Until the end has been read, at least its own three bytes are still to come.
 		next, err := r.in.Peek(3)
 		if err != nil {
-			return n, cutOff(err)
+			return n, noEOF(err)
 		}
 		if r.tail[1] == '\n' && next[0] == '.' {
 			afterCRLF := r.tail[0] == '\r'
@@ -70,11 +69,3 @@ func (r *dotReader) copyToNextDot(p []byte) int {
 
 // skip drops bytes that are known to be buffered.
 func (r *dotReader) skip(n int) { _, _ = r.in.Discard(n) }
-
-// cutOff keeps the end of the connection from passing for the end of a mail.
-func cutOff(err error) error {
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}

@@ -27,21 +27,21 @@ func TestFaultOnARunThatOnlyTheHeaderNames(t *testing.T) {
 			{"421 closes", inbox.FaultRequest{Reply: 421}, "421", true, []string{"421 buyer@example.com: 421"}},
 		} {
 			t.Run(way.name+"/"+tt.name, func(t *testing.T) {
-				d := start(t, setup{})
+				srv := start(t, setup{})
 				tt.rule.Run, tt.rule.Times = "nightly", new(1)
-				d.addFault(t, tt.rule)
-				c := d.dial(t)
+				srv.addFault(t, tt.rule)
+				c := srv.dial(t)
 				c.play(envelope+data+other+dot, "250 250 250 354 250")
 				c.play(from+to+way.content, strings.TrimSpace("250 250 "+way.accepted+tt.code))
 				if tt.closes {
 					c.wantClosed()
-					c = d.dial(t)
+					c = srv.dial(t)
 					c.play(ehlo, "250")
 				}
-				d.wantAttempts(t, tt.attempts...)
+				srv.wantAttempts(t, tt.attempts...)
 				c.play(from+to+way.content+quit, "250 250 "+way.accepted+"250 221")
-				if got, want := len(d.mails(t)), 3-len(tt.attempts); got != want || len(d.box.Faults()) != 0 {
-					t.Errorf("%d mails and faults %v, want %d and none", got, d.box.Faults(), want)
+				if got, want := len(srv.mails(t)), 3-len(tt.attempts); got != want || len(srv.box.Faults()) != 0 {
+					t.Errorf("%d mails and faults %v, want %d and none", got, srv.box.Faults(), want)
 				}
 			})
 		}
@@ -51,9 +51,9 @@ func TestFaultOnARunThatOnlyTheHeaderNames(t *testing.T) {
 func TestTimesCountsDeliveries(t *testing.T) {
 	const three = "RCPT TO:<a+run-r@example.com>\r\nRCPT TO:<b+run-r@example.com>\r\nRCPT TO:<c@example.org>\r\n"
 	for _, tt := range []struct {
-		name         string
-		rule         inbox.FaultRequest
-		mail, struck string
+		name        string
+		rule        inbox.FaultRequest
+		mail, codes string
 	}{
 		{"domain", inbox.FaultRequest{To: "*@example.com", Reply: 451}, body, "451 451 250 354 250"},
 		{"run", inbox.FaultRequest{Run: "r", Reply: 451}, body, "451 451 250 354 250"},
@@ -61,15 +61,15 @@ func TestTimesCountsDeliveries(t *testing.T) {
 		{"delay", inbox.FaultRequest{Run: "r", DelayMs: 1}, "X-Run-Id: r\r\n\r\n", "250 250 250 354 250"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			d := start(t, setup{})
+			srv := start(t, setup{})
 			tt.rule.Times = new(2)
-			d.addFault(t, tt.rule)
-			c, delivery := d.dial(t), from+three+data+tt.mail+dot
-			c.play(ehlo+delivery, "250 250 "+tt.struck)
-			if rules := d.box.Faults(); len(rules) != 1 || rules[0].Hits != 1 {
+			srv.addFault(t, tt.rule)
+			c, delivery := srv.dial(t), from+three+data+tt.mail+dot
+			c.play(ehlo+delivery, "250 250 "+tt.codes)
+			if rules := srv.box.Faults(); len(rules) != 1 || rules[0].Hits != 1 {
 				t.Fatalf("after one delivery, faults = %+v, want one with one hit", rules)
 			}
-			c.play(delivery, "250 "+tt.struck)
+			c.play(delivery, "250 "+tt.codes)
 			c.play(delivery, "250 250 250 250 354 250")
 		})
 	}

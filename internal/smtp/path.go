@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/mail"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,56 +13,84 @@ import (
 
 const (
 	maxAddress = 2000
-	// What every server must take (RFC 5321 section 4.5.3.1).
+	// What every server must accept (RFC 5321 section 4.5.3.1).
 	portableLocalPart = 64
 	portableAddress   = 254
 )
 
 // pathSyntax is what differs between MAIL and RCPT.
 type pathSyntax struct {
-	verb, keyword string
-	mayBeEmpty    bool
-	parameters    []string
+	verb       string
+	keyword    string
+	mayBeEmpty bool
+	parameters []string
 }
 
 var (
-	mailSyntax = pathSyntax{"MAIL", "FROM", true, []string{"SIZE", "BODY", "SMTPUTF8", "AUTH", "RET", "ENVID", "REQUIRETLS"}}
-	rcptSyntax = pathSyntax{"RCPT", "TO", false, []string{"NOTIFY", "ORCPT"}}
+	mailSyntax = &pathSyntax{
+		verb:       "MAIL",
+		keyword:    "FROM",
+		mayBeEmpty: true,
+		parameters: []string{"SIZE", "BODY", "SMTPUTF8", "AUTH", "RET", "ENVID", "REQUIRETLS"},
+	}
+	rcptSyntax = &pathSyntax{verb: "RCPT", keyword: "TO", parameters: []string{"NOTIFY", "ORCPT"}}
 )
 
 // path is the argument of MAIL or RCPT.
 type path struct {
-	address  string // printable, even beside an error
-	size     int64
-	utf8     bool
-	warnings warnings
-	err      error // why it cannot be accepted
+	syntax     *pathSyntax
+	rawAddress string // byte for byte as sent
+	address    string // rawAddress made printable; set even if err is
+	parameters []parameter
+	simpleForm bool // go-smtp can find the address: after the colon, bare or in one pair of brackets
+	warnings   warnings
+	err        error // why the command must be refused
 }
 
-// parsePath reads whatever names an address, and warns where RFC 5321 section 4.1.2 would not have it.
-func parsePath(syntax pathSyntax, arg string) path {
-	var p path
+// parsePath accepts anything that names an address, and warns about what RFC 5321 section 4.1.2 does not allow.
+func parsePath(syntax *pathSyntax, arg string) path {
+	p := path{syntax: syntax}
 	if len(arg) < len(syntax.keyword) || !strings.EqualFold(arg[:len(syntax.keyword)], syntax.keyword) {
 		p.err = fmt.Errorf("want %s %s:<address>", syntax.verb, syntax.keyword)
 		return p
 	}
 	arg = arg[len(syntax.keyword):]
 	address, parameters := cutAddress(strings.TrimLeft(arg, ": \t"))
-	if written := strings.TrimRight(arg[:len(arg)-len(parameters)], " \t"); written != ":<"+address+">" {
-		command := syntax.verb + " " + syntax.keyword
-		p.warnings.add(fmt.Sprintf("The command %q should read %q.",
-			printable(command+written, maxName), printable(command+":<"+address+">", maxName)))
-	}
-	p.setAddress(syntax, address)
-	p.setParameters(syntax, parameters)
+
+	written := strings.TrimRight(strings.TrimSuffix(arg, parameters), " \t")
+	p.checkForm(written, address)
+	p.setAddress(address)
+	p.setParameters(parameters)
 	return p
+}
+
+// checkForm compares what was written between the keyword and the parameters with the standard form.
+func (p *path) checkForm(written, address string) {
+	bracketed := "<" + address + ">"
+	if written == ":"+bracketed {
+		p.simpleForm = true
+		return
+	}
+	afterColon, hasColon := strings.CutPrefix(written, ":")
+	afterColon = strings.TrimSpace(afterColon)
+	isBare := afterColon == address && strings.Contains(address, "@")
+	p.simpleForm = hasColon && (isBare || afterColon == bracketed)
+
+	start := p.syntax.verb + " " + p.syntax.keyword
+	sent := printable(start+written, maxName)
+	standard := printable(start+":"+bracketed, maxName)
+	p.warnings.addf("The command %q should read %q.", sent, standard)
 }
 
 // cutAddress finds the address in s, in the innermost brackets if there are any, and returns what follows it.
 func cutAddress(s string) (address, rest string) {
 	open := indexUnquoted(s, "<")
-	// A bracket may belong to a parameter, as in AUTH=<>. A display name ends in "?=" if it is an encoded word.
-	if open < 0 || strings.HasSuffix(s[:open], "=") && !strings.HasSuffix(s[:open], "?=") {
+	if open < 0 {
+		return cutBareAddress(s)
+	}
+	// The bracket may belong to a parameter, as in AUTH=<>. But a display name that is an encoded word ends in "?=".
+	before := s[:open]
+	if strings.HasSuffix(before, "=") && !strings.HasSuffix(before, "?=") {
 		return cutBareAddress(s)
 	}
 	s = s[open+1:]
@@ -110,13 +136,17 @@ func indexUnquoted(s, chars string) int {
 	return -1
 }
 
-func (p *path) setAddress(syntax pathSyntax, address string) {
-	if route, mailbox, ok := strings.Cut(address, ":"); ok && strings.HasPrefix(route, "@") {
-		address = mailbox // RFC 5321 section 4.1.1.3: a source route is ignored
+func (p *path) setAddress(address string) {
+	route, mailbox, hasColon := strings.Cut(address, ":")
+	if hasColon && strings.HasPrefix(route, "@") {
+		address = mailbox                                             // RFC 5321 section 4.1.1.3: a source route is ignored
+		p.simpleForm = p.simpleForm && strings.Contains(address, "@") // go-smtp requires a domain after a route
 	}
+	p.rawAddress = address
 	p.address = printable(address, maxAddress)
 	switch {
-	case address == "" && syntax.mayBeEmpty:
+	case address == "" && p.syntax.mayBeEmpty:
+		// the null sender
 	case address == "":
 		p.err = errors.New("the address is empty")
 	case len(address) > maxAddress:
@@ -125,12 +155,12 @@ func (p *path) setAddress(syntax pathSyntax, address string) {
 		p.err = errors.New("the address holds a control character")
 	default:
 		if flaw := addressFlaw(address); flaw != "" {
-			p.warnings.add(fmt.Sprintf("The address %q %s.", p.address, flaw))
+			p.warnings.addf("The address %q %s.", p.address, flaw)
 		}
 	}
 }
 
-// addressFlaw says what a real server might hold against an address, if anything.
+// addressFlaw returns why a real server might refuse an address, or "".
 func addressFlaw(address string) string {
 	local, _ := message.SplitAddress(address)
 	switch {
@@ -146,26 +176,19 @@ func addressFlaw(address string) string {
 		return fmt.Sprintf("is longer than %d bytes", portableAddress)
 	}
 	// net/mail does not know the tag of an IPv6 literal (RFC 5321 section 4.1.3).
-	if _, err := mail.ParseAddress("<" + strings.Replace(address, "@[IPv6:", "@[", 1) + ">"); err != nil {
+	untagged := strings.Replace(address, "@[IPv6:", "@[", 1)
+	if _, err := mail.ParseAddress("<" + untagged + ">"); err != nil {
 		return "is malformed"
 	}
 	return ""
 }
 
-func (p *path) setParameters(syntax pathSyntax, parameters string) {
-	for parameter := range strings.FieldsSeq(parameters) {
-		name, value, _ := strings.Cut(parameter, "=")
-		name = strings.ToUpper(name)
-		understood := slices.Contains(syntax.parameters, name)
-		switch name {
-		case "SMTPUTF8":
-			p.utf8 = true
-		case "SIZE":
-			size, err := strconv.ParseUint(value, 10, 63) // out of range gives the largest
-			p.size, understood = int64(size), understood && err == nil
-		}
-		if !understood {
-			p.warnings.add(fmt.Sprintf("%s had the unknown or malformed parameter %q.", syntax.verb, printable(parameter, maxName)))
+func (p *path) setParameters(text string) {
+	p.parameters = parseParameters(text)
+	for _, parameter := range p.parameters {
+		if !parameter.isUnderstood(p.syntax) {
+			sent := printable(parameter.text, maxName)
+			p.warnings.addf("%s had the unknown or malformed parameter %q.", p.syntax.verb, sent)
 		}
 	}
 }

@@ -1,8 +1,14 @@
-// Package smtp is the door that mail comes in by.
+// Package smtp receives mail over SMTP.
 //
-// go-smtp accepts connections, greets, negotiates EHLO and AUTH, and calls the session in transaction.go and
-// deliver.go. It is stricter and slower than a catcher may be, so it never touches a socket: it talks to a conn, which
-// hands it one tidied command at a time, and which reads addresses and content and runs TLS by itself.
+// Each sender's bytes pass through these layers, on one goroutine:
+//
+//	socket      deadlines and shutdown
+//	connection  TLS, buffering and the transcript
+//	lineFilter  the net.Conn that go-smtp sees; it rewrites the lines that go-smtp would refuse or alter
+//	go-smtp     the greeting, EHLO, the AUTH exchange, and parsing MAIL and RCPT
+//	session     go-smtp's Session; it accepts or refuses, applies faults, and stores the mail or the attempt
+//
+// The session reads a mail's content straight from the connection; see session.Data.
 package smtp
 
 import (
@@ -24,9 +30,9 @@ import (
 type Options struct {
 	// Hostname is the name in the greeting; "catcher" if empty.
 	Hostname string
-	// Authenticate, if set, must pass a sender's credentials before MAIL. If nil, any credentials pass, and so do none.
+	// Authenticate, if set, must accept a sender's credentials before MAIL. If nil, AUTH is optional and always passes.
 	Authenticate func(user, password string) bool
-	// IdleTimeout ends a connection that has neither sent nor taken a byte for this long; 10 minutes if zero.
+	// IdleTimeout ends a connection that has neither sent nor received a byte for this long; 10 minutes if zero.
 	IdleTimeout time.Duration
 }
 
@@ -40,7 +46,7 @@ const (
 	ImplicitTLS                 // from the first byte
 )
 
-// Security is one listener's use of TLS. Every mode but Plain needs a configuration with a certificate.
+// Security is one listener's use of TLS. Every mode except Plain needs a configuration with a certificate.
 type Security struct {
 	TLS  *tls.Config
 	Mode Mode
@@ -48,22 +54,23 @@ type Security struct {
 
 func (s Security) offersStartTLS() bool { return s.Mode == OfferStartTLS || s.Mode == RequireStartTLS }
 
-// Server delivers what senders send to an inbox.
+// Server receives mail and stores it.
 type Server struct {
-	box  *inbox.Inbox
-	opts Options
-	log  *slog.Logger
+	box     *inbox.Inbox
+	maxSize int64
+	opts    Options
+	log     *slog.Logger
 }
 
-// New returns a server that delivers to box.
+// New returns a server that stores mail in box.
 func New(box *inbox.Inbox, opts Options, log *slog.Logger) *Server {
 	opts.Hostname = cmp.Or(opts.Hostname, "catcher")
 	opts.IdleTimeout = cmp.Or(opts.IdleTimeout, 10*time.Minute)
-	return &Server{box: box, opts: opts, log: log}
+	return &Server{box: box, maxSize: box.MaxSize(), opts: opts, log: log}
 }
 
-// Serve takes mail on l until ctx ends. Then it closes l, sends idle connections 421, gives open transactions a second
-// to finish, and returns nil once every connection is gone. It may run for several listeners at once.
+// Serve accepts mail on l until ctx ends. Then it closes l, sends 421 to idle connections, allows open transactions a
+// second to finish, and returns nil once every connection is closed. It may run for several listeners at once.
 func (s *Server) Serve(ctx context.Context, l net.Listener, sec Security) error {
 	defer l.Close()
 	if sec.Mode != Plain && sec.TLS == nil {
@@ -72,33 +79,45 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, sec Security) error 
 	serving, stop := context.WithCancel(ctx)
 	context.AfterFunc(serving, func() { l.Close() })
 
-	engine := s.engine(sec)
-	err := engine.Serve(listener{l, func(raw net.Conn) net.Conn { return newConn(serving, s, sec, raw) }})
+	server := s.newGoSMTPServer(sec)
+	wrap := func(raw net.Conn) net.Conn { return s.newLineFilter(serving, raw, sec) }
+	err := server.Serve(listener{Listener: l, wrap: wrap})
 	stop()
-	_ = engine.Shutdown(context.Background()) // waits for the connections; its only error is that l is closed already
+	_ = server.Shutdown(context.Background()) // waits for the connections; its only error is that l is closed already
 	if ctx.Err() != nil {
 		return nil
 	}
 	return fmt.Errorf("accept SMTP connections on %s: %w", l.Addr(), err)
 }
 
-func (s *Server) engine(sec Security) *gosmtp.Server {
-	engine := gosmtp.NewServer(gosmtp.BackendFunc(func(c *gosmtp.Conn) (gosmtp.Session, error) {
-		return c.Conn().(*conn), nil
+func (s *Server) newGoSMTPServer(sec Security) *gosmtp.Server {
+	server := gosmtp.NewServer(gosmtp.BackendFunc(func(c *gosmtp.Conn) (gosmtp.Session, error) {
+		// go-smtp asks for the session at EHLO, but attempts are recorded before that, so it exists already.
+		return c.Conn().(*lineFilter).session, nil
 	}))
-	engine.Domain = s.opts.Hostname
-	engine.ErrorLog = slog.NewLogLogger(s.log.Handler(), slog.LevelError)
-	engine.MaxLineLength = 0 // wire enforces it
-	engine.AllowInsecureAuth = true
+	server.Domain = s.opts.Hostname
+	server.ErrorLog = slog.NewLogLogger(s.log.Handler(), slog.LevelError)
+	server.EnableSMTPUTF8 = true
+	server.EnableDSN = true
+	server.EnableREQUIRETLS = true  // accepts the parameter; EHLO does not offer it
+	server.AllowInsecureAuth = true // TLS is below the line filter, so go-smtp never sees it
+	server.MaxLineLength = 0        // buffer.readLine has the limit
 
-	// These only shape the reply to EHLO: go-smtp sees no parameter, no content and no STARTTLS.
-	engine.MaxMessageBytes = s.box.MaxSize()
-	engine.EnableSMTPUTF8 = true
-	engine.EnableDSN = true
+	// With a limit, go-smtp would refuse a large SIZE at MAIL, before we know which test is waiting for the mail.
+	// The session refuses it at RCPT, and the line filter adds the limit to the reply to EHLO.
+	server.MaxMessageBytes = 0
+
 	if sec.offersStartTLS() {
-		engine.TLSConfig = sec.TLS
+		server.TLSConfig = sec.TLS // makes EHLO offer STARTTLS, which the line filter handles
 	}
-	return engine
+	return server
+}
+
+// newLineFilter builds the layers for one sender.
+func (s *Server) newLineFilter(ctx context.Context, raw net.Conn, sec Security) *lineFilter {
+	socket := &socket{Conn: raw, idleTimeout: s.opts.IdleTimeout, onFirstBytes: s.box.SenderConnected}
+	conn := newConnection(ctx, socket, sec)
+	return &lineFilter{Conn: raw, conn: conn, session: &session{server: s, conn: conn}}
 }
 
 // listener wraps each connection that it accepts.

@@ -34,108 +34,108 @@ func TestFaults(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			d := start(t, setup{})
+			srv := start(t, setup{})
 			tt.rule.To = "buyer@example.com"
-			d.addFault(t, tt.rule)
-			c := d.dial(t)
+			srv.addFault(t, tt.rule)
+			c := srv.dial(t)
 			c.play(ehlo+from+reader+to+data+body+dot+quit, "250 250 250 "+tt.codes)
 			c.wantClosed()
 			var stored []string
-			for _, m := range d.mails(t) {
+			for _, m := range srv.mails(t) {
 				stored = append(stored, m.envelope.To...)
 			}
 			if got := strings.Join(stored, ","); got != tt.stored {
 				t.Errorf("stored for %q, want %q", got, tt.stored)
 			}
-			d.wantAttempts(t, tt.attempts...)
+			srv.wantAttempts(t, tt.attempts...)
 		})
 	}
 }
 
 func TestStop(t *testing.T) {
-	d := start(t, setup{})
-	d.addFault(t, inbox.FaultRequest{To: "late@example.com", DelayMs: 300_000})
-	idle, finishing, stalled, delayed := d.dial(t), d.dial(t), d.dial(t), d.dial(t)
+	srv := start(t, setup{})
+	srv.addFault(t, inbox.FaultRequest{To: "late@example.com", DelayMs: 300_000})
+	idle, finishing, stalled, delayed := srv.dial(t), srv.dial(t), srv.dial(t), srv.dial(t)
 	finishing.play(envelope+data, "250 250 250 354")
 	stalled.play(envelope+data+"abc", "250 250 250 354")
 	delayed.play(ehlo+from+"RCPT TO:<late@example.com>\r\n"+data+body+dot, "250 250")
 
-	d.cancel()
+	srv.cancel()
 	idle.play("", "421")
 	finishing.play(body+dot, "250 421")
 	delayed.play("", "250 354 250 421")
 	stalled.play("", "421")
-	must(t, d.served())
+	must(t, srv.served())
 	for _, c := range []*client{idle, finishing, stalled, delayed} {
 		c.wantClosed()
 	}
-	if mails := d.mails(t); len(mails) != 2 {
+	if mails := srv.mails(t); len(mails) != 2 {
 		t.Errorf("%d mails, want 2", len(mails))
 	}
-	d.wantAttempts(t, "0 buyer@example.com: catcher shut down after 3 bytes")
+	srv.wantAttempts(t, "0 buyer@example.com: catcher shut down after 3 bytes")
 }
 
 func TestSilentSenderIsClosed(t *testing.T) {
-	d := start(t, setup{options: smtp.Options{IdleTimeout: 500 * time.Millisecond}})
-	c := d.connect(t)
+	srv := start(t, setup{options: smtp.Options{IdleTimeout: 500 * time.Millisecond}})
+	c := srv.connect(t)
 	c.play(envelope+data+"abc", "220 250 250 250 354 421")
 	c.wantClosed()
-	d.wantAttempts(t, "0 buyer@example.com: the sender was silent for 500ms")
+	srv.wantAttempts(t, "0 buyer@example.com: the sender was silent for 500ms")
 }
 
 func TestStalledSendersHoldUpNobody(t *testing.T) {
-	d := start(t, setup{})
+	srv := start(t, setup{})
 	for range 50 {
-		d.dial(t).play(envelope+data+body, "250 250 250 354")
-		d.dial(t).play(envelope+bdat(body, ""), "250 250 250 250")
+		srv.dial(t).play(envelope+data+body, "250 250 250 354")
+		srv.dial(t).play(envelope+bdat(body, ""), "250 250 250 250")
 	}
-	d.dial(t).play(envelope+data+body+dot, "250 250 250 354 250")
-	d.onlyMail(t)
+	srv.dial(t).play(envelope+data+body+dot, "250 250 250 354 250")
+	srv.onlyMail(t)
 }
 
 func TestPanicCostsOneConnection(t *testing.T) {
-	d := start(t, setup{wantErrorLog: true, options: smtp.Options{Authenticate: func(user, _ string) bool {
+	srv := start(t, setup{wantErrorLog: true, options: smtp.Options{Authenticate: func(user, _ string) bool {
 		if user != "shop" {
 			panic("broken check")
 		}
 		return true
 	}}})
-	c := d.dial(t)
+	c := srv.dial(t)
 	c.play(ehlo+"AUTH PLAIN "+b64("\x00other\x00secret"), "250 421")
 	c.wantClosed()
-	d.dial(t).play(ehlo+"AUTH PLAIN "+b64("\x00shop\x00secret")+from+to+data+body+dot, "250 235 250 250 354 250")
+	srv.dial(t).play(ehlo+"AUTH PLAIN "+b64("\x00shop\x00secret")+from+to+data+body+dot, "250 235 250 250 354 250")
 }
 
 func TestPanicInAHandshakeCostsOneConnection(t *testing.T) {
 	broken := &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { panic("broken certificate") }}
-	d := start(t, setup{wantErrorLog: true, security: smtp.Security{Mode: smtp.OfferStartTLS, TLS: broken}})
-	c := d.dial(t)
+	srv := start(t, setup{wantErrorLog: true, security: smtp.Security{Mode: smtp.OfferStartTLS, TLS: broken}})
+	c := srv.dial(t)
 	c.play(ehlo+"STARTTLS\r\n", "250 220")
 	if err := tls.Client(c.conn, &tls.Config{ServerName: "localhost"}).Handshake(); !errors.Is(err, io.EOF) {
 		t.Errorf("handshake error = %v, want the end of the connection", err)
 	}
-	d.dial(t).play(envelope+data+body+dot, "250 250 250 354 250")
+	srv.dial(t).play(envelope+data+body+dot, "250 250 250 354 250")
 }
 
 func TestAWaitingTestIsToldHowTheTransactionStands(t *testing.T) {
-	d := start(t, setup{})
-	request := inbox.ClaimRequest{Spec: match.Spec{To: "buyer@example.com", After: d.box.Cursor()}, WaitMs: new(int64(0))}
+	srv := start(t, setup{})
+	request := inbox.ClaimRequest{Spec: match.Spec{To: "buyer@example.com", After: srv.box.Cursor()}, WaitMs: new(int64(0))}
 	wantVerdict := func(want string) {
 		t.Helper()
-		receipt, err := d.box.Claim(t.Context(), request)
+		receipt, err := srv.box.Claim(t.Context(), request)
 		must(t, err)
 		if string(receipt.Verdict) != want {
 			t.Errorf("verdict = %s, want %s", receipt.Verdict, want)
 		}
 	}
-	c := d.dial(t)
+	c := srv.dial(t)
 	c.play(envelope+data+body, "250 250 250 354")
 	wantVerdict("delivery_in_progress")
 	c.hangUp()
 	wantVerdict("smtp_rejected")
 
-	d.addFault(t, inbox.FaultRequest{To: "buyer@example.com", Reply: 451, Times: new(1)})
-	c = d.dial(t)
+	srv.addFault(t, inbox.FaultRequest{To: "buyer@example.com", Reply: 451, Times: new(1)})
+	c = srv.dial(t)
 	c.play(envelope, "250 250 451")
 	wantVerdict("smtp_rejected")
 	c.play(to+data+body+dot, "250 354 250")
@@ -145,8 +145,8 @@ func TestAWaitingTestIsToldHowTheTransactionStands(t *testing.T) {
 func TestStorageFailureIsTemporary(t *testing.T) {
 	box, closeStore := inboxtest.Open(t, filepath.Join(t.TempDir(), "mail.db"), inbox.Options{}, store.Retention{})
 	closeStore()
-	d := start(t, setup{box: box, wantErrorLog: true})
-	d.dial(t).play(envelope+data+body+dot+from+to+bdat(body, " LAST")+quit, "250 250 250 354 451 250 250 451 221")
+	srv := start(t, setup{box: box, wantErrorLog: true})
+	srv.dial(t).play(envelope+data+body+dot+from+to+bdat(body, " LAST")+quit, "250 250 250 354 451 250 250 451 221")
 }
 
 // FuzzCommands sends anything at all. The server must give only well-formed replies, log no error, and not hang.
@@ -155,10 +155,10 @@ func FuzzCommands(f *testing.F) {
 	f.Add(envelope + bdat("abc", "") + "NOOP\r\n" + bdat(body, " LAST") + "RSET\r\nSTARTTLS\r\n")
 	f.Add("AUTH LOGIN\r\n" + b64("shop") + "*\r\nAUTH XOAUTH2 =\r\nAUTH CRAM-MD5\r\n\r\nAUTH PLAIN " + b64("\x00a\x00b"))
 	f.Add("HELO\nMAIL FROM: \"a\" <<b>> SIZE=999\nRCPT TO:c\nMAIL FROM:<>\nVRFY a\nBDAT 1\n")
-	d := start(f, setup{maxSize: 100})
+	srv := start(f, setup{maxSize: 100})
 	wellFormed := regexp.MustCompile(`^([2-5]\d\d[ -][^\x00-\x1f]*\r\n)*$`)
 	f.Fuzz(func(t *testing.T, input string) {
-		c := d.dial(t)
+		c := srv.dial(t)
 		go func() {
 			_, _ = io.WriteString(c.conn, input) // the server may rightly hang up first
 			c.closeWrite()
@@ -167,7 +167,7 @@ func FuzzCommands(f *testing.F) {
 		if os.IsTimeout(err) || !wellFormed.Match(replies) {
 			t.Errorf("replies = %q, error %v", replies, err)
 		}
-		if line := d.log.Load(); line != nil {
+		if line := srv.log.Load(); line != nil {
 			t.Errorf("logged %v", line)
 		}
 	})

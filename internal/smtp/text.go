@@ -1,6 +1,7 @@
 package smtp
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,8 @@ func (w *warnings) add(texts ...string) {
 		}
 	}
 }
+
+func (w *warnings) addf(format string, args ...any) { w.add(fmt.Sprintf(format, args...)) }
 
 // printable makes the first limit bytes of a sender's text safe to store and show: control characters and bytes that
 // are not UTF-8 become U+FFFD.

@@ -12,8 +12,8 @@ import (
 	"github.com/catcher-mail/catcher/internal/smtp"
 )
 
-// startSecure starts a door with a generated certificate, and returns the settings of a client that trusts it.
-func startSecure(t *testing.T, mode smtp.Mode) (*door, *tls.Config) {
+// startSecure starts a server with a generated certificate, and returns the settings of a client that trusts it.
+func startSecure(t *testing.T, mode smtp.Mode) (*testServer, *tls.Config) {
 	t.Helper()
 	file, err := certificate.Generate(nil)
 	must(t, err)
@@ -29,8 +29,8 @@ func TestStandardLibraryClient(t *testing.T) {
 	const content = "Subject: Dots\r\n\r\n.\r\n..two\r\n"
 	for name, mode := range map[string]smtp.Mode{"plain": smtp.Plain, "offered": smtp.OfferStartTLS, "required": smtp.RequireStartTLS, "implicit": smtp.ImplicitTLS} {
 		t.Run(name, func(t *testing.T) {
-			d, trust := startSecure(t, mode)
-			raw := d.connect(t)
+			srv, trust := startSecure(t, mode)
+			raw := srv.connect(t)
 			if mode == smtp.ImplicitTLS {
 				raw.startTLS(trust)
 			}
@@ -55,36 +55,36 @@ func TestStandardLibraryClient(t *testing.T) {
 			must(t, w.Close())
 			must(t, c.Quit())
 
-			m := d.onlyMail(t)
+			m := srv.onlyMail(t)
 			if m.raw != content || m.session.User != "shop" || len(m.session.Warnings) > 0 || strings.HasPrefix(m.session.TLS, "TLS 1.3 TLS_") == (mode == smtp.Plain) {
 				t.Errorf("mail = %+v", m)
 			}
-			d.wantAttempts(t)
+			srv.wantAttempts(t)
 		})
 	}
 }
 
 func TestStartTLSForgetsWhatWasSaidInTheClear(t *testing.T) {
-	d, trust := startSecure(t, smtp.OfferStartTLS)
-	c := d.dial(t)
+	srv, trust := startSecure(t, smtp.OfferStartTLS)
+	c := srv.dial(t)
 	c.play(ehlo+"AUTH PLAIN "+b64("\x00clear\x00secret")+from+to, "250 235 250 250", "STARTTLS\r\n"+from, "220")
 	c.startTLS(trust)
 	c.play(to, "503", "STARTTLS\r\n", "503", ehlo+from+to+data+body+dot, "250 250 250 354 250")
 	c.play("AUTH PLAIN "+b64("\x00shop\x00secret")+from+to+data+body+dot, "235 250 250 354 250")
-	if mails := d.mails(t); mails[0].session.User != "" || mails[1].session.User != "shop" || len(mails[1].session.Warnings) > 0 {
+	if mails := srv.mails(t); mails[0].session.User != "" || mails[1].session.User != "shop" || len(mails[1].session.Warnings) > 0 {
 		t.Errorf("mails = %+v", mails)
 	}
-	d.wantAttempts(t, "0 buyer@example.com: the sender sent STARTTLS", "503 buyer@example.com", "503 : ")
+	srv.wantAttempts(t, "0 buyer@example.com: the sender sent STARTTLS", "503 buyer@example.com", "503 : ")
 }
 
 func TestRequiredStartTLS(t *testing.T) {
-	d, _ := startSecure(t, smtp.RequireStartTLS)
-	c := d.dial(t)
+	srv, _ := startSecure(t, smtp.RequireStartTLS)
+	c := srv.dial(t)
 	if offers := c.play(ehlo, "250"); strings.Contains(offers, "AUTH") {
 		t.Errorf("EHLO offers %q", offers)
 	}
 	c.play("AUTH LOGIN\r\n"+from+to, "530 530 530")
-	d.wantAttempts(t, "530 : ", "530 : ", "530 buyer@example.com: 530 5.7.0 Send STARTTLS first")
+	srv.wantAttempts(t, "530 : ", "530 : ", "530 buyer@example.com: 530 5.7.0 Send STARTTLS first")
 }
 
 func TestFailedHandshakeIsRecorded(t *testing.T) {
@@ -95,18 +95,18 @@ func TestFailedHandshakeIsRecorded(t *testing.T) {
 		{smtp.ImplicitTLS, "0 : the TLS handshake failed"},
 		{smtp.Plain, "0 : the sender began with TLS"},
 	} {
-		d, _ := startSecure(t, tt.mode)
-		probe := d.connect(t)
+		srv, _ := startSecure(t, tt.mode)
+		probe := srv.connect(t)
 		if tt.mode == smtp.Plain {
 			probe.play("", "220")
 		}
 		probe.hangUp()
 
-		c := d.connect(t)
+		c := srv.connect(t)
 		if tls.Client(c.conn, &tls.Config{ServerName: "localhost", RootCAs: x509.NewCertPool()}).Handshake() == nil {
 			t.Fatal("the handshake passed")
 		}
 		_, _ = io.Copy(io.Discard, c.conn) // until the server is done
-		d.wantAttempts(t, tt.want)
+		srv.wantAttempts(t, tt.want)
 	}
 }

@@ -7,11 +7,13 @@ import (
 )
 
 const (
-	hidden = "[credentials hidden]"
-	gap    = "[lines left out]\n"
+	clientPrefix      = "C: "
+	serverPrefix      = "S: "
+	hiddenCredentials = "[credentials hidden]"
+	omittedLines      = "[lines left out]\n"
 
 	maxTranscriptLine = 512
-	maxSection        = 8 << 10
+	maxSection        = 8 << 10 // bytes of the opening, and of the transaction
 )
 
 // transcript is the conversation that belongs to one mail: how the connection opened, then that mail's transaction.
@@ -20,10 +22,14 @@ type transcript struct {
 	opening int // where the transaction starts in text, or 0 while there is none
 }
 
-func (t *transcript) client(line string) { t.add("C: ", printable(line, maxTranscriptLine)) }
-func (t *transcript) server(line string) { t.add("S: ", line) }
-func (t *transcript) content(size int64) { t.add("C: ", "["+strconv.FormatInt(size, 10)+" bytes]") }
+func (t *transcript) client(line string) { t.add(clientPrefix, printable(line, maxTranscriptLine)) }
+func (t *transcript) server(line string) { t.add(serverPrefix, line) }
 func (t *transcript) String() string     { return string(t.text) }
+
+// content stands for a mail's content, of which only the size is kept.
+func (t *transcript) content(size int64) {
+	t.add(clientPrefix, "["+strconv.FormatInt(size, 10)+" bytes]")
+}
 
 // beginTransaction drops the previous transaction's lines.
 func (t *transcript) beginTransaction() {
@@ -31,22 +37,26 @@ func (t *transcript) beginTransaction() {
 	t.opening = len(t.text)
 }
 
-// resumeOpening does so too, and makes the next lines part of every later mail's transcript.
+// resumeOpening drops the previous transaction's lines, and makes the next ones part of every later mail's transcript.
 func (t *transcript) resumeOpening() {
 	if t.opening > 0 {
-		t.text, t.opening = t.text[:t.opening], 0
+		t.text = t.text[:t.opening]
+		t.opening = 0
 	}
 }
 
-func (t *transcript) add(speaker, line string) {
+func (t *transcript) add(prefix, line string) {
 	if t.text == nil {
 		t.text = make([]byte, 0, 1024) // enough for an ordinary mail
 	}
-	t.text = append(append(append(t.text, speaker...), line...), '\n')
+	t.text = append(t.text, prefix...)
+	t.text = append(t.text, line...)
+	t.text = append(t.text, '\n')
 	if len(t.text)-t.opening > maxSection {
-		// The start says who is sending, and the end how it went.
-		from, to := t.lineAfter(t.opening+maxSection/4), t.lineAfter(len(t.text)-maxSection/4)
-		t.text = slices.Replace(t.text, from, to, []byte(gap)...)
+		// Cut the middle: the start says who is sending, and the end how it went.
+		from := t.lineAfter(t.opening + maxSection/4)
+		to := t.lineAfter(len(t.text) - maxSection/4)
+		t.text = slices.Replace(t.text, from, to, []byte(omittedLines)...)
 	}
 }
 

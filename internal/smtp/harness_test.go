@@ -26,8 +26,8 @@ type setup struct {
 	wantErrorLog bool
 }
 
-// door is a running server with an inbox of its own.
-type door struct {
+// testServer is a running server with an inbox of its own.
+type testServer struct {
 	box     *inbox.Inbox
 	address string
 	cancel  func()
@@ -43,7 +43,7 @@ func (l *lastLine) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func start(t testing.TB, s setup) *door {
+func start(t testing.TB, s setup) *testServer {
 	t.Helper()
 	if s.box == nil {
 		s.box = inboxtest.NewWith(t, inbox.Options{MaxSize: s.maxSize})
@@ -52,17 +52,17 @@ func start(t testing.TB, s setup) *door {
 	must(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error, 1)
-	d := &door{box: s.box, address: l.Addr().String(), cancel: cancel, served: sync.OnceValue(func() error { return <-result })}
-	server := smtp.New(d.box, s.options, slog.New(slog.NewTextHandler(&d.log, nil)))
+	srv := &testServer{box: s.box, address: l.Addr().String(), cancel: cancel, served: sync.OnceValue(func() error { return <-result })}
+	server := smtp.New(srv.box, s.options, slog.New(slog.NewTextHandler(&srv.log, nil)))
 	go func() { result <- server.Serve(ctx, l, s.security) }()
 	t.Cleanup(func() {
 		cancel()
-		must(t, d.served())
-		if line := d.log.Load(); (line != nil) != s.wantErrorLog {
+		must(t, srv.served())
+		if line := srv.log.Load(); (line != nil) != s.wantErrorLog {
 			t.Errorf("the log ends with %v", line)
 		}
 	})
-	return d
+	return srv
 }
 
 func must(t testing.TB, err error) {
@@ -79,24 +79,24 @@ type storedMail struct {
 	raw      string
 }
 
-// mails gives all stored mail, oldest first.
-func (d *door) mails(t *testing.T) (mails []storedMail) {
+// mails returns all stored mail, oldest first.
+func (srv *testServer) mails(t *testing.T) (mails []storedMail) {
 	t.Helper()
-	page, err := d.box.List(t.Context(), match.Filter{}, inbox.ListOptions{Oldest: true, Bare: true})
+	page, err := srv.box.List(t.Context(), match.Filter{}, inbox.ListOptions{Oldest: true, Bare: true})
 	must(t, err)
 	for _, m := range page.Messages {
-		raw, err := d.box.Raw(m)
+		raw, err := srv.box.Raw(m)
 		must(t, err)
-		session, err := d.box.Session(m)
+		session, err := srv.box.Session(m)
 		must(t, err)
 		mails = append(mails, storedMail{m.ID, m.Envelope, session, string(raw)})
 	}
 	return mails
 }
 
-func (d *door) onlyMail(t *testing.T) storedMail {
+func (srv *testServer) onlyMail(t *testing.T) storedMail {
 	t.Helper()
-	mails := d.mails(t)
+	mails := srv.mails(t)
 	if len(mails) != 1 {
 		t.Fatalf("%d mails, want 1", len(mails))
 	}
@@ -104,9 +104,9 @@ func (d *door) onlyMail(t *testing.T) storedMail {
 }
 
 // wantAttempts compares the attempts, oldest first, with the starts of "code recipients: reason".
-func (d *door) wantAttempts(t *testing.T, want ...string) {
+func (srv *testServer) wantAttempts(t *testing.T, want ...string) {
 	t.Helper()
-	attempts, err := d.box.Attempts(100)
+	attempts, err := srv.box.Attempts(100)
 	must(t, err)
 	var got []string
 	for _, a := range slices.Backward(attempts) {
@@ -117,8 +117,8 @@ func (d *door) wantAttempts(t *testing.T, want ...string) {
 	}
 }
 
-func (d *door) addFault(t *testing.T, request inbox.FaultRequest) {
+func (srv *testServer) addFault(t *testing.T, request inbox.FaultRequest) {
 	t.Helper()
-	_, err := d.box.AddFault(request)
+	_, err := srv.box.AddFault(request)
 	must(t, err)
 }
