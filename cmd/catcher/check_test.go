@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/emersion/go-msgauth/dkim"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 const checkedHeader = "From: shop@example.com\r\nDate: Sat, 2 Jan 2027 10:00:00 +0000\r\nMessage-ID: <1@example.com>\r\nSubject: News\r\n"
@@ -66,7 +68,7 @@ func checkOffline(t *testing.T, mail string, flags ...string) shellResult {
 		t.Fatal(err)
 	}
 	var stdout, stderr strings.Builder
-	exit := run(&console{t.Context(), nil, &stdout, &stderr}, append([]string{"check", file}, flags...))
+	exit := run(&shell.Console{Ctx: t.Context(), Stdout: &stdout, Stderr: &stderr}, append([]string{"check", file}, flags...))
 	return shellResult{exit, stdout.String(), stderr.String()}
 }
 
@@ -145,7 +147,7 @@ func TestHostFlags(t *testing.T) {
 		"": "", "783": "", "*.example.com": "", "example.com/path": "", "user@example.com": "", "example.com:99999": "", "a b": "",
 	} {
 		var h host
-		if err := h.UnmarshalText([]byte(text)); (err != nil) != (want == "") || err == nil && h.withPort("783") != want {
+		if err := h.UnmarshalText([]byte(text)); (err != nil) != (want == "") || err == nil && h.withDefaultPort("783") != want {
 			t.Errorf("%q gave %+v, %v; want %q", text, h, err, want)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 // arrivals waits for count mails, and gives "subject recipients" for all that have come, oldest first.
@@ -137,7 +139,7 @@ func TestBadSettingsForPassingMailOnAreRefused(t *testing.T) {
 		{"whsec_", []string{"--webhook=http://127.0.0.1:1", "--webhook-secret=hunter2"}},
 	} {
 		var said strings.Builder
-		code := run(&console{ctx: t.Context(), stdout: io.Discard, stderr: &said}, append([]string{"--smtp=0", "--http=0", "--db=:memory:"}, tt.flags...))
+		code := run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: &said}, append([]string{"--smtp=0", "--http=0", "--db=:memory:"}, tt.flags...))
 		if code == 0 || !strings.Contains(said.String(), tt.says) || strings.Contains(said.String(), "hunter2") {
 			t.Errorf("%v: exit %d, %q; want %q and no secret", tt.flags, code, said.String(), tt.says)
 		}

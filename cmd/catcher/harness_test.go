@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 // catcher is the whole program, running in this process on its own ports and database.
@@ -28,18 +30,22 @@ func start(t *testing.T, flags ...string) *catcher {
 	t.Helper()
 	var parsed commands
 	args := append([]string{"--smtp=127.0.0.1:0", "--http=127.0.0.1:0", "--db=" + filepath.Join(t.TempDir(), "mail.db")}, flags...)
-	if _, err := parse(&parsed, &console{stdout: io.Discard, stderr: io.Discard}, args); err != nil {
+	if _, err := parse(&parsed, &shell.Console{Stdout: io.Discard, Stderr: io.Discard}, args); err != nil {
 		t.Fatal(err)
 	}
 	logs := &syncBuffer{}
-	s, err := open(&parsed.Serve, slog.New(slog.NewTextHandler(logs, nil)))
+	config, err := parsed.Serve.config()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := open(config, slog.New(slog.NewTextHandler(logs, nil)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() { done <- s.run(ctx) }()
-	c := &catcher{server: s, t: t, logs: logs, url: "http://" + s.bound("http").local() + string(parsed.Serve.BasePath)}
+	c := &catcher{server: s, t: t, logs: logs, url: "http://" + s.bound("http").local() + string(config.BasePath)}
 	c.stop = sync.OnceFunc(func() {
 		http.DefaultClient.CloseIdleConnections() // one that was dialled but never used would hold up the stop
 		cancel()

@@ -10,35 +10,47 @@ import (
 	"time"
 )
 
-// urlFile is how a health check in the same container finds a port that was set by a flag, which it cannot see.
-// /dev/shm can be written even where the root file system cannot.
-const urlFile = "/dev/shm/catcher-url"
+const (
+	// urlFile tells a health check in the same container where the server is, since it cannot see the server's flags.
+	// /dev/shm is writable even if the root file system is not.
+	urlFile = "/dev/shm/catcher-url"
 
-func leaveURL(url string) {
-	_ = os.WriteFile(urlFile, []byte(url), 0o644) // without it, the check goes by its own settings
+	healthTimeout   = 2500 * time.Millisecond
+	maxQuotedAnswer = 1000 // bytes
+)
+
+func writeURLFile(url string) {
+	_ = os.WriteFile(urlFile, []byte(url), 0o644) // without it, the check uses its own settings
 }
 
 type healthCommand struct {
-	HTTP address `default:"${host}:8025" help:"The server's --http."`
-
-	https bool
+	HTTP  address `default:"${host}:8025" help:"The server's --http."`
+	HTTPS bool    `name:"https" help:"The server's --https."`
 }
 
-func (h *healthCommand) Run() error {
-	url := scheme(h.https) + h.HTTP.local()
-	if left, err := os.ReadFile(urlFile); err == nil && inContainer() {
-		url = string(left)
-	}
-	// No proxy from the environment: the server is on this machine. Its certificate is for other names, and no secret is sent.
-	client := http.Client{Timeout: 2500 * time.Millisecond, Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
-	response, err := client.Get(url + "/healthz")
+func (cmd *healthCommand) Run() error {
+	url := cmd.serverURL() + "/healthz"
+	// The server is on this machine, so no proxy is used. Its certificate is for other names, and no secret is sent.
+	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	client := http.Client{Timeout: healthTimeout, Transport: transport}
+	response, err := client.Get(url)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		why, _ := io.ReadAll(io.LimitReader(response.Body, 1000))
-		return fmt.Errorf("%s/healthz answered %d: %s", url, response.StatusCode, strings.TrimSpace(string(why)))
+		body, _ := io.ReadAll(io.LimitReader(response.Body, maxQuotedAnswer))
+		return fmt.Errorf("%s answered %d: %s", url, response.StatusCode, strings.TrimSpace(string(body)))
 	}
 	return nil
+}
+
+func (cmd *healthCommand) serverURL() string {
+	if inContainer() {
+		url, err := os.ReadFile(urlFile)
+		if err == nil {
+			return string(url)
+		}
+	}
+	return localURL(cmd.HTTP, cmd.HTTPS)
 }

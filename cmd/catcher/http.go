@@ -8,70 +8,64 @@ import (
 	"sync"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/api"
-	"github.com/catcher-mail/catcher/internal/compat"
-	"github.com/catcher-mail/catcher/internal/guard"
 	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/mcp"
-	"github.com/catcher-mail/catcher/internal/metrics"
-	"github.com/catcher-mail/catcher/internal/web"
 )
 
-const shutdownGrace = time.Second
+const (
+	shutdownTimeout = time.Second
+	requestOverhead = 1 << 20 // how much larger than --max-size a request body may be
+)
 
-func (s *server) openHTTP() error {
-	return s.listen("http", s.settings.HTTP, s.serveHTTP)
-}
-
-// routes puts every HTTP door on one port.
-func (s *server) routes() http.Handler {
-	base := string(s.settings.BasePath)
-	mux := http.NewServeMux()
-	// A door is built when it is first used: most runs use few of them, and all would cost memory and time at the start.
-	mount := func(paths []string, build func() http.Handler) {
-		door := sync.OnceValue(build)
-		for _, path := range paths {
-			mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { door().ServeHTTP(w, r) })
+func serveHTTP(handler http.Handler, log *slog.Logger) serveFunc {
+	return func(ctx context.Context, listener net.Listener) error {
+		httpServer := &http.Server{
+			Handler:           handler,
+			BaseContext:       func(net.Listener) context.Context { return ctx }, // stopping ends waiting requests
+			ReadHeaderTimeout: 30 * time.Second,
+			WriteTimeout:      2*inbox.MaxWait + time.Minute, // an expectation may wait, then settle
+			IdleTimeout:       10 * time.Minute,
+			ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		}
+		served := make(chan error, 1)
+		go func() { served <- httpServer.Serve(listener) }()
+		select {
+		case err := <-served:
+			return err
+		case <-ctx.Done():
+			shutDown(httpServer)
+			<-served
+			return nil
 		}
 	}
-	mux.Handle("/healthz", api.Health(s.box))
-	mount(api.Paths, func() http.Handler {
-		return api.New(s.box, api.Options{BasePath: base, Version: version(), Certificate: s.certificate, Release: s.release})
-	})
-	mount(compat.Paths, func() http.Handler {
-		return compat.New(s.box, compat.Options{BasePath: base, Version: version(), Label: s.settings.peer.Label})
-	})
-	mount(mcp.Paths, func() http.Handler { return mcp.New(s.box, version()) })
-	mount(metrics.Paths, func() http.Handler { return metrics.New(s.box, &s.webhooks, &s.forwards) })
-	mount(web.Paths, s.inspector)
-	return mux
 }
 
-func (s *server) serveHTTP(ctx context.Context, listener net.Listener) error {
-	web := &http.Server{
-		Handler: guard.New(s.routes(), guard.Options{
-			AllowedHosts: s.settings.AllowedHosts, AllowedOrigins: s.settings.AllowedOrigins,
-			BasePath: string(s.settings.BasePath), Login: s.settings.Auth.check, OwnLogins: s.logins.routes,
-			MaxBody: s.box.MaxSize() + 1<<20,
-		}),
-		BaseContext:       func(net.Listener) context.Context { return ctx }, // so that stopping releases waiting requests
-		ReadHeaderTimeout: 30 * time.Second,
-		WriteTimeout:      2*inbox.MaxWait + time.Minute, // an expectation may wait, then settle
-		IdleTimeout:       10 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-	}
-	served := make(chan error, 1)
-	go func() { served <- web.Serve(listener) }()
-	select {
-	case err := <-served:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+// shutDown lets open requests finish, then disconnects the clients that are left.
+func shutDown(httpServer *http.Server) {
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
-	if web.Shutdown(grace) != nil {
-		_ = web.Close() // cuts off stalled readers; the listener is closed already
+	if err := httpServer.Shutdown(ctx); err != nil {
+		_ = httpServer.Close() // its only error is that the listener is closed already
 	}
-	<-served
-	return nil
+}
+
+func mount(mux *http.ServeMux, patterns []string, handler http.Handler) {
+	for _, pattern := range patterns {
+		mux.Handle(pattern, handler)
+	}
+}
+
+// lazyHandler builds a handler on its first request.
+func lazyHandler(build func() http.Handler) http.Handler {
+	handler := sync.OnceValue(build)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		handler().ServeHTTP(w, r)
+	})
+}
+
+// localURL returns the URL at which a program on this machine reaches an HTTP listener.
+func localURL(listener address, https bool) string {
+	if https {
+		return "https://" + listener.local()
+	}
+	return "http://" + listener.local()
 }

@@ -8,8 +8,8 @@ import (
 
 type mcpCommand struct{ shell.Connection }
 
-func (cmd *mcpCommand) Run(c *console) error {
+func (cmd *mcpCommand) Run(console *shell.Console) error {
 	return cmd.With(func(catcher *client.Client) error {
-		return mcp.Forward(c.ctx, catcher, version(), c.stdin, c.stdout)
+		return mcp.Forward(console.Ctx, catcher, version(), console.Stdin, console.Stdout)
 	})
 }

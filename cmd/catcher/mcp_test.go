@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 // agent is the SDK's own client.
@@ -38,7 +40,7 @@ func overStdio(t *testing.T, url string) sdk.Transport {
 	fromCommand, stdout := io.Pipe()
 	exit := make(chan int)
 	go func() {
-		exit <- run(&console{context.Background(), stdin, stdout, io.Discard}, []string{"mcp", "--url", url})
+		exit <- run(&shell.Console{Ctx: context.Background(), Stdin: stdin, Stdout: stdout, Stderr: io.Discard}, []string{"mcp", "--url", url})
 	}()
 	t.Cleanup(func() {
 		if code := <-exit; code != 0 {

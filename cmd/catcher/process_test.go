@@ -18,6 +18,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 // TestMain lets a test run this binary as the real program.
@@ -95,11 +97,11 @@ func TestAcceptedMailAndClaimsSurviveAKill(t *testing.T) {
 
 func TestABadStartSaysWhatToChangeInOneLine(t *testing.T) {
 	running := start(t)
-	notAFolder := filepath.Join(running.settings.DB, "mail.db")
+	notAFolder := filepath.Join(running.config.DB, "mail.db")
 	for says, flag := range map[string]string{
 		"another port with --smtp":   "--smtp=" + running.bound("smtp").local(),
 		"another port with --http":   "--http=" + running.bound("http").local(),
-		"another catcher is using":   "--db=" + running.settings.DB,
+		"another catcher is using":   "--db=" + running.config.DB,
 		"another file with --db":     "--db=" + notAFolder,
 		"is not an address":          "--smtp=localhost",
 		"is not a size":              "--max-size=big",
@@ -109,7 +111,7 @@ func TestABadStartSaysWhatToChangeInOneLine(t *testing.T) {
 		"unknown flag --max-mesages": "--max-mesages=5",
 	} {
 		var stderr bytes.Buffer
-		code := run(&console{t.Context(), nil, io.Discard, &stderr}, []string{"--smtp=0", "--http=0", "--db=:memory:", flag})
+		code := run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: &stderr}, []string{"--smtp=0", "--http=0", "--db=:memory:", flag})
 		if code == 0 || !strings.Contains(stderr.String(), says) || strings.Count(stderr.String(), "\n") != 1 || strings.Contains(stderr.String(), "secret") {
 			t.Errorf("%s: exit %d, %q", flag, code, stderr.String())
 		}
@@ -119,7 +121,7 @@ func TestABadStartSaysWhatToChangeInOneLine(t *testing.T) {
 func TestHealthCommand(t *testing.T) {
 	c := start(t, "--base-path=/mail", "--auth=a:b")
 	health := func() int {
-		return run(&console{t.Context(), nil, io.Discard, io.Discard}, []string{"health", "--http", c.bound("http").local()})
+		return run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: io.Discard}, []string{"health", "--http", c.bound("http").local()})
 	}
 	up := health()
 	if c.stop(); up != 0 || health() != 1 {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,10 +11,7 @@ import (
 func startPeer(t *testing.T) (peer *catcher, trust string) {
 	t.Helper()
 	peer = start(t, "--starttls=127.0.0.1:0", "--smtps=127.0.0.1:0")
-	file := filepath.Join(t.TempDir(), "peer.pem")
-	if err := os.WriteFile(file, peer.certificate, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file := fileWith(t, peer.call("GET /v1/certificate", nil).text)
 	return peer, "--relay-ca=" + file
 }
 

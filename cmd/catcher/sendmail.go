@@ -7,26 +7,27 @@ import (
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/sendmail"
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 type sendmailCommand struct {
 	Args []string `arg:"" optional:""`
 }
 
-func (command *sendmailCommand) Run(c *console) error {
+func (cmd *sendmailCommand) Run(console *shell.Console) error {
 	signal.Reset() // there is nothing to drain, and a read of stdin must not outlast Ctrl-C
 	server := "localhost:1025"
 	if value := os.Getenv("CATCHER_SMTP"); value != "" {
-		var at address
-		if err := at.UnmarshalText([]byte(value)); err != nil {
+		var smtpAddress address
+		if err := smtpAddress.UnmarshalText([]byte(value)); err != nil {
 			return err
 		}
-		server = at.local()
+		server = smtpAddress.local()
 	}
-	return sendmail.Run(command.Args, server, c.stdin, c.stdout)
+	return sendmail.Run(cmd.Args, server, console.Stdin, console.Stdout)
 }
 
-// arguments gives a process's arguments, with the command that a name such as sendmail or mhsendmail stands for.
+// arguments returns the arguments of the process. A binary named like sendmail or mhsendmail runs the sendmail command.
 func arguments(argv []string) []string {
 	if strings.Contains(strings.ToLower(filepath.Base(argv[0])), "sendmail") {
 		return append([]string{"sendmail"}, argv[1:]...)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 func TestSendmail(t *testing.T) {
@@ -35,7 +37,7 @@ func TestSendmail(t *testing.T) {
 			c.must(200, "DELETE /api/v1/messages", nil)
 			var said bytes.Buffer
 			argv := append([]string{"/usr/sbin/sendmail"}, strings.Fields(tt.args)...)
-			if code := run(&console{stdin: strings.NewReader(tt.stdin), stdout: &said, stderr: &said}, arguments(argv)); code != 0 {
+			if code := run(&shell.Console{Stdin: strings.NewReader(tt.stdin), Stdout: &said, Stderr: &said}, arguments(argv)); code != 0 {
 				t.Fatalf("exit %d: %s", code, &said)
 			}
 			envelope := c.must(200, "GET /v1/messages", nil)["messages"].([]any)[0].(object)["envelope"].(object)
@@ -64,7 +66,7 @@ func TestSendmailFailures(t *testing.T) {
 		{"busy@example.com", "Text", "451", 75},
 	} {
 		var said bytes.Buffer
-		code := run(&console{stdin: strings.NewReader(tt.stdin), stderr: &said}, []string{"sendmail", tt.arg})
+		code := run(&shell.Console{Stdin: strings.NewReader(tt.stdin), Stderr: &said}, []string{"sendmail", tt.arg})
 		if code != tt.code || !strings.Contains(said.String(), tt.says) {
 			t.Errorf("%s: exit %d, %q; want %d, %q", tt.arg, code, &said, tt.code, tt.says)
 		}

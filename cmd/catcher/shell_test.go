@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 type shellResult struct {
@@ -17,7 +19,7 @@ type shellResult struct {
 
 func (c *catcher) shell(stdin string, args ...string) shellResult {
 	var stdout, stderr strings.Builder
-	exit := run(&console{c.t.Context(), strings.NewReader(stdin), &stdout, &stderr}, append(args, "--url", c.url))
+	exit := run(&shell.Console{Ctx: c.t.Context(), Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr}, append(args, "--url", c.url))
 	return shellResult{exit, stdout.String(), stderr.String()}
 }
 
@@ -97,7 +99,7 @@ func TestShellExitCodes(t *testing.T) {
 
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	if exit := run(&console{interrupted, nil, &syncBuffer{}, &syncBuffer{}}, []string{"code", "--inbox", address, "--url", c.url}); exit != 130 {
+	if exit := run(&shell.Console{Ctx: interrupted, Stdout: &syncBuffer{}, Stderr: &syncBuffer{}}, []string{"code", "--inbox", address, "--url", c.url}); exit != 130 {
 		t.Errorf("exit = %d after an interrupt, want 130", exit)
 	}
 	c.stop()

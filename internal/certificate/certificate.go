@@ -1,4 +1,4 @@
-// Package certificate makes the self-signed certificate that catcher's TLS listeners use when given none.
+// Package certificate loads the certificate for a TLS listener, or generates a self-signed one.
 package certificate
 
 import (
@@ -22,7 +22,7 @@ const certificateBlock = "CERTIFICATE"
 // Generate returns a new certificate and its key as PEM. It is valid for ten years, for hosts (names or IP addresses),
 // for this machine and for the names that catcher usually has in a container network.
 //
-// It is no authority, so a client that trusts it trusts these names alone.
+// It is not a certificate authority, so a client that trusts it trusts only these names.
 func Generate(hosts []string) ([]byte, error) {
 	now := time.Now()
 	template := &x509.Certificate{
@@ -40,7 +40,7 @@ func Generate(hosts []string) ([]byte, error) {
 		}
 	}
 	if name, err := os.Hostname(); err == nil {
-		_ = addHost(template, name) // nobody asked for it, so an unusable one is just left out
+		_ = addHost(template, name) // it is optional, so an invalid one is left out
 	}
 
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -79,7 +79,7 @@ func addHost(template *x509.Certificate, host string) error {
 	return nil
 }
 
-// Public returns the certificates in a PEM file and nothing else: what is safe to hand to a client.
+// Public returns the certificates in a PEM file without its keys, so that a client may download them.
 func Public(file []byte) []byte {
 	var public []byte
 	for block, rest := pem.Decode(file); block != nil; block, rest = pem.Decode(rest) {

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -12,32 +11,49 @@ import (
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
-// checkHost stops DNS rebinding: a page whose own name is pointed at us passes every Origin check.
-func (o Options) checkHost(r *http.Request) *refusal.Error {
+// checkHost stops DNS rebinding: a page whose own name resolves to catcher's address passes every Origin check.
+func (g *guard) checkHost(r *http.Request) *refusal.Error {
 	host := hostname(r.Host)
-	if isPrivate(host) || slices.ContainsFunc(o.AllowedHosts, func(allowed string) bool { return covers(hostname(allowed), host) }) {
+	if isPrivate(host) {
 		return nil
 	}
+	for _, allowed := range g.AllowedHosts {
+		if matchesHost(hostname(allowed), host) {
+			return nil
+		}
+	}
 	return refusal.New(http.StatusForbidden, "host_not_allowed",
-		"catcher does not answer to the name %.200q. If it is yours, add it to --allowed-hosts (CATCHER_ALLOWED_HOSTS).", host)
+		"catcher does not answer to the name %.200q. "+
+			"If it is yours, add it to --allowed-hosts (CATCHER_ALLOWED_HOSTS).", host)
 }
 
+// hostname returns the name in lower case, without its port or a final dot.
 func hostname(hostport string) string {
-	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostport}).Hostname()), ".")
+	u := url.URL{Host: hostport}
+	return strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
 }
 
-// isPrivate reports whether no stranger can own the name.
+// isPrivate reports whether the host is an IP address, or a name that nobody can register.
 func isPrivate(host string) bool {
-	if _, err := netip.ParseAddr(host); err == nil || !strings.Contains(host, ".") || strings.HasSuffix(host, ".home.arpa") {
+	if _, err := netip.ParseAddr(host); err == nil {
 		return true
 	}
-	suffix, icann := publicsuffix.PublicSuffix(host)
-	return !icann && !strings.Contains(suffix, ".")
+	if !strings.Contains(host, ".") || strings.HasSuffix(host, ".home.arpa") {
+		return true
+	}
+	// A suffix that is not ICANN's is unlisted, such as "internal", or a company's, such as "github.io".
+	suffix, isICANN := publicsuffix.PublicSuffix(host)
+	return !isICANN && !strings.Contains(suffix, ".")
 }
 
-func covers(pattern, host string) bool {
-	if ending, wild := strings.CutPrefix(pattern, "*"); wild {
-		return ending == "" || ending[0] == '.' && strings.HasSuffix(host, ending)
+// matchesHost takes a pattern such as "mail.example.com", "*.example.com" or "*".
+func matchesHost(pattern, host string) bool {
+	switch {
+	case pattern == "*":
+		return true
+	case strings.HasPrefix(pattern, "*."):
+		return strings.HasSuffix(host, pattern[1:])
+	default:
+		return pattern == host
 	}
-	return pattern == host
 }

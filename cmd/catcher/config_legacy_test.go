@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"io"
 	"net/http"
-	"net/smtp"
 	"net/textproto"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"github.com/catcher-mail/catcher/internal/certificate"
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 func setenv(t *testing.T, variables ...string) {
@@ -40,13 +40,13 @@ func basic(login string) []string {
 	return []string{"Authorization", "Basic " + base64.StdEncoding.EncodeToString([]byte(login))}
 }
 
-func TestPeerSettingsBecomeOurs(t *testing.T) {
+func TestLegacySettingsFillTheConfig(t *testing.T) {
 	folder := t.TempDir()
-	httpAt := func(s *serveCommand) any { return string(s.HTTP) }
-	db := func(s *serveCommand) any { return s.DB }
+	httpAt := func(s *Config) any { return string(s.HTTP) }
+	db := func(s *Config) any { return s.DB }
 	for _, tt := range []struct {
 		variables, flags string
-		got              func(*serveCommand) any
+		got              func(*Config) any
 		want             any
 	}{
 		{"MP_UI_BIND_ADDR=[::]:9001", "", httpAt, "[::]:9001"},
@@ -55,16 +55,16 @@ func TestPeerSettingsBecomeOurs(t *testing.T) {
 		{"MP_UI_BIND_ADDR=:9001", "--http :9004 -l :9002", httpAt, ":9004"},
 		{"MH_UI_BIND_ADDR=:9005 MH_API_BIND_ADDR=:9006", "", httpAt, ":9006"},
 		{"", "-ui-bind-addr=:9007 -invite-jim -jim-accept 0.5", httpAt, ":9007"},
-		{"", "-smtp-bind-addr :9008", func(s *serveCommand) any { return string(s.SMTP) }, ":9008"},
-		{"MP_MAX_MESSAGES=5000", "", func(s *serveCommand) any { return int(s.MaxMessages) }, 5000},
-		{"MP_MAX_MESSAGES=5000", "--max 0", func(s *serveCommand) any { return int(s.MaxMessages) }, 0},
-		{"MP_MAX_AGE=7d", "", func(s *serveCommand) any { return time.Duration(s.MaxAge) }, 7 * 24 * time.Hour},
-		{"MP_MAX_MESSAGE_SIZE=2", "", func(s *serveCommand) any { return int(s.MaxSize) }, 2 << 20},
-		{"MP_MAX_MESSAGE_SIZE=0", "", func(s *serveCommand) any { return int(s.MaxSize) }, 1 << 30},
-		{"MH_UI_WEB_PATH=mail/", "", func(s *serveCommand) any { return string(s.BasePath) }, "/mail"},
-		{"MP_API_CORS=a.example.com,*", "", func(s *serveCommand) any { return strings.Join(s.AllowedOrigins, " ") }, "a.example.com *"},
-		{"MP_VERBOSE=Yes", "", func(s *serveCommand) any { return s.LogLevel.String() }, "DEBUG"},
-		{"MP_VERBOSE=false", "", func(s *serveCommand) any { return s.LogLevel.String() }, "INFO"},
+		{"", "-smtp-bind-addr :9008", func(s *Config) any { return string(s.SMTP) }, ":9008"},
+		{"MP_MAX_MESSAGES=5000", "", func(s *Config) any { return int(s.MaxMessages) }, 5000},
+		{"MP_MAX_MESSAGES=5000", "--max 0", func(s *Config) any { return int(s.MaxMessages) }, 0},
+		{"MP_MAX_AGE=7d", "", func(s *Config) any { return time.Duration(s.MaxAge) }, 7 * 24 * time.Hour},
+		{"MP_MAX_MESSAGE_SIZE=2", "", func(s *Config) any { return int(s.MaxSize) }, 2 << 20},
+		{"MP_MAX_MESSAGE_SIZE=0", "", func(s *Config) any { return int(s.MaxSize) }, 1 << 30},
+		{"MH_UI_WEB_PATH=mail/", "", func(s *Config) any { return string(s.BasePath) }, "/mail"},
+		{"MP_API_CORS=a.example.com,*", "", func(s *Config) any { return strings.Join(s.AllowedOrigins, " ") }, "a.example.com *"},
+		{"MP_VERBOSE=Yes", "", func(s *Config) any { return s.LogLevel.String() }, "DEBUG"},
+		{"MP_VERBOSE=false", "", func(s *Config) any { return s.LogLevel.String() }, "INFO"},
 		{"MP_DATA_FILE=/data/old.db MP_DATABASE=/data/mailpit.db", "", db, "/data/mailpit.catcher.db"},
 		{"", "-d " + folder, db, filepath.Join(folder, "catcher.db")},
 		{"MH_STORAGE=memory MH_MAILDIR_PATH=/maildir", "", db, ":memory:"},
@@ -73,17 +73,17 @@ func TestPeerSettingsBecomeOurs(t *testing.T) {
 		t.Run(tt.variables+" "+tt.flags, func(t *testing.T) {
 			setenv(t, strings.Fields(tt.variables)...)
 			var parsed commands
-			if _, err := parse(&parsed, &console{}, strings.Fields(tt.flags)); err != nil {
+			if _, err := parse(&parsed, &shell.Console{}, strings.Fields(tt.flags)); err != nil {
 				t.Fatal(err)
 			}
-			if got := tt.got(&parsed.Serve); got != tt.want {
+			if got := tt.got(&parsed.Serve.Config); got != tt.want {
 				t.Errorf("got %v, want %v", got, tt.want)
 			}
 		})
 	}
 }
 
-func TestUnsupportedPeerSettingsEarnOneWarning(t *testing.T) {
+func TestUnsupportedLegacySettingsCauseOneWarning(t *testing.T) {
 	setenv(t, "MP_SMTP_RELAY_PASSWORD=secret", "MP_ENABLE_CHAOS=false", "MP_SMTP_AUTH_ACCEPT_ANY=1", "MH_STORAGE=mongodb")
 	logs := start(t, "-invite-jim").logs.String()
 	if strings.Count(logs, "WARN") != 1 || !strings.Contains(logs, `names="-invite-jim MH_STORAGE MP_SMTP_RELAY_PASSWORD"`) || strings.Contains(logs, "secret") {
@@ -91,7 +91,7 @@ func TestUnsupportedPeerSettingsEarnOneWarning(t *testing.T) {
 	}
 }
 
-func TestPeerProtectionThatCannotBeGivenStopsTheStart(t *testing.T) {
+func TestLegacySecurityThatCannotBeSetUpStopsTheStart(t *testing.T) {
 	for _, variable := range []string{
 		"MP_UI_AUTH=secret", "MP_SMTP_AUTH=secret", "MP_POP3_AUTH=secret", "MP_SEND_API_AUTH=secret",
 		"MP_UI_AUTH_FILE=" + filepath.Join(t.TempDir(), "absent"), "MH_AUTH_FILE=" + fileWith(t, "# nobody\n"),
@@ -104,7 +104,7 @@ func TestPeerProtectionThatCannotBeGivenStopsTheStart(t *testing.T) {
 			var said bytes.Buffer
 			stopped, stop := context.WithCancel(t.Context())
 			stop() // so that a start which wrongly succeeds ends at once
-			code := run(&console{ctx: stopped, stderr: &said}, []string{"--smtp=0", "--http=0", "--db=:memory:"})
+			code := run(&shell.Console{Ctx: stopped, Stderr: &said}, []string{"--smtp=0", "--http=0", "--db=:memory:"})
 			if code == 0 || !strings.Contains(said.String(), name) || strings.Contains(said.String(), "secret") {
 				t.Errorf("exit %d: %s", code, &said)
 			}
@@ -112,7 +112,7 @@ func TestPeerProtectionThatCannotBeGivenStopsTheStart(t *testing.T) {
 	}
 }
 
-func TestPeerHTTPLogins(t *testing.T) {
+func TestLegacyHTTPLogins(t *testing.T) {
 	hash, _ := bcrypt.GenerateFromPassword([]byte("hashed"), bcrypt.MinCost)
 	users := fileWith(t, "# testers\r\nreader:"+string(hash)+"\r\nbuyer:{SHA}W6ph5Mm5Pz8GgiULbPgzG37mj9g=\r\n")
 	const list, send = "GET /api/v1/messages", "POST /api/v1/send"
@@ -147,7 +147,7 @@ func TestPeerHTTPLogins(t *testing.T) {
 
 var anyCertificate = &tls.Config{InsecureSkipVerify: true}
 
-func TestPeerSMTPProtection(t *testing.T) {
+func TestLegacySMTPSecurity(t *testing.T) {
 	both, err := certificate.Generate(nil)
 	if err != nil {
 		t.Fatal(err)
@@ -171,20 +171,7 @@ func TestPeerSMTPProtection(t *testing.T) {
 	} {
 		t.Run(tt.variables, func(t *testing.T) {
 			setenv(t, strings.Fields(tt.variables)...)
-			client, err := smtp.Dial(start(t).bound("smtp").local())
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer client.Close()
-			if tt.startTLS {
-				err = client.StartTLS(anyCertificate)
-			}
-			if err == nil && tt.password != "" {
-				err = client.Auth(smtp.PlainAuth("", "app", tt.password, "127.0.0.1"))
-			}
-			if err == nil {
-				err = client.Mail("app@example.com")
-			}
+			err := startMail(start(t).bound("smtp").local(), tt.startTLS, tt.password)
 			if (err == nil) != tt.accepted {
 				t.Errorf("%+v: %v", tt, err)
 			}
@@ -192,7 +179,7 @@ func TestPeerSMTPProtection(t *testing.T) {
 	}
 }
 
-func TestPeerTLSFromTheFirstByte(t *testing.T) {
+func TestLegacyTLSFromTheFirstByte(t *testing.T) {
 	setenv(t, "MP_SMTP_REQUIRE_TLS=true", "MH_HOSTNAME=mail.example.com", "MP_UI_TLS_CERT=sans:mail", "MP_UI_TLS_KEY=sans:mail", "MP_WEBROOT=/mail")
 	c := start(t)
 	conn, err := tls.Dial("tcp", c.bound("smtp").local(), anyCertificate)
@@ -207,7 +194,7 @@ func TestPeerTLSFromTheFirstByte(t *testing.T) {
 	c.must(http.StatusBadRequest, "GET /api/v1/messages", nil) // in the clear
 	setenv(t, "MP_UI_BIND_ADDR="+c.bound("http").local())
 	var said bytes.Buffer
-	if code := run(&console{stderr: &said}, []string{"readyz"}); code != 0 {
+	if code := run(&shell.Console{Stderr: &said}, []string{"readyz"}); code != 0 {
 		t.Errorf("readyz = %d: %s", code, &said)
 	}
 }
@@ -221,7 +208,7 @@ func TestViewWithADoubledSlashUnderAWebroot(t *testing.T) {
 	}
 }
 
-func TestPeerPOP3Login(t *testing.T) {
+func TestLegacyPOP3Login(t *testing.T) {
 	setenv(t, "MP_POP3_AUTH=reader@example.com:key", "MP_POP3_BIND_ADDR=127.0.0.1:0")
 	c := start(t)
 	c.send("Subject: Hi\n\nText", "buyer@example.com")
