@@ -57,7 +57,7 @@ func trimApostrophes(s string) string {
 
 func displayName(words []addressToken) string {
 	if len(words) == 1 {
-		return trimBlanks(decodeHeader(words[0].content(), ""))
+		return trimSpace(decodeHeader(words[0].content(), ""))
 	}
 	var name strings.Builder
 	for _, word := range words {
@@ -66,5 +66,5 @@ func displayName(words []addressToken) string {
 		}
 		name.WriteString(word.content())
 	}
-	return trimBlanks(decodeHeader(name.String(), ""))
+	return trimSpace(decodeHeader(name.String(), ""))
 }

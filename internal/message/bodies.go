@@ -71,7 +71,7 @@ func joinBodies(parts []*Part) string {
 		if p.ContentType == textPlain && strings.EqualFold(p.media.param("format"), "flowed") {
 			text = unflow(text, strings.EqualFold(p.media.param("delsp"), "yes"))
 		}
-		if len(parts) == 1 || trimBlanks(text) != "" {
+		if len(parts) == 1 || trimSpace(text) != "" {
 			texts = append(texts, text)
 		}
 	}

@@ -93,7 +93,7 @@ func copyFields(raw []byte, spans []fieldSpan) []Header {
 
 // unfold removes line breaks and keeps the white space after them (RFC 5322 section 2.2.3).
 func unfold(value string) string {
-	value = trimBlanks(value)
+	value = trimSpace(value)
 	if strings.IndexByte(value, '\n') < 0 {
 		return value
 	}

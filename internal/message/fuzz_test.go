@@ -1,6 +1,7 @@
 package message
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -24,13 +25,17 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		p := Parse(raw)
 		checkHead(t, p.Head)
+		if head := ReadHead(raw); !reflect.DeepEqual(head, p.Head) {
+			t.Errorf("ReadHead returns %+v, but Parse %+v", head, p.Head)
+		}
 		checkUTF8(t, append(p.Warnings, p.Text, p.HTML)...)
 		for part := range p.Root.All() {
 			checkUTF8(t, part.Filename, part.ContentID, part.Charset, part.Disposition, part.Encoding, part.Text())
 			if p.Part(part.ID) != part || part.Size() != len(part.Bytes()) || !isTypeName(part.ContentType) {
 				t.Errorf("part %s: type %q, size %d, %d bytes", part.ID, part.ContentType, part.Size(), len(part.Bytes()))
 			}
-			if source := string(part.RawHeader()) + string(part.Encoded()); !strings.Contains(string(withLineFeeds(raw)), source) {
+			source := string(part.RawHeader()) + string(part.Encoded())
+			if !strings.Contains(string(withLineFeeds(raw)), source) {
 				t.Errorf("part %s is %q, which the mail does not have", part.ID, source)
 			}
 		}

@@ -18,19 +18,15 @@ type Head struct {
 	MessageID            string // without angle brackets
 }
 
-// ReadHead reads the header at the start of raw, which need not be a whole mail. It keeps no reference to raw.
+// ReadHead reads a mail's header. raw may be only the mail's start: see HeadBytes. It keeps no reference to raw.
 func ReadHead(raw []byte) Head {
-	raw = withLineFeeds(raw)
-	headers := readFields(raw, maxMailFields).headers
-	return newHead(headers, "")
+	text := withLineFeeds(raw)
+	block := readFields(text, maxMailFields)
+	return newHead(block.headers, headerCharset(text, block))
 }
 
-// newHead decodes the fields in place. Raw 8-bit text that is not UTF-8 is read as charset or, given none, as the
-// charset that the fields declare.
+// newHead decodes the fields in place. Raw 8-bit text that is not UTF-8 is read as charset.
 func newHead(headers []Header, charset string) Head {
-	if charset == "" && !allPlain(headers) {
-		charset = parseMediaType(rawValue(headers, "Content-Type")).param("charset")
-	}
 	decodeFields(headers, charset)
 	head := Head{Headers: headers}
 	var from []Address
@@ -104,15 +100,6 @@ func decodeFields(headers []Header, charset string) {
 	for i := range headers {
 		headers[i].Value = decodeHeader(headers[i].Raw, charset)
 	}
-}
-
-func allPlain(headers []Header) bool {
-	for _, h := range headers {
-		if !isPlain(h.Raw) {
-			return false
-		}
-	}
-	return true
 }
 
 // bareID returns a Message-ID or Content-ID without its angle brackets and the comments around them.

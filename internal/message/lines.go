@@ -32,8 +32,8 @@ func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 func isSpace(c byte) bool { return isBlank(c) || c == '\r' || c == '\n' }
 
-// trimBlanks trims ASCII white space only, since the bytes of s may be in any charset.
-func trimBlanks(s string) string {
+// trimSpace trims ASCII white space only, since the bytes of s may be in any charset.
+func trimSpace(s string) string {
 	for s != "" && isSpace(s[0]) {
 		s = s[1:]
 	}

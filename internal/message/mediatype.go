@@ -32,9 +32,9 @@ func parseMediaType(s string) mediaType {
 		if !found {
 			break
 		}
-		key = trimBlanks(key)
+		key = trimSpace(key)
 		param := mediaParam{key: strings.ToLower(key[strings.LastIndexAny(key, "; \t,)")+1:])}
-		param.value, rest = cutParamValue(param.key, trimBlanks(after))
+		param.value, rest = cutParamValue(param.key, trimSpace(after))
 		media.params = append(media.params, param)
 	}
 	return media
@@ -52,7 +52,15 @@ func cutParamValue(key, s string) (value, rest string) {
 	if i := strings.IndexAny(value, " \t"); i > 0 && !strings.Contains(key, "name") && strings.ContainsAny(value[i:], "(=") {
 		value, rest = value[:i], s[i:]
 	}
-	return strings.TrimSuffix(trimBlanks(value), `"`), rest
+	return strings.TrimSuffix(trimSpace(value), `"`), rest
+}
+
+// boundary returns "" unless the type is a multipart that declares one.
+func (m mediaType) boundary() string {
+	if !strings.HasPrefix(m.name, "multipart/") || !isTypeName(m.name) {
+		return ""
+	}
+	return strings.TrimRight(m.param("boundary"), " \t")
 }
 
 // param returns the first value given for key. One that is spelled as in RFC 2231 wins, and comes back as UTF-8.

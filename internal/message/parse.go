@@ -16,26 +16,20 @@ type Parsed struct {
 // Parse reads what can be read of any mail, and names what is wrong with it in Warnings. The parts refer to raw,
 // which must not change while they are in use.
 func Parse(raw []byte) *Parsed {
+	text := withLineFeeds(raw)
+	block := readFields(text, maxMailFields)
+	head := newHead(block.headers, headerCharset(text, block))
+
 	var w warnings
-	sent := raw
-	raw = withLineFeeds(raw)
-	block := readFields(raw, maxMailFields)
-	root := newPart(block.headers)
-	root.ID, root.header, root.body = "1", raw[:block.bodyStart:block.bodyStart], raw[block.bodyStart:len(raw):len(raw)]
 	w.checkHeader(block)
-	if root.isMultipart() {
-		readTree(raw, root, &w)
-	}
-	if len(root.Children) > 0 {
-		root.ID = "0"
-	}
+	root := readTree(text, block, &w)
 	w.checkParts(root)
-	w.checkLines(sent, root)
+	w.checkLines(raw, root)
 
 	var found contents
 	found.add(root, nil)
 	return &Parsed{
-		Head:        newHead(block.headers, headerCharset(root)),
+		Head:        head,
 		Text:        joinBodies(found.text),
 		HTML:        joinBodies(found.html),
 		Root:        root,
@@ -69,14 +63,4 @@ func (p *Part) walk(yield func(*Part) bool) bool {
 		}
 	}
 	return true
-}
-
-// headerCharset returns the first charset that the mail declares.
-func headerCharset(root *Part) string {
-	for part := range root.All() {
-		if part.Charset != "" {
-			return part.Charset
-		}
-	}
-	return ""
 }

@@ -159,7 +159,8 @@ func TestLimits(t *testing.T) {
 		warning string
 	}{
 		{"deepest", nestedMail(50), 51, ""},
-		{"too deep", nestedMail(20_000), 51, "more than 50 MIME levels"},
+		{"too deep", nestedMail(51), 51, "more than 50 MIME levels"},
+		{"too deep for its size", nestedMail(20_000), 11, "too deeply for its size"},
 		{"deepest, never closed", bytes.SplitAfter(nestedMail(50), []byte("middle"))[0], 51, "no closing boundary"},
 		{"widest", wide(1000), 1001, ""},
 		{"too wide", wide(1001), 1001, "more than 1000 MIME parts"},

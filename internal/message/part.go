@@ -3,6 +3,7 @@ package message
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -31,31 +32,33 @@ type Part struct {
 	body   []byte
 }
 
-// readPart reads the header of a part within a multipart.
-func readPart(raw []byte) *Part {
-	block := readFields(raw, maxPartFields)
-	part := newPart(block.headers)
-	part.header = raw[:block.bodyStart:block.bodyStart]
+// readPart reads a part of a multipart.
+func readPart(source []byte) *Part {
+	part := newPart(source, readFields(source, maxPartFields))
 	decodeFields(part.Headers, part.Charset)
 	return part
 }
 
-// newPart describes a part by its header fields.
-func newPart(headers []Header) *Part {
+// newPart describes a part whose header block has been read.
+func newPart(source []byte, block fieldBlock) *Part {
+	headers := block.headers
 	media := parseMediaType(rawValue(headers, "Content-Type"))
 	disposition := parseMediaType(rawValue(headers, "Content-Disposition"))
 	charset := charsetName(media.param("charset"))
+	filename := cmp.Or(disposition.param("filename"), media.param("name"))
 	p := &Part{
 		ContentType: media.name,
 		Charset:     charset,
-		Filename:    trimBlanks(decodeHeader(cmp.Or(disposition.param("filename"), media.param("name")), charset)),
+		Filename:    trimSpace(decodeHeader(filename, charset)),
 		ContentID:   bareID(headerToUTF8(rawValue(headers, "Content-ID"), charset)),
 		Disposition: disposition.name,
 		Encoding:    parseMediaType(rawValue(headers, "Content-Transfer-Encoding")).name,
 		Headers:     headers,
 		media:       media,
+		header:      source[:block.bodyStart],
+		body:        source[block.bodyStart:],
 	}
-	p.Inline = p.Disposition == "inline" || p.Disposition == "" && p.ContentID != ""
+	p.Inline = p.Disposition == "inline" || (p.Disposition == "" && p.ContentID != "")
 	if !isTypeName(p.ContentType) {
 		p.ContentType = textPlain // RFC 2045 section 5.2
 	}
@@ -63,17 +66,17 @@ func newPart(headers []Header) *Part {
 }
 
 // RawHeader returns the part's header as sent, with the blank line that ends it. The caller must not change it.
-func (p *Part) RawHeader() []byte { return p.header }
+func (p *Part) RawHeader() []byte { return slices.Clip(p.header) }
 
 // Encoded returns the part's body as sent. The caller must not change it.
-func (p *Part) Encoded() []byte { return p.body }
+func (p *Part) Encoded() []byte { return slices.Clip(p.body) }
 
 // Bytes returns exactly the bytes that were attached. Each call decodes anew; the caller must not change the result.
 func (p *Part) Bytes() []byte {
 	if decode, _ := transferDecoder(p.Encoding); decode != nil {
 		return decode(p.body)
 	}
-	return p.body
+	return p.Encoded()
 }
 
 // Size is len(p.Bytes()).

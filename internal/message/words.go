@@ -50,7 +50,7 @@ func decodeWords(raw, bodyCharset string) string {
 			break
 		}
 		raw = raw[len(before)+word.size:]
-		if !afterWord || trimBlanks(before) != "" { // RFC 2047 section 6.2: space between words is dropped
+		if !afterWord || trimSpace(before) != "" { // RFC 2047 section 6.2: space between words is dropped
 			flush()
 			out.WriteString(headerToUTF8(before, bodyCharset))
 		}
@@ -59,7 +59,7 @@ func decodeWords(raw, bodyCharset string) string {
 			charset = word.charset
 		}
 		word.text, carried = carried+word.text, ""
-		if next, ok := wordAt(trimBlanks(raw)); ok && word.runsInto(next) {
+		if next, ok := wordAt(trimSpace(raw)); ok && word.runsInto(next) {
 			whole := len(word.text) / 4 * 4
 			word.text, carried = word.text[:whole], word.text[whole:]
 		}
