@@ -4,9 +4,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // the image has no zone files
-
-	"github.com/araddon/dateparse"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
 	"github.com/catcher-mail/catcher/internal/fold"
@@ -105,22 +102,4 @@ func parseSize(text string) (int64, bool) {
 	unit := map[string]float64{"": 1, "k": 1 << 10, "kb": 1 << 10, "m": 1 << 20, "mb": 1 << 20}[strings.TrimSpace(text[len(digits):])]
 	n, err := strconv.ParseFloat(digits, 64)
 	return int64(n * unit), err == nil && n*unit >= 1 && n*unit < 1<<60
-}
-
-// parseDate refuses what it cannot read. Mailpit drops such a term, which turns a delete of old mail into one of all.
-func parseDate(word match.Word, zone string) (time.Time, error) {
-	if at, err := match.ParseTime(word.Prefix, word.Text); err == nil {
-		return at, nil
-	}
-	location, err := time.Local, error(nil)
-	if zone != "" {
-		if location, err = time.LoadLocation(zone); err != nil {
-			return time.Time{}, wire.BadRequest("tz %.60q is not a time zone such as Europe/Paris.", zone)
-		}
-	}
-	at, err := dateparse.ParseIn(strings.ToUpper(strings.TrimSpace(word.Text)), location)
-	if err != nil || at.Year() < 1970 {
-		return at, wire.BadRequest(`%s:%.60q is not a date such as 2025-01-31 or "2025/01/31 14:30".`, word.Prefix, word.Text)
-	}
-	return at, nil
 }
