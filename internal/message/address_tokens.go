@@ -28,61 +28,85 @@ func (t addressToken) content() string {
 	return t.text
 }
 
-// addressTokens splits an address list (RFC 5322 section 3.4). A quote or parenthesis that is never closed is skipped.
-type addressTokens struct {
-	rest                           string
-	unclosedQuote, unclosedComment bool // remembered so that the search for a close is made once
+// addressTokenizer splits an address list (RFC 5322 section 3.4). It skips a quote or parenthesis that is never closed.
+type addressTokenizer struct {
+	rest string
+	// Once a search for a closing character has failed it is not repeated, which keeps the time linear.
+	unclosedQuote, unclosedComment bool
 }
 
-func (t *addressTokens) next() addressToken {
-	for spaced := false; t.rest != ""; t.rest = t.rest[1:] {
-		switch s := t.rest; s[0] {
-		case ' ', '\t', '\r', '\n', '>':
+func (t *addressTokenizer) next() addressToken {
+	spaced := false
+	for t.rest != "" {
+		token, size := t.tokenAt(t.rest)
+		if size > 0 {
+			t.rest = t.rest[size:]
+			token.spaced = spaced
+			return token
+		}
+		if isSpace(t.rest[0]) || t.rest[0] == '>' {
 			spaced = true
-		case ',', ';':
-			return t.take(tokenSeparator, "", 1, spaced)
-		case ':':
-			return t.take(tokenColon, "", 1, spaced)
-		case '<':
-			end := angleEnd(s)
-			return t.take(tokenAngle, s[1:end], end, spaced)
-		case '"':
-			if !t.unclosedQuote {
-				if end := closingQuote(s); end > 0 {
-					return t.take(tokenQuoted, s[:end+1], end+1, spaced)
-				}
-				t.unclosedQuote = true
-			}
-		case '(':
-			if !t.unclosedComment {
-				if end := closingParenthesis(s); end > 0 {
-					return t.take(tokenComment, s[1:end], end+1, spaced)
-				}
-				t.unclosedComment = true
-			}
-		default:
-			end := wordEnd(s)
-			return t.take(tokenWord, s[:end], end, spaced)
+		}
+		t.rest = t.rest[1:]
+	}
+	return addressToken{kind: tokenEnd}
+}
+
+// tokenAt returns the token that s begins with and its size in s. The size is 0 if the first byte begins none.
+func (t *addressTokenizer) tokenAt(s string) (token addressToken, size int) {
+	switch s[0] {
+	case ' ', '\t', '\r', '\n', '>':
+		return addressToken{}, 0
+	case ',', ';':
+		return addressToken{kind: tokenSeparator}, 1
+	case ':':
+		return addressToken{kind: tokenColon}, 1
+	case '<':
+		end := angleEnd(s)
+		return addressToken{kind: tokenAngle, text: s[1:end]}, end
+	case '"':
+		return t.quotedAt(s)
+	case '(':
+		return t.commentAt(s)
+	}
+	end := wordEnd(s)
+	return addressToken{kind: tokenWord, text: s[:end]}, end
+}
+
+func (t *addressTokenizer) quotedAt(s string) (token addressToken, size int) {
+	if !t.unclosedQuote {
+		if end := closingQuote(s); end > 0 {
+			return addressToken{kind: tokenQuoted, text: s[:end+1]}, end + 1
 		}
 	}
-	return addressToken{}
+	t.unclosedQuote = true
+	return addressToken{}, 0
 }
 
-func (t *addressTokens) take(kind tokenKind, text string, size int, spaced bool) addressToken {
-	t.rest = t.rest[size:]
-	return addressToken{kind, text, spaced}
+func (t *addressTokenizer) commentAt(s string) (token addressToken, size int) {
+	if !t.unclosedComment {
+		if end := closingParenthesis(s); end > 0 {
+			return addressToken{kind: tokenComment, text: s[1:end]}, end + 1
+		}
+	}
+	t.unclosedComment = true
+	return addressToken{}, 0
 }
 
 // angleEnd finds the closing bracket or, where that was left out, the comma after the address.
 func angleEnd(s string) int {
+	start := 1
+	if strings.HasPrefix(s, `<"`) { // a quoted local part may hold a bracket or a comma
+		quoteEnd := 1 + closingQuote(s[1:])
+		if quoteEnd > 1 && strings.HasPrefix(s[quoteEnd+1:], "@") {
+			start = quoteEnd + 1
+		}
+	}
+	hasRoute := strings.HasPrefix(s, "<@") // RFC 5322 section 4.4: a source route has commas of its own
 	seenAt := false
-	for i := 1; i < len(s); i++ {
+	for i := start; i < len(s); i++ {
 		switch {
-		case i == 1 && s[i] == '"':
-			if end := i + closingQuote(s[i:]); end > i && strings.HasPrefix(s[end+1:], "@") {
-				i = end
-			}
-		case s[i] == '>', s[i] == ',' && seenAt && s[1] != '@':
+		case s[i] == '>', s[i] == ',' && seenAt && !hasRoute:
 			return i
 		case s[i] == '@':
 			seenAt = true
@@ -109,50 +133,4 @@ func wordEnd(s string) int {
 		}
 	}
 	return len(s)
-}
-
-// closingQuote finds the end of the quoted string that s begins with, or returns -1.
-func closingQuote(s string) int {
-	for i := 1; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			i++
-		case '"':
-			return i
-		}
-	}
-	return -1
-}
-
-// closingParenthesis finds the end of the comment that s begins with, or returns -1.
-func closingParenthesis(s string) int {
-	depth := 0
-	for i := 0; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			i++
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth == 0 {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
-// unquote undoes the escapes that a quoted string needs. Other backslashes stay: they are usually a Windows path's.
-func unquote(s string) string {
-	if strings.IndexByte(s, '\\') < 0 {
-		return s
-	}
-	out := make([]byte, 0, len(s))
-	for i := 0; i < len(s); i++ {
-		if s[i] == '\\' && i+1 < len(s) && strings.IndexByte(`\"'(),`, s[i+1]) >= 0 {
-			i++
-		}
-		out = append(out, s[i])
-	}
-	return string(out)
 }

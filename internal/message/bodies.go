@@ -10,16 +10,20 @@ type contents struct {
 }
 
 func (c *contents) add(p, parent *Part) {
-	if len(p.Children) > 0 {
-		first := startPart(p)
-		c.add(first, p)
-		for _, child := range p.Children {
-			if child != first {
-				c.add(child, p)
-			}
-		}
+	if len(p.Children) == 0 {
+		c.addLeaf(p, parent)
 		return
 	}
+	first := startPart(p)
+	c.add(first, p)
+	for _, child := range p.Children {
+		if child != first {
+			c.add(child, p)
+		}
+	}
+}
+
+func (c *contents) addLeaf(p, parent *Part) {
 	body := c.isBody(p, parent)
 	switch {
 	case body && p.ContentType == textHTML:
@@ -53,7 +57,8 @@ func (c *contents) isBody(p, parent *Part) bool {
 		return true
 	case p.ContentType != textPlain && p.ContentType != textHTML:
 		// RFC 2046 section 4.1.4: unknown text is read as plain text.
-		return parent == nil && p.Filename == "" && strings.HasPrefix(p.ContentType, "text/") && p.ContentType != "text/calendar"
+		isText := strings.HasPrefix(p.ContentType, "text/") && p.ContentType != "text/calendar"
+		return isText && parent == nil && p.Filename == ""
 	case first || parent.ContentType == "multipart/alternative":
 		return true
 	case parent.ContentType == "multipart/related" && p.ContentID != "":
@@ -69,42 +74,12 @@ func joinBodies(parts []*Part) string {
 	for _, p := range parts {
 		text := p.Text()
 		if p.ContentType == textPlain && strings.EqualFold(p.media.param("format"), "flowed") {
-			text = unflow(text, strings.EqualFold(p.media.param("delsp"), "yes"))
+			deleteSpace := strings.EqualFold(p.media.param("delsp"), "yes")
+			text = unflow(text, deleteSpace)
 		}
 		if len(parts) == 1 || trimSpace(text) != "" {
 			texts = append(texts, text)
 		}
 	}
 	return strings.Join(texts, "\r\n")
-}
-
-// unflow joins the lines that a format=flowed sender wrapped (RFC 3676 section 4).
-func unflow(text string, deleteSpace bool) string {
-	const signature = "-- "
-	var out strings.Builder
-	out.Grow(len(text))
-	heldBreak, heldDepth := "", 0 // the end of a flowed line, which stays if the next line cannot go on from it
-	for whole := range strings.Lines(text) {
-		line := strings.TrimRight(whole, "\r\n")
-		lineEnd := whole[len(line):]
-		unquoted := strings.TrimLeft(line, ">")
-		depth := len(line) - len(unquoted)
-		content := strings.TrimPrefix(unquoted, " ")
-		if heldBreak == "" || depth != heldDepth || content == signature {
-			out.WriteString(heldBreak)
-			if depth > 0 {
-				out.WriteString(line[:len(line)-len(content)])
-			}
-		}
-		heldBreak = ""
-		if strings.HasSuffix(content, " ") && content != signature {
-			heldBreak, heldDepth, lineEnd = lineEnd, depth, ""
-			if deleteSpace {
-				content = content[:len(content)-1]
-			}
-		}
-		out.WriteString(content)
-		out.WriteString(lineEnd)
-	}
-	return out.String() + heldBreak
 }

@@ -19,8 +19,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const escape = 0x1b // switches character sets in the ISO 2022 family
-
 // toUTF8 converts text from its declared charset. Text with no usable charset is UTF-8 if it is valid as such, and
 // otherwise windows-1252. A byte order mark overrides both, as it does in a browser.
 func toUTF8(text []byte, charset string) string {
@@ -89,38 +87,43 @@ func lookupCharset(name string) (enc encoding.Encoding, known bool) {
 func charsetName(declared string) string {
 	name := strings.TrimPrefix(strings.ToLower(declared), "charset=")
 	name = strings.TrimLeft(name, `"' `)
-	if end := strings.IndexFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"';,*/>`, r) }); end >= 0 {
+	if end := strings.IndexFunc(name, endsCharsetName); end >= 0 {
 		return name[:end]
 	}
 	return name
 }
 
+func endsCharsetName(r rune) bool {
+	return r <= ' ' || r > '~' || strings.ContainsRune(`"';,*/>`, r)
+}
+
 // headerToUTF8 converts header text that is in no encoded word: it is UTF-8 (RFC 6532) if it is valid as such, and
 // otherwise in the body's charset.
 func headerToUTF8(text, bodyCharset string) string {
-	if isPlain(text) {
+	if isASCII(text) && !hasEscape(text) {
 		return text
 	}
 	bodyCharset = charsetName(bodyCharset)
-	if utf8.ValidString(text) && (strings.IndexByte(text, escape) < 0 || !strings.HasPrefix(bodyCharset, "iso-2022")) {
+	isISO2022 := hasEscape(text) && strings.HasPrefix(bodyCharset, "iso-2022")
+	if utf8.ValidString(text) && !isISO2022 {
 		return text
 	}
-	if strings.HasPrefix(bodyCharset, "utf") {
+	if strings.HasPrefix(bodyCharset, "utf") { // the text is not UTF-8, and no header is in UTF-16
 		bodyCharset = ""
 	}
 	return toUTF8([]byte(text), bodyCharset)
 }
 
-// isPlain reports whether s means the same in every charset that a header can be written in.
-func isPlain(s string) bool { return isASCII(s) && strings.IndexByte(s, escape) < 0 }
+// hasEscape reports whether s has the byte that switches character sets in the ISO 2022 family.
+func hasEscape(s string) bool {
+	return strings.IndexByte(s, 0x1b) >= 0
+}
 
 func isASCII(s string) bool {
-	var bits byte
-	for ; len(s) >= 8; s = s[8:] {
-		bits |= s[0] | s[1] | s[2] | s[3] | s[4] | s[5] | s[6] | s[7]
-	}
 	for i := range len(s) {
-		bits |= s[i]
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
 	}
-	return bits < utf8.RuneSelf
+	return true
 }

@@ -5,7 +5,7 @@ import "bytes"
 // CRLFSize is the mail's size once every line ends in CRLF, as IMAP and POP3 send it.
 func (s *Summary) CRLFSize() int64 { return s.Size + s.BareLFs }
 
-// CountBareLFs counts the line ends that have no CR in a piece of a mail. before is the byte ahead of the piece, or 0.
+// CountBareLFs counts the line ends that have no CR in a piece of a mail. before is the byte before the piece, or 0.
 func CountBareLFs(piece []byte, before byte) (count int64) {
 	for {
 		i := bytes.IndexByte(piece, '\n')
@@ -18,16 +18,19 @@ func CountBareLFs(piece []byte, before byte) (count int64) {
 		if before != '\r' {
 			count++
 		}
-		piece, before = piece[i+1:], '\n'
+		piece = piece[i+1:]
+		before = '\n'
 	}
 }
 
-// WithCRLF copies a mail, giving each bare LF its CR.
+// WithCRLF copies a mail, with each bare LF turned into CRLF.
 func WithCRLF(raw []byte) []byte {
 	out := make([]byte, 0, int64(len(raw))+CountBareLFs(raw, 0))
 	for line := range bytes.Lines(raw) {
-		if text, ended := bytes.CutSuffix(line, []byte("\n")); ended && !bytes.HasSuffix(text, []byte("\r")) {
-			out = append(append(out, text...), "\r\n"...)
+		text, hasLF := bytes.CutSuffix(line, []byte("\n"))
+		if hasLF && !bytes.HasSuffix(text, []byte("\r")) {
+			out = append(out, text...)
+			out = append(out, "\r\n"...)
 		} else {
 			out = append(out, line...)
 		}

@@ -9,12 +9,23 @@ import (
 	"time"
 )
 
+// maxDateBytes is far longer than any real date.
+const maxDateBytes = 200
+
+var (
+	dayLayouts = []string{
+		"2 Jan 2006 ", "2 Jan 06 ", "2 January 2006 ", "2-Jan-2006 ", "Jan 2 2006 ", "January 2 2006 ",
+		"2006-01-02 ", "2006-01-02T", "2006/01/02 ",
+	}
+	clockLayouts = []string{"15:4:5", "15:4", "15.04.05", "3:04:05 PM", "3:04 PM"}
+)
+
 // Date returns the time in the Date header, if one can be read. A time with no zone, or an unknown one, is UTC.
 func (h Head) Date() (time.Time, bool) {
 	value := h.Get("Date")
-	fields := strings.FieldsFunc(strings.ToUpper(value[:min(len(value), 200)]), func(r rune) bool {
-		return r == ' ' || r == '\t' || r == ','
-	})
+	value = strings.ToUpper(value[:min(len(value), maxDateBytes)])
+	fields := strings.FieldsFunc(value, func(r rune) bool { return r == ' ' || r == '\t' || r == ',' })
+
 	// The weekday and the zone come in many spellings and places, so they are taken out first.
 	var kept []string
 	zone := ""
@@ -22,11 +33,12 @@ func (h Head) Date() (time.Time, bool) {
 		if field[0] == '(' {
 			break
 		}
-		if offset, ok := zoneOffset(field); ok {
-			if zone == "" || strings.ContainsAny(field, "+-") {
-				zone = offset
-			}
-		} else if !isWeekday(field) {
+		offset, isZone := zoneOffset(field)
+		isNumeric := strings.ContainsAny(field, "+-")
+		switch {
+		case isZone && (zone == "" || isNumeric): // a number is more exact than a name
+			zone = offset
+		case !isZone && !isWeekday(field):
 			kept = append(kept, field)
 		}
 	}
@@ -40,8 +52,8 @@ func parseDate(text, zone string) (time.Time, bool) {
 	if zone == "" {
 		zone = "+0000"
 	}
-	for _, day := range []string{"2 Jan 2006 ", "2 Jan 06 ", "2 January 2006 ", "2-Jan-2006 ", "Jan 2 2006 ", "January 2 2006 ", "2006-01-02 ", "2006-01-02T", "2006/01/02 "} {
-		for _, clock := range []string{"15:4:5", "15:4", "15.04.05", "3:04:05 PM", "3:04 PM"} {
+	for _, day := range dayLayouts {
+		for _, clock := range clockLayouts {
 			if t, err := time.Parse(day+clock+" -0700", text+" "+zone); err == nil {
 				return t, true
 			}
@@ -52,7 +64,9 @@ func parseDate(text, zone string) (time.Time, bool) {
 }
 
 var (
-	numericZone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?$`) })
+	numericZone = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?$`)
+	})
 	// RFC 5322 section 4.3, and the unambiguous names that date libraries print.
 	zoneHours = map[string]int{
 		"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
@@ -70,8 +84,19 @@ func zoneOffset(field string) (string, bool) {
 	if hours, ok := zoneHours[field]; ok {
 		return fmt.Sprintf("%+03d00", hours), true
 	}
-	isName := len(field) <= 5 && strings.Trim(field, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-	return "+0000", isName && (field == "Z" || field == "UTC" || strings.HasSuffix(field, "T") && field != "OCT" && field != "SAT")
+	return "+0000", isZoneName(field)
+}
+
+// isZoneName reports whether an upper-case word looks like a zone's name, such as GMT or AEST.
+func isZoneName(field string) bool {
+	switch field {
+	case "Z", "UTC":
+		return true
+	case "OCT", "SAT":
+		return false
+	}
+	onlyLetters := strings.Trim(field, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	return onlyLetters && len(field) <= 5 && strings.HasSuffix(field, "T")
 }
 
 func isWeekday(field string) bool {

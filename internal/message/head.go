@@ -105,7 +105,8 @@ func decodeFields(headers []Header, charset string) {
 // bareID returns a Message-ID or Content-ID without its angle brackets and the comments around them.
 func bareID(id string) string {
 	if _, inside, ok := strings.Cut(id, "<"); ok {
-		id, _, _ = strings.Cut(strings.TrimLeft(inside, "<"), ">")
+		inside = strings.TrimLeft(inside, "<")
+		id, _, _ = strings.Cut(inside, ">")
 	}
 	return strings.TrimSpace(id)
 }

@@ -2,7 +2,6 @@ package message
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -26,5 +25,5 @@ func headerCharset(raw []byte, block fieldBlock) string {
 }
 
 func needsCharset(h Header) bool {
-	return !utf8.ValidString(h.Raw) || strings.IndexByte(h.Raw, escape) >= 0
+	return !utf8.ValidString(h.Raw) || hasEscape(h.Raw)
 }

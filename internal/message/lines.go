@@ -5,9 +5,11 @@ import "bytes"
 // lineAt returns the line that starts at pos and where the next one starts. Any CRs before the LF belong to the line
 // end: an app that writes CRLF through a sendmail that adds its own CR sends CR CR LF.
 func lineAt(raw []byte, pos int) (line []byte, next int) {
-	line, next = raw[pos:], len(raw)
+	line = raw[pos:]
+	next = len(raw)
 	if i := bytes.IndexByte(line, '\n'); i >= 0 {
-		line, next = line[:i], pos+i+1
+		line = line[:i]
+		next = pos + i + 1
 	}
 	for len(line) > 0 && line[len(line)-1] == '\r' {
 		line = line[:len(line)-1]
@@ -15,18 +17,22 @@ func lineAt(raw []byte, pos int) (line []byte, next int) {
 	return line, next
 }
 
-// withLineFeeds gives a mail whose only line end is CR as a copy with LF in their place. A line end that was added at
-// its very end, as SMTP must, does not count.
+// withLineFeeds returns raw, unless CR is the mail's only line end: then it returns a copy with LF in their place.
+// A line end that was added at the very end, as SMTP requires, does not count.
 func withLineFeeds(raw []byte) []byte {
 	first, next := lineAt(raw, 0)
-	if bytes.IndexByte(first, '\r') < 0 || len(bytes.TrimLeft(raw[next:], "\r\n")) > 0 {
+	if bytes.IndexByte(first, '\r') < 0 {
 		return raw
 	}
-	return append(bytes.ReplaceAll(first, []byte("\r"), []byte("\n")), raw[len(first):]...)
+	if rest := bytes.TrimLeft(raw[next:], "\r\n"); len(rest) > 0 {
+		return raw
+	}
+	converted := bytes.ReplaceAll(first, []byte("\r"), []byte("\n"))
+	return append(converted, raw[len(first):]...)
 }
 
-// hasDashes reports whether line begins as a multipart delimiter does.
-func hasDashes(line []byte) bool { return len(line) >= 2 && line[0] == '-' && line[1] == '-' }
+// startsWithDashes reports whether line begins as a multipart delimiter does.
+func startsWithDashes(line []byte) bool { return bytes.HasPrefix(line, []byte("--")) }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 

@@ -1,9 +1,6 @@
 package message
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // maxParams leaves room for a long name in many RFC 2231 pieces.
 const maxParams = 100
@@ -27,17 +24,24 @@ func parseMediaType(s string) mediaType {
 		end = 0
 	}
 	media := mediaType{name: strings.ToLower(strings.Trim(s[:end], `"'`))}
-	for rest := s[end:]; len(media.params) < maxParams; {
-		key, after, found := strings.Cut(rest, "=")
+	rest := s[end:]
+	for len(media.params) < maxParams {
+		beforeEquals, afterEquals, found := strings.Cut(rest, "=")
 		if !found {
 			break
 		}
-		key = trimSpace(key)
-		param := mediaParam{key: strings.ToLower(key[strings.LastIndexAny(key, "; \t,)")+1:])}
-		param.value, rest = cutParamValue(param.key, trimSpace(after))
+		param := mediaParam{key: paramKey(beforeEquals)}
+		param.value, rest = cutParamValue(param.key, trimSpace(afterEquals))
 		media.params = append(media.params, param)
 	}
 	return media
+}
+
+// paramKey returns the last word of the text before an equals sign.
+func paramKey(text string) string {
+	text = trimSpace(text)
+	start := strings.LastIndexAny(text, "; \t,)") + 1
+	return strings.ToLower(text[start:])
 }
 
 func cutParamValue(key, s string) (value, rest string) {
@@ -49,8 +53,11 @@ func cutParamValue(key, s string) (value, rest string) {
 	}
 	value, rest, _ = strings.Cut(s, ";")
 	// A file's name may hold anything. After any other value, a space may begin a comment or the next parameter.
-	if i := strings.IndexAny(value, " \t"); i > 0 && !strings.Contains(key, "name") && strings.ContainsAny(value[i:], "(=") {
-		value, rest = value[:i], s[i:]
+	isFilename := strings.Contains(key, "name")
+	space := strings.IndexAny(value, " \t")
+	if !isFilename && space > 0 && strings.ContainsAny(value[space:], "(=") {
+		value = value[:space]
+		rest = s[space:]
 	}
 	return strings.TrimSuffix(trimSpace(value), `"`), rest
 }
@@ -72,47 +79,6 @@ func (m mediaType) param(key string) string {
 	return value
 }
 
-// extendedParam joins the pieces as bytes before converting them, since a character may be split between two.
-func (m mediaType) extendedParam(key string) string {
-	if !m.hasExtended() {
-		return ""
-	}
-	var joined []byte
-	charset := ""
-	add := func(piece string, escaped bool) {
-		if !escaped {
-			joined = append(joined, piece...)
-			return
-		}
-		if fields := strings.SplitN(piece, "'", 3); len(fields) == 3 && joined == nil { // charset'language'text
-			charset, piece = charsetName(fields[0]), fields[2]
-		}
-		joined = appendUnescaped(joined, []byte(piece), '%')
-	}
-	if whole, ok := m.lookup(key + "*"); ok {
-		add(whole, true)
-		return toUTF8(joined, charset)
-	}
-	for i := range len(m.params) + 1 { // some senders count from 1
-		numbered := key + "*" + strconv.Itoa(i)
-		if piece, ok := m.lookup(numbered + "*"); ok {
-			add(piece, true)
-		} else if piece, ok := m.lookup(numbered); ok {
-			add(piece, false)
-		}
-	}
-	return toUTF8(joined, charset)
-}
-
-func (m mediaType) hasExtended() bool {
-	for _, p := range m.params {
-		if strings.Contains(p.key, "*") {
-			return true
-		}
-	}
-	return false
-}
-
 func (m mediaType) lookup(key string) (string, bool) {
 	for _, p := range m.params {
 		if p.key == key {
@@ -124,12 +90,11 @@ func (m mediaType) lookup(key string) (string, bool) {
 
 // isTypeName reports whether s is type/subtype, and so is safe to send on in an HTTP header.
 func isTypeName(s string) bool {
-	kind, subtype, _ := strings.Cut(s, "/")
-	return isTypeToken(kind) && isTypeToken(subtype)
+	mainType, subtype, _ := strings.Cut(s, "/")
+	return isTypeToken(mainType) && isTypeToken(subtype)
 }
 
 func isTypeToken(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && !strings.ContainsRune("!#$&^_.+-", r) // RFC 6838 section 4.2
-	})
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789!#$&^_.+-" // RFC 6838 section 4.2
+	return s != "" && strings.Trim(s, allowed) == ""
 }

@@ -1,8 +1,6 @@
 package message
 
-import (
-	"iter"
-)
+import "iter"
 
 // Parsed is a whole mail. Nothing changes it after Parse, so goroutines may share it.
 type Parsed struct {
@@ -13,7 +11,7 @@ type Parsed struct {
 	Warnings    []string
 }
 
-// Parse reads what can be read of any mail, and names what is wrong with it in Warnings. The parts refer to raw,
+// Parse reads what can be read of any mail, and names what is wrong with it in Warnings. Parts may refer to raw,
 // which must not change while they are in use.
 func Parse(raw []byte) *Parsed {
 	text := withLineFeeds(raw)

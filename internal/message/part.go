@@ -1,12 +1,9 @@
 package message
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 const (
@@ -14,7 +11,8 @@ const (
 	textHTML  = "text/html"
 )
 
-// Part is one node of a mail's MIME tree. An attached message is a leaf: give its Bytes to Parse to look inside.
+// Part is one node of a mail's MIME tree.
+// An attached message is a leaf: pass its Bytes to Parse to look inside.
 type Part struct {
 	ID          string // as in IMAP: "1", "2.1". A multipart root is "0"
 	ContentType string // type/subtype in lower case, never empty
@@ -89,7 +87,8 @@ func (p *Part) Size() int {
 
 // Text returns the part's content as valid UTF-8.
 func (p *Part) Text() string {
-	content, charset := p.Bytes(), p.Charset
+	content := p.Bytes()
+	charset := p.Charset
 	if enc, _ := lookupCharset(charset); enc == nil && p.ContentType == textHTML {
 		charset = metaCharset(content)
 	}
@@ -97,34 +96,3 @@ func (p *Part) Text() string {
 }
 
 func (p *Part) isMultipart() bool { return strings.HasPrefix(p.ContentType, "multipart/") }
-
-// transferDecoder returns no function for an encoding that leaves the bytes as they are.
-func transferDecoder(encoding string) (decode func([]byte) []byte, known bool) {
-	switch encoding {
-	case "base64":
-		return decodeBase64, true
-	case "quoted-printable":
-		return decodeQuotedPrintable, true
-	case "x-uuencode", "uuencode", "x-uue":
-		return decodeUU, true
-	case "", "7bit", "8bit", "binary":
-		return nil, true
-	}
-	return nil, false
-}
-
-// metaCharset returns the charset that a meta tag near the start of an HTML document declares, or "".
-func metaCharset(document []byte) string {
-	tokens := html.NewTokenizer(bytes.NewReader(document[:min(len(document), 4096)]))
-	for tokens.Next() != html.ErrorToken {
-		if name, _ := tokens.TagName(); string(name) != "meta" {
-			continue
-		}
-		_, declared, found := strings.Cut(strings.ToLower(string(tokens.Raw())), "charset=")
-		// A tag that could be read as ASCII is not in UTF-16, whatever it says.
-		if name := charsetName(declared); found && !strings.HasPrefix(name, "utf-16") && name != "unicode" {
-			return name
-		}
-	}
-	return ""
-}

@@ -2,13 +2,13 @@ package message
 
 import "time"
 
-// Time goes into JSON as RFC 3339 in UTC, always with milliseconds.
+// Time is written in JSON as RFC 3339 in UTC, always with milliseconds.
 type Time struct{ time.Time }
 
-// Now is the present, at the precision that we store.
+// Now returns the current time, at the precision that we store.
 func Now() time.Time { return time.UnixMilli(time.Now().UnixMilli()) }
 
-// Optional gives nil for the zero time.
+// Optional returns nil for the zero time.
 func Optional(t time.Time) *Time {
 	if t.IsZero() {
 		return nil
@@ -22,6 +22,8 @@ func (t Time) String() string { return t.UTC().Format(timeLayout) }
 
 // MarshalJSON implements json.Marshaler.
 func (t Time) MarshalJSON() ([]byte, error) {
-	quoted := append(make([]byte, 0, len(timeLayout)+2), '"')
-	return append(t.UTC().AppendFormat(quoted, timeLayout), '"'), nil
+	quoted := make([]byte, 0, len(timeLayout)+2)
+	quoted = append(quoted, '"')
+	quoted = t.UTC().AppendFormat(quoted, timeLayout)
+	return append(quoted, '"'), nil
 }

@@ -6,7 +6,22 @@ import (
 	"encoding/hex"
 )
 
-// decodeBase64 ignores bytes outside the alphabet (RFC 2045 section 6.8) and starts afresh after padding, since some
+// transferDecoder returns no function for an encoding that leaves the bytes as they are.
+func transferDecoder(encoding string) (decode func([]byte) []byte, known bool) {
+	switch encoding {
+	case "base64":
+		return decodeBase64, true
+	case "quoted-printable":
+		return decodeQuotedPrintable, true
+	case "x-uuencode", "uuencode", "x-uue":
+		return decodeUU, true
+	case "", "7bit", "8bit", "binary":
+		return nil, true
+	}
+	return nil, false
+}
+
+// decodeBase64 ignores bytes outside the alphabet (RFC 2045 section 6.8) and starts again after padding, since some
 // senders encode a body piece by piece.
 func decodeBase64(encoded []byte) []byte {
 	out := make([]byte, base64.RawStdEncoding.DecodedLen(len(encoded)))
@@ -18,7 +33,7 @@ func decodeBase64(encoded []byte) []byte {
 	for piece := range bytes.SplitSeq(encoded, []byte("=")) {
 		digits = digits[:0]
 		for _, c := range piece {
-			if base64Digits[c] == 1 {
+			if isBase64Digit[c] {
 				digits = append(digits, c)
 			}
 		}
@@ -36,17 +51,18 @@ func base64Size(encoded []byte) int {
 	for piece := range bytes.SplitSeq(encoded, []byte("=")) {
 		digits := 0
 		for _, c := range piece {
-			digits += int(base64Digits[c])
+			if isBase64Digit[c] {
+				digits++
+			}
 		}
 		size += base64.RawStdEncoding.DecodedLen(digits)
 	}
 	return size
 }
 
-// base64Digits is 1 for each byte in the alphabet.
-var base64Digits = func() (table [256]byte) {
+var isBase64Digit = func() (table [256]bool) {
 	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/" {
-		table[c] = 1
+		table[c] = true
 	}
 	return table
 }()
@@ -57,11 +73,9 @@ func decodeQuotedPrintable(encoded []byte) []byte {
 	out := make([]byte, 0, len(encoded))
 	for pos := 0; pos < len(encoded); {
 		line, next := lineAt(encoded, pos)
-		for len(line) > 0 && isBlank(line[len(line)-1]) {
-			line = line[:len(line)-1]
-		}
-		if unbroken, soft := bytes.CutSuffix(line, []byte("=")); soft {
-			out = appendUnescaped(out, unbroken, '=')
+		line = bytes.TrimRight(line, " \t")
+		if text, softBreak := bytes.CutSuffix(line, []byte("=")); softBreak {
+			out = appendUnescaped(out, text, '=')
 		} else {
 			out = appendUnescaped(out, encoded[pos:next], '=')
 		}
@@ -70,7 +84,7 @@ func decodeQuotedPrintable(encoded []byte) []byte {
 	return out
 }
 
-// appendUnescaped appends text, with each marker that two hex digits follow turned into the byte that they spell.
+// appendUnescaped appends text, with each escape (the marker and two hex digits) turned into its byte.
 func appendUnescaped(out, text []byte, marker byte) []byte {
 	for {
 		i := bytes.IndexByte(text, marker)
@@ -79,35 +93,12 @@ func appendUnescaped(out, text []byte, marker byte) []byte {
 		}
 		var value [1]byte
 		if _, err := hex.Decode(value[:], text[i+1:i+3]); err == nil {
-			out, text = append(append(out, text[:i]...), value[0]), text[i+3:]
+			out = append(out, text[:i]...)
+			out = append(out, value[0])
+			text = text[i+3:]
 		} else {
-			out, text = append(out, text[:i+1]...), text[i+1:]
+			out = append(out, text[:i+1]...)
+			text = text[i+1:]
 		}
 	}
-}
-
-// decodeUU decodes the lines between "begin" and "end". Each starts with its length; every byte holds six bits.
-func decodeUU(encoded []byte) []byte {
-	var out []byte
-	begun := false
-	for line := range bytes.Lines(encoded) {
-		line = bytes.TrimRight(line, "\r\n")
-		switch {
-		case !begun:
-			begun = bytes.HasPrefix(line, []byte("begin "))
-		case string(line) == "end":
-			return out
-		case len(line) > 0:
-			end := len(out) + int((line[0]-' ')&63)
-			for i := 1; i < len(line) && len(out) < end; i += 4 {
-				var group [4]byte
-				for j, c := range line[i:min(i+4, len(line))] {
-					group[j] = (c - ' ') & 63
-				}
-				out = append(out, group[0]<<2|group[1]>>4, group[1]<<4|group[2]>>2, group[2]<<6|group[3])
-			}
-			out = out[:min(end, len(out))]
-		}
-	}
-	return out
 }

@@ -15,7 +15,8 @@ const (
 type warnings []string
 
 func (w *warnings) add(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); len(*w) < maxWarnings && !slices.Contains(*w, text) {
+	text := fmt.Sprintf(format, args...)
+	if len(*w) < maxWarnings && !slices.Contains(*w, text) {
 		*w = append(*w, text)
 	}
 }
@@ -28,13 +29,14 @@ func (w *warnings) checkHeader(block fieldBlock) {
 		w.add("The header has a line that is not a field, or no blank line before the body.")
 	}
 	if block.truncated {
-		w.add("The header has more than %d fields, or a field of over 1 MB; the rest is only in the mail's source.", maxMailFields)
+		w.add("The header has more than %d fields, or a field of over 1 MB; the rest is only in the mail's source.",
+			maxMailFields)
 	}
 }
 
 func (w *warnings) checkParts(root *Part) {
 	for p := range root.All() {
-		if i := slices.IndexFunc(p.Headers, func(h Header) bool { return !isASCII(h.Raw) }); i >= 0 {
+		if i := slices.IndexFunc(p.Headers, has8BitText); i >= 0 {
 			w.add("The %.60s header has raw 8-bit text, which needs SMTPUTF8 or RFC 2047 encoding.", p.Headers[i].Name)
 		}
 		if _, known := lookupCharset(p.Charset); !known && p.Charset != "binary" {
@@ -52,20 +54,23 @@ func (w *warnings) checkParts(root *Part) {
 	}
 }
 
+func has8BitText(h Header) bool { return !isASCII(h.Raw) }
+
 func (w *warnings) checkLines(raw []byte, root *Part) {
 	for p := range root.All() {
 		if p.Encoding == "binary" { // RFC 3030: such content has no lines
 			return
 		}
 	}
-	longest, bareLF, bareCR, doubledCR := 0, false, false, false
+	longest := 0
+	var bareLF, bareCR, doubledCR bool
 	for pos := 0; pos < len(raw); {
 		line, next := lineAt(raw, pos)
-		endSize := next - pos - len(line)
+		lineEnd := raw[pos+len(line) : next]
 		longest = max(longest, len(line))
-		bareLF = bareLF || endSize == 1 && raw[next-1] == '\n'
+		bareLF = bareLF || string(lineEnd) == "\n"
 		bareCR = bareCR || bytes.IndexByte(line, '\r') >= 0
-		doubledCR = doubledCR || endSize > 2
+		doubledCR = doubledCR || len(lineEnd) > len("\r\n")
 		pos = next
 	}
 	if longest > maxLineLength {

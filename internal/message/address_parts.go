@@ -1,21 +1,30 @@
 package message
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// addressEnd finds the end of the run of words at start that no space divides, but for space around a dot or an @
-// (RFC 5322 section 4.4), and whether that run is an address.
-func addressEnd(words []addressToken, start int) (end int, found bool) {
-	for end = start; end < len(words); end++ {
-		word := words[end]
-		if end > start && word.spaced {
-			previous := words[end-1].text
-			if !strings.HasSuffix(previous, "@") && previous != "." && word.text[0] != '@' && word.text[0] != '.' {
-				break
-			}
-		}
-		found = found || word.kind == tokenWord && strings.Contains(word.text, "@") && !strings.HasSuffix(word.text, "?=")
+// addressEnd finds the end of the run of joined words at start, and reports whether that run is an address.
+func addressEnd(words []addressToken, start int) (end int, isAddress bool) {
+	end = start + 1
+	for end < len(words) && areJoined(words[end-1], words[end]) {
+		end++
 	}
-	return end, found
+	return end, slices.ContainsFunc(words[start:end], hasPlainAt)
+}
+
+// areJoined reports whether two words can be of one address, which may have space only around a dot or an @
+// (RFC 5322 section 4.4).
+func areJoined(first, second addressToken) bool {
+	return !second.spaced ||
+		strings.HasSuffix(first.text, "@") || first.text == "." ||
+		second.text[0] == '@' || second.text[0] == '.'
+}
+
+// hasPlainAt reports whether a word has an @ that is neither quoted nor in an encoded word.
+func hasPlainAt(word addressToken) bool {
+	return word.kind == tokenWord && strings.Contains(word.text, "@") && !strings.HasSuffix(word.text, "?=")
 }
 
 func joinAddress(words []addressToken) string {
@@ -29,13 +38,13 @@ func joinAddress(words []addressToken) string {
 	return address.String()
 }
 
-// angleAddress cleans what stood in angle brackets of comments, space and a source route.
+// angleAddress returns the address in angle brackets, without comments, space or a source route.
 func angleAddress(inside string) string {
 	if !strings.ContainsAny(inside, " \t(:<") {
 		return trimApostrophes(inside)
 	}
 	var words []addressToken
-	tokens := addressTokens{rest: inside[strings.LastIndexByte(inside, '<')+1:]}
+	tokens := addressTokenizer{rest: inside[strings.LastIndexByte(inside, '<')+1:]}
 	for token := tokens.next(); token.kind != tokenEnd && len(words) < maxAddresses; token = tokens.next() {
 		switch token.kind {
 		case tokenWord, tokenQuoted:

@@ -18,12 +18,9 @@ func decodeHeader(raw, bodyCharset string) string {
 	if strings.IndexByte(text, '\r') < 0 && strings.IndexByte(text, '\n') < 0 {
 		return text
 	}
-	return strings.Map(func(r rune) rune {
-		if r == '\r' || r == '\n' {
-			return ' '
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", " "))
+	text = strings.ReplaceAll(text, "\r\n", " ")
+	text = strings.ReplaceAll(text, "\r", " ")
+	return strings.ReplaceAll(text, "\n", " ")
 }
 
 // decodeWords, unlike mime.WordDecoder, joins neighbouring words as bytes, because senders split them in the middle of
@@ -44,7 +41,8 @@ func decodeWords(raw, bodyCharset string) string {
 			pending = pending[:0]
 		}
 	}
-	for afterWord := false; ; afterWord = true {
+	afterWord := false
+	for {
 		before, word, found := nextWord(raw)
 		if !found {
 			break
@@ -54,14 +52,17 @@ func decodeWords(raw, bodyCharset string) string {
 			flush()
 			out.WriteString(headerToUTF8(before, bodyCharset))
 		}
+		afterWord = true
 		if word.charset != charset {
 			flush()
 			charset = word.charset
 		}
-		word.text, carried = carried+word.text, ""
-		if next, ok := wordAt(trimSpace(raw)); ok && word.runsInto(next) {
-			whole := len(word.text) / 4 * 4
-			word.text, carried = word.text[:whole], word.text[whole:]
+		word.text = carried + word.text
+		carried = ""
+		if next, ok := wordAt(strings.TrimLeft(raw, " \t\r\n")); ok && word.continuesIn(next) {
+			wholeGroups := len(word.text) / 4 * 4
+			carried = word.text[wholeGroups:]
+			word.text = word.text[:wholeGroups]
 		}
 		pending = append(pending, word.bytes()...)
 	}
@@ -70,6 +71,7 @@ func decodeWords(raw, bodyCharset string) string {
 	return out.String()
 }
 
+// nextWord finds the first encoded word in s.
 func nextWord(s string) (before string, word encodedWord, found bool) {
 	for pos := 0; ; pos += 2 {
 		i := strings.Index(s[pos:], "=?")
@@ -102,8 +104,12 @@ func wordAt(s string) (encodedWord, bool) {
 		}
 		end += i
 		if strings.HasPrefix(text[end:], "?=") {
-			size := len(s) - len(text) + end + len("?=")
-			return encodedWord{charsetName(charset), text[:end], rest[0]|0x20 == 'b', size}, true
+			return encodedWord{
+				charset: charsetName(charset),
+				text:    text[:end],
+				base64:  strings.EqualFold(rest[:1], "b"),
+				size:    len(s) - len(text) + end + len("?="),
+			}, true
 		}
 		if end > 0 && text[end-1] == '=' {
 			return encodedWord{}, false
@@ -111,8 +117,8 @@ func wordAt(s string) (encodedWord, bool) {
 	}
 }
 
-// runsInto reports whether the sender cut one base64 text in two, leaving bits of the next byte at the end of w.
-func (w encodedWord) runsInto(next encodedWord) bool {
+// continuesIn reports whether the sender cut one base64 text in two, leaving bits of the next byte at the end of w.
+func (w encodedWord) continuesIn(next encodedWord) bool {
 	if !w.base64 || !next.base64 || w.charset != next.charset || strings.HasSuffix(w.text, "=") {
 		return false
 	}
@@ -124,5 +130,6 @@ func (w encodedWord) bytes() []byte {
 	if w.base64 {
 		return decodeBase64([]byte(w.text))
 	}
-	return appendUnescaped(nil, []byte(strings.ReplaceAll(w.text, "_", " ")), '=')
+	text := strings.ReplaceAll(w.text, "_", " ")
+	return appendUnescaped(nil, []byte(text), '=')
 }
