@@ -41,7 +41,8 @@ func TestFetchIsTheSameForAnyLineEnds(t *testing.T) {
 	address, _ := serve(t, box)
 	crlf := strings.ReplaceAll(forwarded, "\n", "\r\n")
 	for _, raw := range []string{crlf, forwarded, strings.Replace(forwarded, "\n", "\r\n", 7)} {
-		if _, err := box.Deliver(t.Context(), message.Envelope{To: []string{buyer}}, message.Session{}, strings.NewReader(raw)); err != nil {
+		envelope := message.Envelope{To: []string{buyer}}
+		if _, err := box.Deliver(t.Context(), envelope, message.Session{}, strings.NewReader(raw)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -52,22 +53,53 @@ func TestFetchIsTheSameForAnyLineEnds(t *testing.T) {
 		for item, want := range map[string]string{
 			"RFC822.SIZE": fmt.Sprint(len(crlf)),
 			"ENVELOPE":    `(NIL "Outer" ` + shop + shop + shop + `((NIL NIL "buyer" "example.com")) NIL NIL NIL NIL)`,
-			"BODY": `(("text" "plain" ("charset" "utf-8") NIL NIL "7bit" 10 0)("message" "rfc822" NIL NIL NIL "7bit" ` + fmt.Sprint(len(inner)) +
+			"BODY": `(("text" "plain" ("charset" "utf-8") NIL NIL "7bit" 10 0)` +
+				`("message" "rfc822" NIL NIL NIL "7bit" ` + fmt.Sprint(len(inner)) +
 				` (NIL "Inner" NIL NIL NIL NIL NIL NIL NIL NIL) (("text" "plain" NIL NIL NIL "7bit" 5 0)` +
 				`("text" "html" NIL NIL NIL "7bit" 11 0) "alternative") 10) "mixed")`,
 		} {
 			c.want(fmt.Sprint("FETCH ", number, " ", item), fmt.Sprintf("%d FETCH (%s %s)", number, item, want))
 		}
 		for section, want := range map[string]string{
-			"[]": crlf, "[1]": "See below.", "[2]": inner, "[2.1]": "Plain", "[2.2]": "<p>Rich</p>", "[3]": "", "[1.1]": "", "[0]": "",
+			"[]": crlf, "[1]": "See below.", "[2]": inner, "[2.1]": "Plain", "[2.2]": "<p>Rich</p>",
+			"[3]": "", "[1.1]": "", "[0]": "",
 			"[2.2]<3.4>": "Rich", "[1]<99.4>": "", "[2.2.MIME]": "Content-Type: text/html\r\n\r\n",
 			"[2.TEXT]": inner[strings.Index(inner, "--b"):], "[HEADER]": crlf[:strings.Index(crlf, "--a")],
 			"[HEADER.FIELDS (subject TO)]":         "To: buyer@example.com\r\nSubject: Outer\r\n\r\n",
 			"[2.HEADER.FIELDS.NOT (Content-Type)]": "Subject: Inner\r\n\r\n",
 		} {
-			if got := c.ok(fmt.Sprint("FETCH ", number, " BODY.PEEK", section)); !strings.HasSuffix(got, "«"+want+"»)") {
+			got := c.ok(fmt.Sprint("FETCH ", number, " BODY.PEEK", section))
+			if !strings.HasSuffix(got, "«"+want+"»)") {
 				t.Errorf("mail %d, section %s = %q, want %q", number, section, got, want)
 			}
+		}
+	}
+}
+
+func TestFetchOfMalformedMail(t *testing.T) {
+	const (
+		mbox       = "From shop@example.com Mon Mar  2 10:00:00 2026\nSubject: hi\n\nplain"
+		noBoundary = "Content-Type: multipart/mixed\n\nplain"
+		noHeader   = "Content-Type: multipart/mixed; boundary=a=b\n\n--a=b\nplain\n--a=b--\n"
+	)
+	tests := []struct{ mail, item, want string }{
+		{mbox, "BODY.PEEK[]", "«" + strings.ReplaceAll(mbox, "\n", "\r\n") + "»"},
+		{mbox, "BODY.PEEK[TEXT]", "«plain»"},
+		{noBoundary, "BODY", `("text" "plain" NIL NIL NIL "7bit" 5 0)`},
+		{noBoundary, "BODY.PEEK[1]", "«plain»"},
+		{noHeader, "BODY.PEEK[1]", "«plain»"},
+		{"To: Shop, Inc. <a@example.com>\n\n", "ENVELOPE", `(("Shop, Inc." NIL "a" "example.com"))`},
+		{"To: root\n\n", "ENVELOPE", `((NIL NIL "root" "MISSING_DOMAIN"))`},
+	}
+	box := inboxtest.New(t)
+	address, _ := serve(t, box)
+	for _, tt := range tests {
+		inboxtest.Deliver(t, box, tt.mail, buyer)
+	}
+	c := selected(t, address, buyer)
+	for i, tt := range tests {
+		if got := c.ok(fmt.Sprint("FETCH ", i+1, " ", tt.item)); !strings.Contains(got, tt.want) {
+			t.Errorf("%q: %s = %q, want %q", tt.mail, tt.item, got, tt.want)
 		}
 	}
 }
@@ -91,10 +123,12 @@ func TestDeepNestingIsCutShort(t *testing.T) {
 	inboxtest.Deliver(t, box, strings.Repeat("Content-Type: message/rfc822\n\n", 20_000), buyer)
 	c := selected(t, address, buyer)
 	for number, innermost := range map[int]string{1: `("text" "plain"`, 2: `("application" "octet-stream"`} {
-		if got := c.ok(fmt.Sprint("FETCH ", number, " BODYSTRUCTURE")); len(got) > 10_000 || !strings.Contains(got, innermost) {
+		got := c.ok(fmt.Sprint("FETCH ", number, " BODYSTRUCTURE"))
+		if len(got) > 10_000 || !strings.Contains(got, innermost) {
 			t.Errorf("mail %d has a structure of %d bytes: %.300s", number, len(got), got)
 		}
-		if got := c.ok(fmt.Sprint("FETCH ", number, " BODY.PEEK[1", strings.Repeat(".1", 5000), "]")); !strings.HasSuffix(got, "«»)") {
+		got = c.ok(fmt.Sprint("FETCH ", number, " BODY.PEEK[1", strings.Repeat(".1", 5000), "]"))
+		if !strings.HasSuffix(got, "«»)") {
 			t.Errorf("mail %d has a part below its structure", number)
 		}
 	}

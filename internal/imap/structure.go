@@ -2,83 +2,88 @@ package imap
 
 import (
 	"bytes"
-	"cmp"
 	"strings"
 
 	"github.com/emersion/go-imap/v2"
-
-	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// structure is the part's BODYSTRUCTURE (RFC 3501 section 7.4.2).
+// structure returns the part's BODYSTRUCTURE (RFC 3501 section 7.4.2).
 func (n *node) structure() imap.BodyStructure {
-	kind, subtype, _ := strings.Cut(n.ContentType, "/")
-	params, location := n.Params("Content-Type"), n.Field("Content-Location")
-	languages := strings.Fields(strings.ReplaceAll(n.Field("Content-Language"), ",", " "))
-	var disposition *imap.BodyStructureDisposition
-	if n.Disposition != "" {
-		disposition = &imap.BodyStructureDisposition{Value: n.Disposition, Params: n.Params("Content-Disposition")}
-	}
 	if len(n.children) > 0 {
-		multi := &imap.BodyStructureMultiPart{Subtype: subtype, Extended: &imap.BodyStructureMultiPartExt{
-			Params: params, Disposition: disposition, Language: languages, Location: location,
-		}}
-		for _, child := range n.children {
-			multi.Children = append(multi.Children, child.structure())
-		}
-		return multi
+		return n.multipartStructure()
 	}
+	return n.leafStructure()
+}
 
-	single := &imap.BodyStructureSinglePart{
-		Type: kind, Subtype: subtype, Params: params, Encoding: n.Encoding, Size: uint32(len(n.Encoded())),
-		ID: n.Field("Content-ID"), Description: n.Field("Content-Description"),
-		Extended: &imap.BodyStructureSinglePartExt{Disposition: disposition, Language: languages, Location: location},
+func (n *node) multipartStructure() *imap.BodyStructureMultiPart {
+	_, subtype, _ := strings.Cut(n.ContentType, "/")
+	multipart := &imap.BodyStructureMultiPart{
+		Subtype: subtype,
+		Extended: &imap.BodyStructureMultiPartExt{
+			Params:      n.Params("Content-Type"),
+			Disposition: n.disposition(),
+			Language:    n.languages(),
+			Location:    n.Field("Content-Location"),
+		},
 	}
-	// The grammar has no form for a multipart without parts, or for a message without its structure.
+	for _, child := range n.children {
+		multipart.Children = append(multipart.Children, child.structure())
+	}
+	return multipart
+}
+
+func (n *node) leafStructure() *imap.BodyStructureSinglePart {
+	mainType, subtype, _ := strings.Cut(n.leafType(), "/")
+	leaf := &imap.BodyStructureSinglePart{
+		Type:        mainType,
+		Subtype:     subtype,
+		Params:      n.Params("Content-Type"),
+		ID:          n.Field("Content-ID"),
+		Description: n.Field("Content-Description"),
+		Encoding:    n.Encoding,
+		Size:        uint32(len(n.Encoded())),
+		Extended: &imap.BodyStructureSinglePartExt{
+			Disposition: n.disposition(),
+			Language:    n.languages(),
+			Location:    n.Field("Content-Location"),
+		},
+	}
+	if n.attached != nil {
+		leaf.MessageRFC822 = &imap.BodyStructureMessageRFC822{
+			Envelope:      envelope(n.attached.head),
+			BodyStructure: n.attached.structure(),
+			NumLines:      n.lineCount(),
+		}
+	}
+	if mainType == "text" {
+		leaf.Text = &imap.BodyStructureText{NumLines: n.lineCount()}
+	}
+	return leaf
+}
+
+// leafType returns the part's type, except where IMAP's grammar has no form for it: a multipart without parts, or a
+// message without its structure.
+func (n *node) leafType() string {
 	switch {
-	case n.attached != nil:
-		single.MessageRFC822 = &imap.BodyStructureMessageRFC822{
-			Envelope: envelope(n.attached.head), BodyStructure: n.attached.structure(), NumLines: n.lines(),
-		}
-	case n.ContentType == "message/rfc822":
-		single.Type, single.Subtype = "application", "octet-stream"
-	case kind == "multipart":
-		single.Type, single.Subtype = "text", "plain"
+	case n.ContentType == "message/rfc822" && n.attached == nil:
+		return "application/octet-stream"
+	case strings.HasPrefix(n.ContentType, "multipart/"):
+		return "text/plain"
 	}
-	if single.Type == "text" {
-		single.Text = &imap.BodyStructureText{NumLines: n.lines()}
-	}
-	return single
+	return n.ContentType
 }
 
-func (n *node) lines() int64 { return int64(bytes.Count(n.Encoded(), []byte("\n"))) }
-
-func envelope(head *message.Head) *imap.Envelope {
-	e := &imap.Envelope{
-		Subject: head.Subject, MessageID: head.MessageID,
-		To: addresses(head.To...), Cc: addresses(head.Cc...), Bcc: addresses(head.Bcc...), ReplyTo: addresses(head.ReplyTo...),
+func (n *node) disposition() *imap.BodyStructureDisposition {
+	if n.Disposition == "" {
+		return nil
 	}
-	if date, ok := head.Date(); ok {
-		e.Date = date
-	}
-	if head.From != nil {
-		e.From = addresses(*head.From)
-	}
-	for _, header := range head.Headers {
-		if strings.EqualFold(header.Name, "Sender") {
-			e.Sender = addresses(message.ParseAddresses(header.Raw)...)
-			break
-		}
-	}
-	e.InReplyTo = strings.FieldsFunc(head.Get("In-Reply-To"), func(r rune) bool { return strings.ContainsRune("<> \t", r) })
-	return e
+	return &imap.BodyStructureDisposition{Value: n.Disposition, Params: n.Params("Content-Disposition")}
 }
 
-// addresses fills in a missing half as other servers do, since an empty one would mark the start or end of a group.
-func addresses(list ...message.Address) (all []imap.Address) {
-	for _, a := range list {
-		local, domain := message.SplitAddress(a.Address)
-		all = append(all, imap.Address{Name: a.Name, Mailbox: cmp.Or(local, "MISSING_MAILBOX"), Host: cmp.Or(domain, "MISSING_DOMAIN")})
-	}
-	return all
+func (n *node) languages() []string {
+	return strings.Fields(strings.ReplaceAll(n.Field("Content-Language"), ",", " "))
+}
+
+func (n *node) lineCount() int64 {
+	return int64(bytes.Count(n.Encoded(), []byte("\n")))
 }
