@@ -22,37 +22,51 @@ Without recipients, the mail goes to those of its To, Cc and Bcc headers.
   -f, --from ADDRESS          the envelope sender (default user@host)
   -bs                         speak SMTP on standard input and output
 
-sendmail's other usual flags are taken and ignored.
+sendmail's other usual flags are accepted and ignored.
 `
 
+// sendmail's other flags, by letter.
+const (
+	ignoredSwitches   = "itvmnGU"
+	ignoredValueFlags = "oeABCFLNORVX"
+)
+
+// request is what the command line asks for.
 type request struct {
-	server, from string
-	to           []string
-	speakSMTP    bool
+	server    string
+	from      string
+	to        []string
+	speakSMTP bool // -bs
 }
 
-func parseFlags(args []string, server string) (request, error) {
-	var r request
+func parseFlags(args []string, defaultServer string) (request, error) {
+	// These variables are Mailpit's and MailHog's.
+	server := cmp.Or(os.Getenv("MP_SENDMAIL_SMTP_ADDR"), os.Getenv("MH_SENDMAIL_SMTP_ADDR"), defaultServer)
+	from := cmp.Or(os.Getenv("MP_SENDMAIL_FROM"), os.Getenv("MH_SENDMAIL_FROM"), localAddress())
+
 	flags := pflag.NewFlagSet("sendmail", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.StringVarP(&r.server, "smtp-addr", "S", cmp.Or(os.Getenv("MP_SENDMAIL_SMTP_ADDR"), os.Getenv("MH_SENDMAIL_SMTP_ADDR"), server), "")
-	flags.StringVarP(&r.from, "from", "f", cmp.Or(os.Getenv("MP_SENDMAIL_FROM"), os.Getenv("MH_SENDMAIL_FROM"), localAddress()), "")
-	flags.StringVarP(&r.from, "r", "r", r.from, "")
+	flags.StringVarP(&server, "smtp-addr", "S", server, "")
+	flags.StringVarP(&from, "from", "f", from, "")
+	flags.StringVarP(&from, "r", "r", from, "")
 	mode := flags.StringP("b", "b", "m", "")
-	for _, letter := range strings.Split("itvmnGU", "") {
+	for letter := range strings.SplitSeq(ignoredSwitches, "") {
 		flags.BoolP(letter, letter, false, "")
 	}
-	for _, letter := range strings.Split("oeABCFLNORVX", "") {
+	for letter := range strings.SplitSeq(ignoredValueFlags, "") {
 		flags.StringP(letter, letter, "", "")
 	}
-	// Mailpit takes -o alone, where it must not swallow the next argument.
-	if err := flags.Parse(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-o" })); err != nil {
-		return r, err
+
+	// Mailpit accepts -o with no value, so it must not consume the next argument.
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-o" })
+	if err := flags.Parse(args); err != nil {
+		return request{}, err
 	}
-	if r.speakSMTP = *mode == "s"; !r.speakSMTP && *mode != "m" {
-		return r, fmt.Errorf("-b%s is not served; -bm and -bs are", *mode)
+	if *mode != "m" && *mode != "s" {
+		return request{}, fmt.Errorf("-b%s is not supported; use -bm or -bs", *mode)
 	}
-	r.from = addressesIn(r.from)[0]
+
+	r := request{server: server, from: addressesIn(from)[0], speakSMTP: *mode == "s"}
 	for _, arg := range flags.Args() {
 		if strings.TrimSpace(arg) != "" {
 			r.to = append(r.to, addressesIn(arg)...)
@@ -62,18 +76,20 @@ func parseFlags(args []string, server string) (request, error) {
 }
 
 // addressesIn reads an argument, which may be a list with names, a local user's name, or the null sender.
-func addressesIn(arg string) (list []string) {
+// It returns at least one address.
+func addressesIn(arg string) []string {
+	var addresses []string
 	if strings.ContainsAny(arg, "<, ") {
-		for _, a := range message.ParseAddresses(arg) {
-			if a.Address != "" {
-				list = append(list, a.Address)
+		for _, parsed := range message.ParseAddresses(arg) {
+			if parsed.Address != "" {
+				addresses = append(addresses, parsed.Address)
 			}
 		}
 	}
-	if list == nil {
+	if len(addresses) == 0 {
 		return []string{strings.Trim(arg, "<> ")}
 	}
-	return list
+	return addresses
 }
 
 func localAddress() string {

@@ -1,4 +1,4 @@
-// Package sendmail stands in for the sendmail command: it reads a mail and passes it to a catcher over SMTP.
+// Package sendmail replaces the sendmail command: it reads a mail and sends it to a catcher over SMTP.
 package sendmail
 
 import (
@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/smtp"
-	"net/textproto"
+	"strings"
 	"time"
 
+	gosmtp "github.com/emersion/go-smtp"
 	"github.com/spf13/pflag"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -29,100 +29,75 @@ const (
 	sendTimeout = 10 * time.Minute
 )
 
-type failure struct {
+var errNoRecipient = errors.New("the mail has no recipient: name one as an argument, or in a To, Cc or Bcc header")
+
+// exitError is an error with the exit code that the process should end with.
+type exitError struct {
 	error
 	code int
 }
 
-func (f failure) ExitCode() int { return f.code }
+func (e exitError) ExitCode() int { return e.code }
 
-// Run does what the arguments ask. server is the address to use where they and the peers' variables name none.
+// Run does what the arguments ask. server is the default, for when neither they nor the environment name one.
 func Run(args []string, server string, stdin io.Reader, stdout io.Writer) error {
 	r, err := parseFlags(args, server)
 	if errors.Is(err, pflag.ErrHelp) {
 		_, err = io.WriteString(stdout, usage)
 		return err
-	} else if err != nil {
-		return failure{fmt.Errorf("%w (see catcher sendmail --help)", err), exitUsage}
+	}
+	if err != nil {
+		return exitError{fmt.Errorf("%w (see catcher sendmail --help)", err), exitUsage}
 	}
 	if r.speakSMTP {
-		return r.connect(func(conn *net.TCPConn) error { return converse(conn, stdin, stdout) })
+		return withConnection(r.server, func(conn *net.TCPConn) error { return proxy(conn, stdin, stdout) })
 	}
+
 	mail, err := io.ReadAll(stdin)
 	if err != nil {
 		return fmt.Errorf("read the mail: %w", err)
 	}
-	if r.to == nil {
-		r.to, mail = message.ReadHead(mail).Envelope("").To, withoutBcc(mail)
+	if len(r.to) == 0 {
+		head := message.ReadHead(mail)
+		r.to = head.Envelope("").To
+		mail = message.WithoutFields(mail, "Bcc")
 	}
 	if len(r.to) == 0 {
-		return failure{errors.New("the mail has no recipient: name one as an argument, or in a To, Cc or Bcc header"), exitBadMail}
+		return exitError{errNoRecipient, exitBadMail}
 	}
-	return r.connect(func(conn *net.TCPConn) error { return r.send(conn, mail) })
+	return withConnection(r.server, func(conn *net.TCPConn) error { return send(conn, r.from, r.to, mail) })
 }
 
-func (r request) connect(use func(*net.TCPConn) error) error {
-	conn, err := net.DialTimeout("tcp", r.server, dialTimeout)
+// withConnection calls use on a connection to the server, and adds the exit code to any error.
+func withConnection(server string, use func(*net.TCPConn) error) error {
+	conn, err := net.DialTimeout("tcp", server, dialTimeout)
 	if err != nil {
-		return failure{fmt.Errorf("%w; start catcher, or name its SMTP port with -S HOST:PORT", err), exitTemporary}
+		return exitError{fmt.Errorf("%w; start catcher, or name its SMTP port with -S HOST:PORT", err), exitTemporary}
 	}
 	defer conn.Close()
-	if err = use(conn.(*net.TCPConn)); err == nil {
+
+	err = use(conn.(*net.TCPConn))
+	if err == nil {
 		return nil
 	}
 	code := exitTemporary
-	if reply, ok := errors.AsType[*textproto.Error](err); ok && reply.Code >= 500 {
+	if reply, ok := errors.AsType[*gosmtp.SMTPError](err); ok && reply.Code >= 500 {
 		code = exitRefused
 	}
-	return failure{fmt.Errorf("send to %s: %w", r.server, err), code}
+	return exitError{fmt.Errorf("send to %s: %w", server, err), code}
 }
 
-// send is not smtp.SendMail, which would take up STARTTLS and then refuse a self-signed certificate.
-func (r request) send(conn net.Conn, mail []byte) error {
-	if err := conn.SetDeadline(time.Now().Add(sendTimeout)); err != nil {
-		return err
-	}
-	client, err := smtp.NewClient(conn, "")
-	if err != nil {
-		return err
-	}
-	if err := client.Mail(r.from); err != nil {
-		return err
-	}
-	for _, recipient := range r.to {
-		if err := client.Rcpt(recipient); err != nil {
-			return fmt.Errorf("recipient %q: %w", recipient, err)
-		}
-	}
-	data, err := client.Data()
-	if err != nil {
-		return err
-	}
-	if _, err := data.Write(mail); err != nil {
-		return err
-	}
-	if err := data.Close(); err != nil {
-		return err
+// send never uses STARTTLS, because it could not verify catcher's self-signed certificate.
+func send(conn net.Conn, from string, to []string, mail []byte) error {
+	// The client's own timeouts cover the replies, but not writing the content.
+	timeout := time.AfterFunc(sendTimeout, func() { conn.Close() })
+	defer timeout.Stop()
+
+	client := gosmtp.NewClient(conn)
+	client.CommandTimeout = sendTimeout // a fault rule may delay a reply for longer than the default
+	if err := client.SendMail(from, to, bytes.NewReader(mail)); err != nil {
+		return fmt.Errorf("mail for %.300q: %w", strings.Join(to, ", "), err)
 	}
 	_ = client.Quit() // the mail is stored already
 	return nil
-}
-
-// withoutBcc drops each Bcc field, with its folded lines, from the header.
-func withoutBcc(mail []byte) []byte {
-	kept := make([]byte, 0, len(mail))
-	inBcc, read := false, 0
-	for line := range bytes.Lines(mail) {
-		if len(bytes.TrimRight(line, "\r\n")) == 0 {
-			break
-		}
-		if line[0] != ' ' && line[0] != '\t' {
-			name, _, isField := bytes.Cut(line, []byte(":"))
-			inBcc = isField && bytes.EqualFold(bytes.TrimSpace(name), []byte("Bcc"))
-		}
-		if read += len(line); !inBcc {
-			kept = append(kept, line...)
-		}
-	}
-	return append(kept, mail[read:]...)
 }
