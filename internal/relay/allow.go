@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/net/idna"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // AllowList says who may get mail. The zero value allows nobody.
@@ -15,38 +17,49 @@ type AllowList struct {
 }
 
 // ParseAllowList reads addresses and *@domain patterns.
-func ParseAllowList(entries []string) (list AllowList, err error) {
+func ParseAllowList(entries []string) (AllowList, error) {
+	var list AllowList
 	for _, entry := range entries {
-		pattern := strings.TrimSpace(entry)
-		if pattern == "" {
+		trimmed := strings.TrimSpace(entry)
+		if trimmed == "" {
 			continue
 		}
-		local, domain, ok := splitPlain(pattern)
-		if rest, wild := strings.CutPrefix(strings.TrimPrefix(pattern, "*"), "@"); wild {
-			local = "*"
-			domain, ok = asciiDomain(rest)
-		}
+		pattern, ok := parsePattern(trimmed)
 		if !ok {
 			return AllowList{}, fmt.Errorf("%q is neither a plain address nor *@domain", entry)
 		}
-		list.patterns = append(list.patterns, lowerASCII(local)+"@"+domain)
+		list.patterns = append(list.patterns, pattern)
 	}
 	return list, nil
+}
+
+// parsePattern returns an entry in the form that AllowList keeps. "@domain" means the same as "*@domain".
+func parsePattern(entry string) (pattern string, ok bool) {
+	name, isWildcard := strings.CutPrefix(strings.TrimPrefix(entry, "*"), "@")
+	if isWildcard {
+		domain, ok := asciiDomain(name)
+		return "*@" + domain, ok
+	}
+	local, domain, ok := splitPlain(entry)
+	return lowerASCII(local) + "@" + domain, ok
 }
 
 // IsEmpty reports whether the list allows nobody.
 func (l AllowList) IsEmpty() bool { return len(l.patterns) == 0 }
 
-// split gives the allowed addresses, each once and spelled as they were checked, and the others.
+// split returns the allowed addresses, each once and with the ASCII domain that was checked, and the others.
 func (l AllowList) split(addresses []string) (allowed, others []string) {
 	seen := map[string]bool{}
 	for _, address := range addresses {
-		local, domain, ok := splitPlain(strings.TrimSpace(address))
+		local, domain, plain := splitPlain(strings.TrimSpace(address))
 		key := lowerASCII(local) + "@" + domain
-		if !ok || !slices.Contains(l.patterns, key) && !slices.Contains(l.patterns, "*@"+domain) {
+		listed := slices.Contains(l.patterns, key) || slices.Contains(l.patterns, "*@"+domain)
+		switch {
+		case !plain || !listed:
 			others = append(others, address)
-		} else if !seen[key] {
-			seen[key], allowed = true, append(allowed, local+"@"+domain)
+		case !seen[key]:
+			seen[key] = true
+			allowed = append(allowed, local+"@"+domain)
 		}
 	}
 	return allowed, others
@@ -60,19 +73,28 @@ func IsPlain(address string) bool {
 
 // splitPlain refuses quotes, comments, %, ! and a second @, by which servers route mail to another domain.
 func splitPlain(address string) (local, domain string, ok bool) {
-	local, domain, _ = strings.Cut(address, "@")
+	local, domain = message.SplitAddress(address)
 	domain, ok = asciiDomain(domain)
-	return local, domain, ok && local != "" && !strings.ContainsFunc(local, func(c rune) bool {
-		return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Digit) && !strings.ContainsRune(".+-_='&#", c)
-	})
+	if !ok || local == "" || strings.ContainsFunc(local, isUnsafeInLocalPart) {
+		return "", "", false
+	}
+	return local, domain, true
+}
+
+func isUnsafeInLocalPart(c rune) bool {
+	return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Digit) && !strings.ContainsRune(".+-_='&#", c)
 }
 
 func asciiDomain(name string) (string, bool) {
 	ascii, err := idna.Lookup.ToASCII(name)
-	return ascii, err == nil && !slices.Contains(strings.Split(ascii, "."), "")
+	if err != nil {
+		return "", false
+	}
+	hasEmptyLabel := slices.Contains(strings.Split(ascii, "."), "")
+	return ascii, !hasEmptyLabel
 }
 
-// lowerASCII is not the filters' folding, which makes one address of straße@ and strasse@.
+// lowerASCII leaves other letters alone. Unicode case folding would make straße@ equal to strasse@.
 func lowerASCII(s string) string {
 	return strings.Map(func(c rune) rune {
 		if c > unicode.MaxASCII {

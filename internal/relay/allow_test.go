@@ -18,7 +18,7 @@ func TestAllowList(t *testing.T) {
 		"kiosk@strasse.example":    "kiosk@strasse.example",
 	} {
 		if allowed, _ := list.split([]string{address, address}); strings.Join(allowed, ",") != want {
-			t.Errorf("%q gives %q, want %q", address, allowed, want)
+			t.Errorf("%q is allowed as %q, want %q", address, allowed, want)
 		}
 	}
 	for _, address := range []string{

@@ -14,112 +14,132 @@ import (
 
 const (
 	replyTimeout   = 30 * time.Second
-	contentTimeout = 10 * time.Minute // RFC 5321 section 4.5.3.2.6: giving up sooner makes duplicates
+	contentTimeout = 10 * time.Minute // RFC 5321 section 4.5.3.2.6: a shorter wait causes duplicates
 	quitTimeout    = time.Second
 )
 
-// session is a connection that is ready for mail. It is on net/smtp because go-smtp's client cannot see whether
-// STARTTLS is offered before it insists on it.
-type session struct {
-	conn    net.Conn
-	client  *smtp.Client
-	unwatch func() bool
+// client is a connection to the relay server that is ready for mail.
+//
+// It uses net/smtp. go-smtp's client must decide on STARTTLS before it has seen whether the server offers it, and
+// then greets as "localhost", which Google's relay refuses.
+type client struct {
+	conn         net.Conn
+	smtp         *smtp.Client
+	stopWatching func() bool // stops watching the context
 }
 
-// dial connects, encrypts where it can, and logs in. The session ends with ctx.
-func dial(ctx context.Context, options Options) (*session, error) {
-	conn, err := (&net.Dialer{Timeout: replyTimeout}).DialContext(ctx, "tcp", options.Server.String())
+// dial connects, starts TLS if the server offers it, and logs in. The connection is closed when ctx ends.
+func dial(ctx context.Context, options Options) (*client, error) {
+	dialer := net.Dialer{Timeout: replyTimeout}
+	conn, err := dialer.DialContext(ctx, "tcp", options.Server.String())
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, conn, options)
+	return newClient(ctx, conn, options)
 }
 
-func open(ctx context.Context, conn net.Conn, options Options) (*session, error) {
-	s := &session{conn: conn, unwatch: context.AfterFunc(ctx, func() { conn.Close() })}
-	s.allow(replyTimeout)
-	err := s.greet(options)
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		err = fmt.Errorf("%w; name the server as its certificate does, and its authority with --relay-ca", err)
-	}
-	if err == nil {
-		err = s.logIn(options)
-	}
-	if err != nil {
-		s.close()
+func newClient(ctx context.Context, conn net.Conn, options Options) (*client, error) {
+	c := &client{conn: conn}
+	c.stopWatching = context.AfterFunc(ctx, func() { conn.Close() })
+	c.setTimeout(replyTimeout)
+
+	if err := c.greet(options); err != nil {
+		c.close()
+		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+			return nil, fmt.Errorf("%w; name the server as its certificate does, and its authority with --relay-ca", err)
+		}
 		return nil, err
 	}
-	return s, nil
+	if err := c.logIn(options); err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
 }
 
-func (s *session) greet(options Options) (err error) {
+func (c *client) greet(options Options) error {
 	config := &tls.Config{ServerName: options.Server.host, RootCAs: options.Roots}
-	stream := s.conn
+	stream := c.conn
 	if options.Server.implicitTLS {
-		stream = tls.Client(s.conn, config)
+		stream = tls.Client(c.conn, config)
 	}
-	if s.client, err = smtp.NewClient(stream, options.Server.host); err != nil {
-		return step("greeting", err)
+	var err error
+	c.smtp, err = smtp.NewClient(stream, options.Server.host)
+	if err != nil {
+		return wrapStep("greeting", err)
 	}
-	name, err := os.Hostname() // Google's relay refuses net/smtp's "localhost"
+
+	name, err := os.Hostname()
 	if err != nil {
 		name = "catcher"
 	}
-	if err := s.client.Hello(name); err != nil {
-		return step("EHLO", err)
+	if err := c.smtp.Hello(name); err != nil {
+		return wrapStep("EHLO", err)
 	}
-	if offered, _ := s.client.Extension("STARTTLS"); offered && !options.Server.implicitTLS {
-		return step("STARTTLS", s.client.StartTLS(config))
+
+	offered, _ := c.smtp.Extension("STARTTLS")
+	if offered && !options.Server.implicitTLS {
+		return wrapStep("STARTTLS", c.smtp.StartTLS(config))
 	}
 	return nil
 }
 
-func (s *session) begin(from string) error {
-	s.allow(replyTimeout)
-	return step("MAIL FROM", s.client.Mail(from))
+func (c *client) mail(from string) error {
+	c.setTimeout(replyTimeout)
+	return wrapStep("MAIL FROM", c.smtp.Mail(from))
 }
 
-func (s *session) addRecipient(address string) error {
-	s.allow(replyTimeout)
-	return step("RCPT TO "+address, s.client.Rcpt(address))
+func (c *client) rcpt(address string) error {
+	c.setTimeout(replyTimeout)
+	return wrapStep("RCPT TO "+address, c.smtp.Rcpt(address))
 }
 
-func (s *session) finish(content []byte) error {
-	s.allow(contentTimeout)
-	w, err := s.client.Data()
-	if err == nil {
-		_, err = w.Write(content)
+func (c *client) data(content []byte) error {
+	c.setTimeout(contentTimeout)
+	w, err := c.smtp.Data()
+	if err != nil {
+		return wrapStep("DATA", err)
 	}
-	if err == nil {
-		err = w.Close()
+	if _, err := w.Write(content); err != nil {
+		return wrapStep("DATA", err)
 	}
-	return step("DATA", err)
+	return wrapStep("DATA", w.Close())
 }
 
-func (s *session) allow(d time.Duration) { _ = s.conn.SetDeadline(time.Now().Add(d)) } // fails only once closed
-
-func (s *session) quit() {
-	s.allow(quitTimeout)
-	_ = s.client.Quit() // every mail has had its answer
-	s.close()
+func (c *client) setTimeout(d time.Duration) {
+	_ = c.conn.SetDeadline(time.Now().Add(d)) // fails only on a closed connection, which the next command reports
 }
 
-func (s *session) close() {
-	s.unwatch()
-	s.conn.Close()
+func (c *client) quit() {
+	c.setTimeout(quitTimeout)
+	_ = c.smtp.Quit() // every mail has had its reply
+	c.close()
 }
 
-func step(name string, err error) error {
+func (c *client) close() {
+	c.stopWatching()
+	c.conn.Close()
+}
+
+// wrapStep adds the step of the dialogue to an error. It returns nil for nil.
+func wrapStep(step string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	return fmt.Errorf("%s: %w", step, err)
 }
 
-// replyCode is 0 for an error that is no reply.
+// replyCode returns the code of the server's refusal, or 0 for any other error.
 func replyCode(err error) int {
 	if reply, ok := errors.AsType[*textproto.Error](err); ok {
 		return reply.Code
 	}
 	return 0
+}
+
+// isPermanent reports whether the server has refused a mail for good. 530 does not count: it asks for a login or TLS
+// (RFC 4954 section 6), and so is about our settings.
+func isPermanent(err error) bool {
+	code := replyCode(err)
+	return code >= 500 && code != 530
 }

@@ -10,107 +10,126 @@ import (
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// forwarder sends a burst over one connection.
+// forwarder relays new mail, one at a time. It keeps its connection open during a burst.
 type forwarder struct {
-	*Relay
-	session *session
+	relay  *Relay
+	client *client // nil while disconnected
 
-	id      string   // of the mail in hand
-	pending []string // its recipients who have neither got it nor been refused for good
-	reached bool     // some have got it
+	// These last across the retries of one mail.
+	messageID    string
+	pending      []string // recipients who have neither received it nor been refused for good
+	anyDelivered bool
 }
 
-// Forward gives the target that passes on each new mail which meets a search, to those of its recipients who are allowed.
+// Forward returns the target that relays each new mail which matches a search, to those of its recipients who are
+// allowed.
 func (r *Relay) Forward(search string, outcomes *follow.Outcomes) follow.Target {
-	f := &forwarder{Relay: r}
+	f := &forwarder{relay: r}
 	return follow.Target{
-		Name: "relay " + r.options.Server.String(), Search: search, Bare: true, Send: f.send, Rest: f.rest, Log: r.log, Outcomes: outcomes,
+		Name:     "relay " + r.options.Server.String(),
+		Search:   search,
+		Bare:     true,
+		Send:     f.send,
+		Rest:     f.disconnect,
+		Log:      r.log,
+		Outcomes: outcomes,
 	}
 }
 
+// send tries the mail's pending recipients once. It is called again after any error except follow's own.
 func (f *forwarder) send(ctx context.Context, m *message.Summary) error {
-	if f.id != m.ID {
-		f.id, f.reached = m.ID, false
-		f.pending, _ = f.options.Allow.split(m.Envelope.To)
+	if f.messageID != m.ID {
+		f.messageID = m.ID
+		f.anyDelivered = false
+		f.pending, _ = f.relay.options.Allow.split(m.Envelope.To)
 	}
 	if len(f.pending) == 0 {
 		return follow.ErrSkip
 	}
-	if f.hasPassed(f.box.Open(m).Head()) {
+	if f.relay.wasRelayedByUs(m) {
 		return fmt.Errorf("%w: this catcher has passed it on before, so forwarding it would loop", follow.ErrRefused)
 	}
-	mail, err := f.outgoing(m)
+	mail, err := f.relay.prepare(m)
 	if errors.Is(err, errBadSender) {
 		return fmt.Errorf("%w: %w", follow.ErrRefused, err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	if f.session == nil {
-		if f.session, err = dial(ctx, f.options); err != nil {
-			return err // even a 5xx: it is about our settings, not this mail
+
+	if f.client == nil {
+		f.client, err = dial(ctx, f.relay.options)
+		if err != nil {
+			return err // retried even after a 5xx, which is about our settings and not this mail
 		}
 	}
-	if err = f.transact(mail); err == nil {
+	err = f.sendToPending(mail)
+	if err == nil {
 		return nil
 	}
-	f.rest()
+	f.disconnect()
 	switch {
 	case !isPermanent(err):
 		return err
-	case f.reached:
+	case f.anyDelivered:
 		f.logRefusal(err)
 		return nil
 	}
 	return fmt.Errorf("%w: %w", follow.ErrRefused, err)
 }
 
-// transact sends to the pending recipients that the server accepts, and leaves pending those that it put off.
-func (f *forwarder) transact(mail outgoing) error {
-	if err := f.session.begin(mail.from); err != nil {
+// sendToPending sends to the pending recipients that the server accepts. Those that it defers stay pending.
+func (f *forwarder) sendToPending(mail outgoingMail) error {
+	if err := f.client.mail(mail.from); err != nil {
 		return err
 	}
-	var accepted, later []string
-	var refused, putOff error
+	var accepted, deferred []string
+	var permanentErr, temporaryErr error
 	for _, address := range f.pending {
-		switch err := f.session.addRecipient(address); {
+		err := f.client.rcpt(address)
+		switch {
 		case err == nil:
 			accepted = append(accepted, address)
 		case isPermanent(err):
-			refused = errors.Join(refused, err)
-		case replyCode(err) == 0:
+			permanentErr = errors.Join(permanentErr, err)
+		case replyCode(err) == 0: // the connection failed
 			return err
 		default:
-			later, putOff = append(later, address), err
+			deferred = append(deferred, address)
+			temporaryErr = err
 		}
 	}
+
 	if len(accepted) > 0 {
-		if err := f.session.finish(mail.content); isPermanent(err) {
-			refused = errors.Join(err, refused)
-		} else if err != nil {
+		err := f.client.data(mail.content)
+		switch {
+		case err == nil:
+			f.anyDelivered = true
+		case isPermanent(err):
+			permanentErr = errors.Join(err, permanentErr)
+		default:
 			return err
-		} else {
-			f.reached = true
 		}
 	}
-	if f.pending = later; putOff == nil {
-		return refused
+
+	f.pending = deferred
+	if temporaryErr == nil {
+		return permanentErr
 	}
-	if refused != nil {
-		f.logRefusal(refused)
+	if permanentErr != nil {
+		f.logRefusal(permanentErr)
 	}
-	return putOff
+	return temporaryErr
 }
 
 func (f *forwarder) logRefusal(err error) {
-	f.log.Warn("mail not passed on to some recipients", "message_id", f.id, "reason", match.MaskAddresses(err.Error()))
+	f.relay.log.Warn("mail not passed on to some recipients",
+		"message_id", f.messageID, "reason", match.MaskAddresses(err.Error()))
 }
 
-func (f *forwarder) rest() {
-	if f.session != nil {
-		f.session.quit()
-		f.session = nil
+func (f *forwarder) disconnect() {
+	if f.client != nil {
+		f.client.quit()
+		f.client = nil
 	}
 }
-
-// isPermanent leaves out 530, which asks for a login or TLS (RFC 4954 section 6) and would meet every mail alike.
-func isPermanent(err error) bool { return replyCode(err) >= 500 && replyCode(err) != 530 }

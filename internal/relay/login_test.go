@@ -16,10 +16,10 @@ func TestLogin(t *testing.T) {
 		plaintext bool
 		offers    string
 		replies   []string
-		heard     string
+		received  string
 		fails     string
 	}{
-		{"never in the clear unless told", false, "AUTH PLAIN LOGIN", nil, "", "password was not sent"},
+		{"by default never without TLS", false, "AUTH PLAIN LOGIN", nil, "", "password was not sent"},
 		{"PLAIN", true, "AUTH LOGIN PLAIN", []string{"235 Ok"}, "AUTH PLAIN AG9wcwBzZWNyZXQ=", ""},
 		{"LOGIN", true, "AUTH login", []string{"334 VXNlcg==", "334 UGFzcw==", "235 Ok"}, "AUTH LOGIN|b3Bz|c2VjcmV0", ""},
 		{"neither", true, "AUTH GSSAPI", nil, "", "neither"},
@@ -28,32 +28,35 @@ func TestLogin(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			ours, theirs := net.Pipe()
-			heard := make(chan []string)
+			received := make(chan []string)
 			go func() {
-				heard <- playServer(theirs, append([]string{"220 Hello", "250-Hello\r\n250 " + tt.offers}, tt.replies...))
+				received <- playServer(theirs, append([]string{"220 Hello", "250-Hello\r\n250 " + tt.offers}, tt.replies...))
 			}()
-			s, err := open(t.Context(), ours, Options{Server: Server{host: "mail.example.com", login: url.UserPassword("ops", "secret")}, PlaintextAuth: tt.plaintext})
+			server := Server{host: "mail.example.com", login: url.UserPassword("ops", "secret")}
+			c, err := newClient(t.Context(), ours, Options{Server: server, PlaintextAuth: tt.plaintext})
 			if err == nil {
-				s.close()
+				c.close()
 			}
-			if said := fmt.Sprint(err); (err != nil) != (tt.fails != "") || !strings.Contains(said, tt.fails) || strings.Contains(said, "AG9wcw") {
+			text := fmt.Sprint(err)
+			if (err != nil) != (tt.fails != "") || !strings.Contains(text, tt.fails) || strings.Contains(text, "AG9wcw") {
 				t.Errorf("error = %v, want %q and no credentials", err, tt.fails)
 			}
-			if got := strings.Join((<-heard)[1:], "|"); got != tt.heard {
-				t.Errorf("after EHLO the server heard %q, want %q", got, tt.heard)
+			if got := strings.Join((<-received)[1:], "|"); got != tt.received {
+				t.Errorf("after EHLO the server received %q, want %q", got, tt.received)
 			}
 		})
 	}
 }
 
 // playServer reads one line after each reply, and then hangs up.
-func playServer(conn net.Conn, replies []string) (heard []string) {
+func playServer(conn net.Conn, replies []string) (received []string) {
 	defer conn.Close()
 	lines := bufio.NewScanner(conn)
 	for _, reply := range replies {
-		if fmt.Fprint(conn, reply+"\r\n"); lines.Scan() {
-			heard = append(heard, lines.Text())
+		fmt.Fprint(conn, reply+"\r\n")
+		if lines.Scan() {
+			received = append(received, lines.Text())
 		}
 	}
-	return heard
+	return received
 }

@@ -12,40 +12,53 @@ import (
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
-// loopHeader gets one value from each catcher that passes a mail on.
+// loopHeader gets one value from each catcher that relays a mail.
 const loopHeader = "X-Catcher-Loop"
 
-var errBadSender = refusal.Invalid("bad_sender", "The mail's envelope sender cannot be passed on; name another with --relay-from.")
+var errBadSender = refusal.Invalid("bad_sender",
+	"The mail's envelope sender cannot be passed on; name another with --relay-from.")
 
-// outgoing is a mail as it leaves.
-type outgoing struct {
+var anyLineEnd = regexp.MustCompile(`\r*\n|\r`)
+
+// outgoingMail is a mail as it is sent to the relay server.
+type outgoingMail struct {
 	from    string
 	content []byte
 }
 
-func (r *Relay) outgoing(m *message.Summary) (outgoing, error) {
+// prepare loads a mail, removes its Bcc fields and adds our loop header.
+func (r *Relay) prepare(m *message.Summary) (outgoingMail, error) {
 	from := cmp.Or(r.options.From, m.Envelope.From)
-	if strings.ContainsFunc(from, func(c rune) bool { return c == '<' || c == '>' || unicode.IsSpace(c) || unicode.IsControl(c) }) {
-		return outgoing{}, errBadSender
+	if strings.ContainsFunc(from, breaksMailCommand) {
+		return outgoingMail{}, errBadSender
 	}
 	raw, err := r.box.Raw(m)
 	if err != nil {
-		return outgoing{}, err
+		return outgoingMail{}, err
 	}
-	mail := message.WithoutFields(withCRLF(raw), "Bcc", "Resent-Bcc")
-	return outgoing{from, slices.Concat([]byte(loopHeader+": "+r.mark+"\r\n"), mail)}, nil
+	content := message.WithoutFields(withCRLF(raw), "Bcc", "Resent-Bcc")
+	header := []byte(loopHeader + ": " + r.loopID + "\r\n")
+	return outgoingMail{from: from, content: slices.Concat(header, content)}, nil
 }
 
-// withCRLF mends bare CRs and LFs, which RFC 5321 section 2.3.8 forbids. Beside a dot, a lax server would take one for
-// the end of the mail and the rest for commands, with recipients that the allow-list never saw.
+// breaksMailCommand reports whether a character could end the address in MAIL FROM early.
+func breaksMailCommand(c rune) bool {
+	return c == '<' || c == '>' || unicode.IsSpace(c) || unicode.IsControl(c)
+}
+
+// withCRLF fixes bare CRs and LFs, which RFC 5321 section 2.3.8 forbids. Beside a dot, a lax server would read one as
+// the end of the mail and the rest as commands, with recipients that the allow-list never saw.
 func withCRLF(raw []byte) []byte {
 	crlf := []byte("\r\n")
-	if lines := bytes.Count(raw, crlf); lines == bytes.Count(raw, crlf[:1]) && lines == bytes.Count(raw, crlf[1:]) {
+	pairs := bytes.Count(raw, crlf)
+	if bytes.Count(raw, []byte("\r")) == pairs && bytes.Count(raw, []byte("\n")) == pairs {
 		return raw
 	}
-	return regexp.MustCompile(`\r*\n|\r`).ReplaceAllLiteral(raw, crlf)
+	return anyLineEnd.ReplaceAllLiteral(raw, crlf)
 }
 
-func (r *Relay) hasPassed(head *message.Head) bool {
-	return slices.ContainsFunc(head.Values(loopHeader), func(value string) bool { return strings.Contains(value, r.mark) })
+// wasRelayedByUs reports whether the mail has this catcher's loop header.
+func (r *Relay) wasRelayedByUs(m *message.Summary) bool {
+	values := r.box.Open(m).Head().Values(loopHeader)
+	return slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, r.loopID) })
 }

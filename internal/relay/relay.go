@@ -1,4 +1,4 @@
-// Package relay passes stored mail on to one SMTP server, for the recipients on an allow-list.
+// Package relay sends stored mail to one SMTP server, for the recipients on an allow-list.
 package relay
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
-// Options are the door's settings.
+// Options are the relay's settings.
 type Options struct {
 	Server        Server
 	Allow         AllowList
@@ -28,21 +28,31 @@ type Relay struct {
 	box     *inbox.Inbox
 	options Options
 	log     *slog.Logger
-	mark    string // by which this catcher knows mail that it has passed on
+	loopID  string // this catcher's value of loopHeader
 }
 
-// New makes the door. It opens no connection.
+// New returns a relay. It opens no connection.
 func New(box *inbox.Inbox, options Options, log *slog.Logger) (*Relay, error) {
-	const setting = "relay mark"
-	mark, err := box.Setting(setting)
-	if mark == nil && err == nil {
-		mark = []byte(rand.Text())
-		err = box.SetSetting(setting, mark)
-	}
+	loopID, err := loadLoopID(box)
 	if err != nil {
-		return nil, fmt.Errorf("keep the relay's loop mark: %w", err)
+		return nil, fmt.Errorf("load the relay's loop ID: %w", err)
 	}
-	return &Relay{box: box, options: options, log: log.With("relay", options.Server.String()), mark: string(mark)}, nil
+	log = log.With("relay", options.Server.String())
+	return &Relay{box: box, options: options, log: log, loopID: loopID}, nil
+}
+
+// loadLoopID returns the ID that is kept in the database, and creates it on first use.
+func loadLoopID(box *inbox.Inbox) (string, error) {
+	const setting = "relay mark"
+	stored, err := box.Setting(setting)
+	if err != nil {
+		return "", err
+	}
+	if stored != nil {
+		return string(stored), nil
+	}
+	id := rand.Text()
+	return id, box.SetSetting(setting, []byte(id))
 }
 
 // Release sends one mail now: to all of to or, if any of them is refused, to nobody. Without to, it goes to those of
@@ -52,40 +62,45 @@ func (r *Relay) Release(ctx context.Context, id string, to []string) (sent, skip
 	if err != nil {
 		return nil, nil, err
 	}
-	named := len(to) > 0
-	if !named {
+	explicitRecipients := len(to) > 0
+	if !explicitRecipients {
 		to = m.Envelope.To
 	}
-	if sent, skipped = r.options.Allow.split(to); len(sent) == 0 || named && len(skipped) > 0 {
+	sent, skipped = r.options.Allow.split(to)
+	if len(sent) == 0 || (explicitRecipients && len(skipped) > 0) {
 		return nil, nil, refusal.New(http.StatusForbidden, "recipient_not_allowed",
-			"Nothing was sent: --relay-allow does not cover %.300q. Give plain addresses that it does cover as to.", strings.Join(skipped, ", "))
+			"Nothing was sent: --relay-allow does not cover %.300q. Put plain addresses that it covers in \"to\".",
+			strings.Join(skipped, ", "))
 	}
-	mail, err := r.outgoing(m)
+	mail, err := r.prepare(m)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := r.sendToAll(ctx, mail, sent); ctx.Err() != nil && err != nil {
-		return nil, nil, ctx.Err()
-	} else if err != nil {
-		return nil, nil, refusal.New(http.StatusBadGateway, "relay_failed", "%s did not take the mail: %v.", r.options.Server, err)
+	if err := r.sendToAll(ctx, mail, sent); err != nil {
+		if ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		return nil, nil, refusal.New(http.StatusBadGateway, "relay_failed",
+			"%s did not accept the mail: %v.", r.options.Server, err)
 	}
 	r.log.Info("mail released", "message_id", m.ID, "recipients", len(sent))
 	return sent, skipped, nil
 }
 
-func (r *Relay) sendToAll(ctx context.Context, mail outgoing, to []string) error {
-	s, err := dial(ctx, r.options)
+// sendToAll sends the content only if the server accepts every recipient.
+func (r *Relay) sendToAll(ctx context.Context, mail outgoingMail, to []string) error {
+	c, err := dial(ctx, r.options)
 	if err != nil {
 		return err
 	}
-	defer s.quit()
-	if err := s.begin(mail.from); err != nil {
+	defer c.quit()
+	if err := c.mail(mail.from); err != nil {
 		return err
 	}
 	for _, address := range to {
-		if err := s.addRecipient(address); err != nil {
+		if err := c.rcpt(address); err != nil {
 			return err
 		}
 	}
-	return s.finish(mail.content)
+	return c.data(mail.content)
 }

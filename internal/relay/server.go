@@ -9,30 +9,47 @@ import (
 	"strings"
 )
 
-// Server is where mail goes. The zero value is none.
+// Server is where mail is relayed to. The zero value means no server.
 type Server struct {
-	host, port  string
+	host        string
+	port        string
 	implicitTLS bool
 	login       *url.Userinfo
 }
 
-// UnmarshalText reads a URL. Its errors do not quote it, since it may hold a password.
+// errBadServerURL does not quote the URL, which may hold a password.
+var errBadServerURL = errors.New("write it as smtp://USER:PASSWORD@HOST:587 or smtps://USER:PASSWORD@HOST:465; " +
+	"the login is optional, and any / ? # or % in it must be percent-encoded")
+
+// UnmarshalText parses a URL. The scheme defaults to smtp.
 func (s *Server) UnmarshalText(text []byte) error {
-	bad := errors.New("write it as smtp://USER:PASSWORD@HOST:587 or smtps://USER:PASSWORD@HOST:465; " +
-		"the login is optional, and any / ? # or % in it must be percent-encoded")
 	value := strings.TrimSpace(string(text))
 	if !strings.Contains(value, "://") {
 		value = "smtp://" + value
 	}
 	u, err := url.Parse(value)
-	if err != nil || u.Hostname() == "" || strings.Trim(u.Path, "/") != "" || strings.ContainsAny(value, "?#") {
-		return bad
+	if err != nil || u.Hostname() == "" {
+		return errBadServerURL
 	}
-	usualPort, known := map[string]string{"smtp": "587", "smtps": "465"}[u.Scheme]
-	port := cmp.Or(u.Port(), usualPort)
-	if number, err := strconv.ParseUint(port, 10, 16); !known || err != nil || number == 0 {
-		return bad
+	if strings.Trim(u.Path, "/") != "" || strings.ContainsAny(value, "?#") {
+		return errBadServerURL // most likely a password that was not percent-encoded
 	}
+
+	var defaultPort string
+	switch u.Scheme {
+	case "smtp":
+		defaultPort = "587"
+	case "smtps":
+		defaultPort = "465"
+	default:
+		return errBadServerURL
+	}
+	port := cmp.Or(u.Port(), defaultPort)
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 {
+		return errBadServerURL
+	}
+
 	*s = Server{host: u.Hostname(), port: port, implicitTLS: u.Scheme == "smtps", login: u.User}
 	return nil
 }
@@ -40,5 +57,5 @@ func (s *Server) UnmarshalText(text []byte) error {
 // IsZero reports whether no server was named.
 func (s Server) IsZero() bool { return s.host == "" }
 
-// String is host:port, and so safe to show.
+// String returns host:port, without the login, so it is safe to show.
 func (s Server) String() string { return net.JoinHostPort(s.host, s.port) }
