@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -25,10 +24,6 @@ func (s *Store) Add(draft message.Summary, session message.Session, content *Spo
 	}
 	draft.Size, draft.BareLFs = content.size, content.bareLFs
 	recipients, envelope, addresses := match.Recipients(draft.Envelope), envelopeText(&draft), addressesText(&draft)
-	var raw []byte
-	if content.size <= recentMailBytes {
-		raw = bytes.Clone(content.chunks[0])
-	}
 
 	var m message.Summary
 	err = s.write(content.size, func(t *tx) error {
@@ -49,7 +44,6 @@ func (s *Store) Add(draft message.Summary, session message.Session, content *Spo
 		keys := match.Keys(&m)
 		t.post(keys, m.Seq)
 		t.onCommit(func() {
-			s.recent.add(recentMail{&m, keys, raw})
 			t.written.Add(m.Size + mailCost)
 		})
 		return content.each(func(n int64, chunk []byte) {

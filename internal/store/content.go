@@ -14,9 +14,6 @@ const parseBudget = 64 << 20
 
 // Raw gives a mail's bytes as they were received. They may be shared, so the caller must not change them.
 func (s *Store) Raw(m *message.Summary) ([]byte, error) {
-	if entry, ok := s.recent.get(m.Seq); ok && entry.raw != nil {
-		return entry.raw, nil
-	}
 	raw := bytes.NewBuffer(make([]byte, 0, m.Size))
 	err := s.WriteRaw(raw, m)
 	return raw.Bytes(), err

@@ -55,10 +55,5 @@ func (t *tx) deleteMail(seqs []int64, by string, trace bool) (ids []string, err 
 		}
 		ids = append(ids, m.ID)
 	}
-	t.onCommit(func() {
-		for _, m := range mails {
-			t.store.recent.remove(m.Seq)
-		}
-	})
 	return ids, nil
 }

@@ -14,13 +14,12 @@ func (s *Store) SetRead(seqs []int64, read bool) (ids []string, err error) {
 	return s.changeEach(seqs, func(t *tx, batch []int64) ([]int64, error) {
 		changed, err := queryAll(t, column[int64], `UPDATE messages SET read = ?1 WHERE read != ?1 AND seq `+inList+` RETURNING seq`,
 			read, numbers(batch))
-		for _, seq := range changed {
+		for range changed {
 			if read {
 				t.read++
 			} else {
 				t.read--
 			}
-			t.onCommit(func() { s.recent.update(seq, func(m *message.Summary) { m.Read = read }) })
 		}
 		return changed, err
 	})
@@ -38,7 +37,6 @@ func (s *Store) Retag(seqs []int64, change func(tags []string) []string) (ids []
 			t.unpost(match.Keys(&message.Summary{Tags: m.Tags}), m.Seq)
 			t.post(match.Keys(&message.Summary{Tags: tags}), m.Seq)
 			t.exec(`UPDATE messages SET tags = ? WHERE seq = ?`, strings.Join(tags, "\n"), m.Seq)
-			t.onCommit(func() { s.recent.update(m.Seq, func(m *message.Summary) { m.Tags = tags }) })
 			changed = append(changed, m.Seq)
 		}
 		return changed, err

@@ -136,7 +136,6 @@ func (s *Store) saveBatch(rows []*indexRow, reached int64) error {
 				d := m.Digest
 				kept += t.exec(`INSERT INTO texts SELECT seq, ?, ?, ?, ?, ?, ? FROM messages WHERE seq = ?`,
 					d.Attachments, d.Inline, d.Snippet, d.Code, d.Link, row.texts[i], m.Seq)
-				t.onCommit(func() { s.recent.update(m.Seq, func(m *message.Summary) { m.Digest = d }) })
 			}
 			if kept > 0 {
 				live = append(live, row)

@@ -73,17 +73,12 @@ func (s *Store) Claim(ctx context.Context, receipt Receipt, recipients []string)
 				return ErrTaken
 			}
 		}
-		claims := make([]message.Claim, len(recipients))
-		for i, recipient := range recipients {
+		for _, recipient := range recipients {
 			if t.exec(`INSERT OR IGNORE INTO claims SELECT seq, ?, ? FROM messages WHERE seq = ?`, recipient, int64(receipt.ID), receipt.Seq) == 0 {
 				return ErrTaken
 			}
-			claims[i] = message.Claim{Recipient: recipient, ID: receipt.ID.String()}
 		}
 		t.addReceipt(receipt)
-		t.onCommit(func() {
-			s.recent.update(receipt.Seq, func(m *message.Summary) { m.Claims = slices.Concat(m.Claims, claims) })
-		})
 		kept = receipt
 		return nil
 	})
@@ -114,11 +109,6 @@ func (s *Store) Release(id Serial) (receipt Receipt, err error) {
 		t.exec(`DELETE FROM claims WHERE seq = ? AND receipt = ?`, receipt.Seq, int64(id))
 		t.exec(`DELETE FROM receipts WHERE id = ? AND run IS NULL`, int64(id))
 		t.exec(`UPDATE receipts SET key = NULL, released_at = ? WHERE id = ?`, millis(message.Now()), int64(id))
-		t.onCommit(func() {
-			s.recent.update(receipt.Seq, func(m *message.Summary) {
-				m.Claims = slices.DeleteFunc(slices.Clone(m.Claims), func(claim message.Claim) bool { return claim.ID == id.String() })
-			})
-		})
 		return nil
 	})
 	return receipt, err

@@ -151,16 +151,6 @@ func (sc *scan) direct(rest Span, budget int) (Span, error) {
 // page reads the next candidates, and gives the span that is left after them.
 func (sc *scan) page(span Span, size int) ([]*message.Summary, Span, error) {
 	s := sc.store
-	if span.Newest && s.recent.covers(span.UpTo) || s.recent.covers(span.After+1) {
-		// The mirror moves on, so what it holds of the span is known only from its answer.
-		if page, after := s.recent.between(span, sc.key); span.Newest {
-			slices.Reverse(page)
-			span.UpTo = min(span.UpTo, after)
-			return page, span, nil
-		} else if after == span.After {
-			return page, Span{}, nil
-		}
-	}
 	query, args := `FROM messages m`+withDigest+`WHERE m.seq > ? AND m.seq <= ?`+sc.conditions+` ORDER BY m.seq`, []any{span.After, span.UpTo}
 	if sc.key != "" {
 		query = `FROM postings p CROSS JOIN messages m ON m.seq = p.seq` + withDigest +

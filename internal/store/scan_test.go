@@ -111,20 +111,6 @@ func TestScanAgreesWithTestingEveryMail(t *testing.T) {
 	}
 }
 
-func TestScanCrossesTheEdgeOfTheMirror(t *testing.T) {
-	s := openAt(t, newPath(t), Retention{})
-	var want []int64
-	for range recentBytes/recentMailBytes + 20 {
-		want = append(want, add(t, s, "\r\n"+strings.Repeat("x", recentMailBytes-2), "reader@example.com").Seq)
-	}
-	for _, newest := range []bool{false, true} {
-		if got := find(t, s, Query{Span: Span{UpTo: s.Head(), Newest: newest}, Term: match.To("reader@example.com")}); !slices.Equal(got, want) {
-			t.Errorf("got %v, want %v", got, want)
-		}
-		slices.Reverse(want)
-	}
-}
-
 func TestSinceSurvivesAClockThatStepsBack(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, Retention{})

@@ -33,7 +33,6 @@ func (s *Store) loadState(w *writer) error {
 		&now.head, &now.gaps, &now.read, &now.indexed, &now.latestAt, &now.lastAttempt, &now.attempts, &now.deletions, &lastID)
 	s.state.Store(&now)
 	s.lastID.Store(lastID)
-	s.recent.floor = now.head
 	return err
 }
 

@@ -41,7 +41,6 @@ type Store struct {
 	state        atomic.Pointer[state] // as of the last commit
 	lastID       atomic.Int64
 
-	recent      recent
 	tagNames    tagCache[string]
 	tags        tagCache[Tag]
 	inboxes     *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale

@@ -54,9 +54,6 @@ func (s *Store) summaries(db querier, seqs []int64) ([]*message.Summary, error) 
 
 // Summary reads what is known of one mail without opening it.
 func (s *Store) Summary(seq int64) (*message.Summary, error) {
-	if entry, ok := s.recent.get(seq); ok {
-		return entry.summary, nil
-	}
 	return first(queryAll(s.readers, s.readSummary, selectSummary+`FROM messages m`+withDigest+`WHERE m.seq = ?`, seq))
 }
 
