@@ -59,14 +59,12 @@ func (s *Store) Add(draft message.Summary, session message.Session, content *Spo
 
 func (t *tx) post(keys []string, seq int64) {
 	for _, key := range keys {
-		t.noteKey(key)
 		t.exec(`INSERT OR IGNORE INTO postings VALUES (?, ?)`, key, seq)
 	}
 }
 
 func (t *tx) unpost(keys []string, seq int64) {
 	for _, key := range keys {
-		t.noteKey(key)
 		t.exec(`DELETE FROM postings WHERE key = ? AND seq = ?`, key, seq)
 	}
 }

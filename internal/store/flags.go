@@ -67,9 +67,7 @@ type Tag struct {
 }
 
 // Tags gives the first tags in alphabetical order, each spelled as on a mail that has it.
-func (s *Store) Tags(limit int) ([]Tag, error) { return s.tags.get(s, limit, s.readTags) }
-
-func (s *Store) readTags(limit int) ([]Tag, error) {
+func (s *Store) Tags(limit int) ([]Tag, error) {
 	return queryAll(s.readers, func(rows *sql.Rows) (tag Tag, err error) {
 		var key, spellings string
 		err = rows.Scan(&key, &tag.Count, &spellings)

@@ -8,7 +8,6 @@ type state struct {
 	latestAt                  int64 // the greatest received_at so far
 	unswept                   int64 // mails deleted since the search index was last swept
 	lastAttempt               int64 // the seq of the newest failed attempt
-	tagChanges                int64 // how often a mail has gained or lost a tag since the start
 	attempts, deletions       int   // rows in those tables
 }
 

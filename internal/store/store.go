@@ -41,8 +41,6 @@ type Store struct {
 	state        atomic.Pointer[state] // as of the last commit
 	lastID       atomic.Int64
 
-	tagNames    tagCache[string]
-	tags        tagCache[Tag]
 	inboxes     *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
 	parsing     *semaphore.Weighted       // bytes of large mail being read
 	index       indexer

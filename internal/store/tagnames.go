@@ -9,10 +9,6 @@ import (
 // TagNames gives the first tags in alphabetical order; a limit of -1 is all. It leaps from each tag to the next, so
 // its cost does not depend on how much mail has them.
 func (s *Store) TagNames(limit int) ([]string, error) {
-	return s.tagNames.get(s, limit, s.readTagNames)
-}
-
-func (s *Store) readTagNames(limit int) ([]string, error) {
 	return queryAll(s.readers, func(rows *sql.Rows) (string, error) {
 		var key, spellings string
 		err := rows.Scan(&key, &spellings)
