@@ -76,27 +76,15 @@ func runInboxes(db querier, run string) ([]Inbox, error) {
 
 // Inbox reads an inbox by its ID.
 func (s *Store) Inbox(id Serial) (Inbox, error) {
-	if inbox, ok := s.inboxes.Peek(id.String()); ok {
-		return inbox, nil
-	}
 	return inboxByID(s.readers, id)
 }
 
 // InboxAt reads the latest inbox of a canonical address, live or not.
 func (s *Store) InboxAt(address string) (Inbox, error) {
-	if inbox, ok := s.inboxes.Peek(addressKey(address)); ok {
-		return inbox, nil
-	}
 	return inboxByAddress(s.readers, address)
 }
 
-func addressKey(address string) string { return "@" + address }
-
-// inboxAt trusts the cache only for what cannot have changed in this transaction: the run of a generated address.
 func (t *tx) inboxAt(address string) (Inbox, error) {
-	if inbox, ok := t.store.inboxes.Peek(addressKey(address)); ok && !inbox.IsLease() && !t.inboxChanged {
-		return inbox, nil
-	}
 	var id int64
 	err := queryRow(t, `SELECT id FROM inboxes WHERE address = ? ORDER BY id DESC LIMIT 1`, []any{address}, &id)
 	if err != nil {
@@ -136,13 +124,12 @@ func (s *Store) AddInbox(draft Inbox) (inbox Inbox, err error) {
 			} else if err != nil && !errors.Is(err, ErrNotFound) {
 				return err
 			}
-			draft.ExpiresAt, t.inboxChanged = now.Add(draft.TTL), true
+			draft.ExpiresAt = now.Add(draft.TTL)
 		}
 		inbox = draft
 		inbox.CreatedAt, inbox.CreatedAfter, inbox.After, inbox.Run = now, t.head, t.head, t.mentionRun(draft.Run)
 		t.exec(`INSERT INTO inboxes VALUES (?, ?, ?, ?, ?, ?, ?, ?, '', ?, ?, 0)`, int64(inbox.ID), inbox.Address, nullable(inbox.Run),
 			nullable(inbox.Key), inbox.Label, inbox.CreatedAfter, millis(now), inbox.After, inbox.TTL.Milliseconds(), millis(inbox.ExpiresAt))
-		t.cacheInbox(inbox, true)
 		return nil
 	})
 	return inbox, err
@@ -167,20 +154,7 @@ func (s *Store) ChangeInbox(id Serial, change func(inbox *Inbox, head int64) err
 		}
 		t.exec(`UPDATE inboxes SET run = ?, after = ?, triggers = ?, expires_at = ?, ended_at = ? WHERE id = ?`,
 			nullable(inbox.Run), inbox.After, strings.Join(triggers, "\n"), millis(inbox.ExpiresAt), millis(inbox.EndedAt), int64(id))
-		t.inboxChanged = true
-		t.cacheInbox(inbox, false)
 		return nil
 	})
 	return inbox, err
-}
-
-// cacheInbox files an inbox under its address only where it is known to be the latest there.
-func (t *tx) cacheInbox(inbox Inbox, isNew bool) {
-	cache := t.store.inboxes
-	t.onCommit(func() {
-		cache.Add(inbox.ID.String(), inbox)
-		if latest, ok := cache.Peek(addressKey(inbox.Address)); isNew || ok && latest.ID == inbox.ID {
-			cache.Add(addressKey(inbox.Address), inbox)
-		}
-	})
 }

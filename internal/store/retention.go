@@ -95,10 +95,8 @@ func (t *tx) dropOldest(n int64, before time.Time, flag string) (int64, error) {
 // the record of deletions, so that a test whose mail was dropped is still told so.
 func (t *tx) forget(before time.Time) {
 	t.exec(`DELETE FROM receipts WHERE id < ? AND NOT EXISTS (SELECT 1 FROM messages WHERE seq = receipts.seq)`, before.UnixMicro())
-	if t.exec(`DELETE FROM inboxes WHERE id < ?1 AND expires_at < ?2 AND CAST(substr(triggers, -13) AS INTEGER) < ?2
-		AND NOT EXISTS (SELECT 1 FROM postings WHERE key = 'to:' || address AND seq > created_after)`, before.UnixMicro(), millis(before)) > 0 {
-		t.onCommit(t.store.inboxes.Purge)
-	}
+	t.exec(`DELETE FROM inboxes WHERE id < ?1 AND expires_at < ?2 AND CAST(substr(triggers, -13) AS INTEGER) < ?2
+		AND NOT EXISTS (SELECT 1 FROM postings WHERE key = 'to:' || address AND seq > created_after)`, before.UnixMicro(), millis(before))
 	t.exec(`DELETE FROM runs WHERE created_at < ? AND NOT EXISTS (SELECT 1 FROM postings WHERE key = 'run:' || lower(runs.id))
 		AND NOT EXISTS (SELECT 1 FROM receipts WHERE run = runs.id) AND NOT EXISTS (SELECT 1 FROM inboxes WHERE run = runs.id)`, millis(before))
 }

@@ -73,8 +73,6 @@ func (s *Store) DeleteRun(id string) (inboxes []Inbox, err error) {
 		// Mail that stays, because another run has it too, stays claimed.
 		t.exec(`DELETE FROM receipts WHERE run = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE seq = receipts.seq AND receipt = id)`, id)
 		t.exec(`UPDATE receipts SET run = NULL WHERE run = ?`, id)
-		t.inboxChanged = true
-		t.onCommit(s.inboxes.Purge)
 		return nil
 	})
 	return inboxes, err

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 	_ "modernc.org/sqlite" // the driver
 )
@@ -41,8 +40,7 @@ type Store struct {
 	state        atomic.Pointer[state] // as of the last commit
 	lastID       atomic.Int64
 
-	inboxes     *lru.Cache[string, Inbox] // by ID and by address; only the writer fills it, so it is never stale
-	parsing     *semaphore.Weighted       // bytes of large mail being read
+	parsing     *semaphore.Weighted // bytes of large mail being read
 	index       indexer
 	nextToParse sync.Mutex
 	onDrop      atomic.Pointer[func(ids []string)]
@@ -71,9 +69,6 @@ func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 }
 
 func (s *Store) open(path string) (err error) {
-	if s.inboxes, err = lru.New[string, Inbox](4096); err != nil {
-		return err
-	}
 	if err := s.claimFile(path); err != nil {
 		return err
 	}

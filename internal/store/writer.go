@@ -186,8 +186,6 @@ type tx struct {
 	err     error
 	changes int64
 	updates []func()
-	// inboxChanged says that the cache of inboxes may lag behind this transaction.
-	inboxChanged bool
 }
 
 // do runs a job. An error from one that has changed nothing is its own answer; any other spoils the transaction.
