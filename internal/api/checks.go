@@ -7,9 +7,10 @@ import (
 	"github.com/catcher-mail/catcher/internal/check"
 	"github.com/catcher-mail/catcher/internal/check/links"
 	"github.com/catcher-mail/catcher/internal/check/spam"
+	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
-// These give the bodies names of their own in the OpenAPI document.
+// These types name the bodies in the OpenAPI document, where all three reports would be "Report".
 type (
 	Checks           check.Report
 	LinkCheck        links.Report
@@ -17,30 +18,52 @@ type (
 	SpamScore        spam.Report
 )
 
-func (d *door) checkRoutes() {
-	route(d, operation("getChecks", "GET /v1/messages/{id}/checks", "Find what is wrong with a mail, without using the network"),
-		func(_ context.Context, in *byID) (*reply[Checks], error) {
-			report, err := d.box.Checks(in.ID)
-			return answer(http.StatusOK, Checks(report), err)
-		}, http.StatusOK)
-	route(d, operation("checkLinks", "POST /v1/messages/{id}/checks/links", "Open a mail's links, on the hosts named in --check-links"),
-		d.checkLinks, http.StatusOK)
-	route(d, operation("checkSpam", "POST /v1/messages/{id}/checks/spam", "Get a mail's score from SpamAssassin or Rspamd"),
-		func(ctx context.Context, in *byID) (*reply[SpamScore], error) {
-			report, err := d.box.CheckSpam(ctx, in.ID)
-			return answer(http.StatusOK, SpamScore(report), err)
-		}, http.StatusOK)
+type checkHandlers struct {
+	box *inbox.Inbox
 }
 
-func (d *door) checkLinks(ctx context.Context, in *struct {
+func (h checkHandlers) register(r router) {
+	op := operation("getChecks", "GET /v1/messages/{id}/checks",
+		"Find what is wrong with a mail, without using the network")
+	route(r, op, h.get, http.StatusOK)
+
+	op = operation("checkLinks", "POST /v1/messages/{id}/checks/links",
+		"Open a mail's links, on the hosts named in --check-links")
+	route(r, op, h.checkLinks, http.StatusOK)
+
+	op = operation("checkSpam", "POST /v1/messages/{id}/checks/spam", "Get a mail's score from SpamAssassin or Rspamd")
+	route(r, op, h.checkSpam, http.StatusOK)
+}
+
+func (h checkHandlers) get(_ context.Context, in *idInput) (*response[Checks], error) {
+	report, err := h.box.Checks(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, Checks(report)), nil
+}
+
+type checkLinksInput struct {
 	ID   string `path:"id"`
 	Body *LinkCheckOptions
-},
-) (*reply[LinkCheck], error) {
+}
+
+func (h checkHandlers) checkLinks(ctx context.Context, in *checkLinksInput) (*response[LinkCheck], error) {
 	var options links.Options
 	if in.Body != nil {
 		options = links.Options(*in.Body)
 	}
-	report, err := d.box.CheckLinks(ctx, in.ID, options)
-	return answer(http.StatusOK, LinkCheck(report), err)
+	report, err := h.box.CheckLinks(ctx, in.ID, options)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, LinkCheck(report)), nil
+}
+
+func (h checkHandlers) checkSpam(ctx context.Context, in *idInput) (*response[SpamScore], error) {
+	report, err := h.box.CheckSpam(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, SpamScore(report)), nil
 }

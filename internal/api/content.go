@@ -5,58 +5,89 @@ import (
 	"strconv"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/refusal"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
-func (d *door) contentRoutes() {
-	body := func(id, name, summary, mediaType string, serve func(http.ResponseWriter, *http.Request, *match.Mail)) {
-		stream(d, operation(id, "GET /v1/messages/{id}/"+name, summary), mediaType, func(w http.ResponseWriter, r *http.Request, in *byID) error {
-			m, err := d.box.Message(in.ID)
-			if err == nil {
-				serve(w, r, m)
-			}
-			return err
-		})
-	}
-	body("getText", "text", "Get the text body, made from the HTML if there is no other", "text/plain",
-		func(w http.ResponseWriter, _ *http.Request, m *match.Mail) { untrusted.Text(w, m.Content().Text()) })
-	body("getHTML", "html", "Get the HTML body, sandboxed", "text/html",
-		func(w http.ResponseWriter, r *http.Request, m *match.Mail) { untrusted.HTML(w, r, m.Parsed().HTML) })
-	body("getSummary", "summary", "Get a short text view: subject, sender, times, code, links and attachments", "text/plain",
-		func(w http.ResponseWriter, _ *http.Request, m *match.Mail) { untrusted.Text(w, inbox.Overview(m)) })
-
-	stream(d, operation("getRaw", "GET /v1/messages/{id}/raw", "Get the bytes as they were received"), "message/rfc822", d.getRaw)
-	stream(d, operation("getPart", "GET /v1/messages/{id}/parts/{part}", "Get one part's own bytes"), "application/octet-stream", d.getPart)
+// contentHandlers serve a mail's bodies, parts and raw bytes.
+type contentHandlers struct {
+	box *inbox.Inbox
 }
 
-func (d *door) getRaw(w http.ResponseWriter, _ *http.Request, in *byID) error {
-	m, err := d.box.Summary(in.ID)
+func (h contentHandlers) register(r router) {
+	op := operation("getText", "GET /v1/messages/{id}/text", "Get the text body, converted from the HTML if there is none")
+	rawRoute(r, op, "text/plain", h.text)
+
+	op = operation("getHTML", "GET /v1/messages/{id}/html", "Get the HTML body, sandboxed")
+	rawRoute(r, op, "text/html", h.html)
+
+	op = operation("getSummary", "GET /v1/messages/{id}/summary",
+		"Get a short text view: subject, sender, times, code, links and attachments")
+	rawRoute(r, op, "text/plain", h.summary)
+
+	op = operation("getRaw", "GET /v1/messages/{id}/raw", "Get the bytes as they were received")
+	rawRoute(r, op, "message/rfc822", h.raw)
+
+	op = operation("getPart", "GET /v1/messages/{id}/parts/{part}", "Get the decoded bytes of one part")
+	rawRoute(r, op, "application/octet-stream", h.part)
+}
+
+func (h contentHandlers) text(w http.ResponseWriter, _ *http.Request, in *idInput) error {
+	m, err := h.box.Message(in.ID)
+	if err != nil {
+		return err
+	}
+	untrusted.Text(w, m.Content().Text())
+	return nil
+}
+
+func (h contentHandlers) html(w http.ResponseWriter, r *http.Request, in *idInput) error {
+	m, err := h.box.Message(in.ID)
+	if err != nil {
+		return err
+	}
+	untrusted.HTML(w, r, m.Parsed().HTML)
+	return nil
+}
+
+func (h contentHandlers) summary(w http.ResponseWriter, _ *http.Request, in *idInput) error {
+	m, err := h.box.Message(in.ID)
+	if err != nil {
+		return err
+	}
+	untrusted.Text(w, inbox.Overview(m))
+	return nil
+}
+
+func (h contentHandlers) raw(w http.ResponseWriter, _ *http.Request, in *idInput) error {
+	m, err := h.box.Summary(in.ID)
 	if err != nil {
 		return err
 	}
 	untrusted.Headers(w, "message/rfc822")
 	w.Header().Set("Content-Disposition", untrusted.Disposition("attachment", m.ID+".eml"))
 	w.Header().Set("Content-Length", strconv.FormatInt(m.Size, 10))
-	if d.box.WriteRaw(w, m) != nil {
-		panic(http.ErrAbortHandler) // too late for a refusal; a cut-off answer must not pass for the mail
+	if err := h.box.WriteRaw(w, m); err != nil {
+		// The status is already sent. Abort, so that the client does not take a truncated body for the mail.
+		panic(http.ErrAbortHandler)
 	}
 	return nil
 }
 
-func (d *door) getPart(w http.ResponseWriter, _ *http.Request, in *struct {
+type partInput struct {
 	ID   string `path:"id"`
 	Part string `path:"part" doc:"The part's number, such as 2 or 1.2."`
-},
-) error {
-	m, err := d.box.Message(in.ID)
+}
+
+func (h contentHandlers) part(w http.ResponseWriter, _ *http.Request, in *partInput) error {
+	m, err := h.box.Message(in.ID)
 	if err != nil {
 		return err
 	}
 	part := m.Parsed().Part(in.Part)
 	if part == nil {
-		return refusal.NotFound("unknown_part", "Message %s has no part %.60q; each of its attachments has a url.", m.ID, in.Part)
+		return refusal.NotFound("unknown_part",
+			"Message %s has no part %.60q; each of its attachments has a url.", m.ID, in.Part)
 	}
 	untrusted.File(w, part.ContentType, part.Filename, part.Bytes())
 	return nil

@@ -7,21 +7,42 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
-// FaultList is the faults in force.
+// FaultList is the active faults.
 type FaultList struct {
 	Faults []inbox.FaultRule `json:"faults"`
 }
 
-func (d *door) faultRoutes() {
-	route(d, operation("createFault", "POST /v1/faults", "Make SMTP misbehave for one inbox, run or address"),
-		func(_ context.Context, in *struct{ Body inbox.FaultRequest }) (*reply[inbox.FaultRule], error) {
-			rule, err := d.box.AddFault(in.Body)
-			return answer(http.StatusCreated, rule, err)
-		}, http.StatusCreated)
-	route(d, operation("listFaults", "GET /v1/faults", "List the faults in force"),
-		func(context.Context, *struct{}) (*reply[FaultList], error) {
-			return answer(http.StatusOK, FaultList{d.box.Faults()}, nil)
-		}, http.StatusOK)
-	route(d, operation("endFault", "DELETE /v1/faults/{id}", "End a fault"),
-		func(_ context.Context, in *byID) (*struct{}, error) { return nil, d.box.EndFault(in.ID) }, http.StatusNoContent)
+type faultHandlers struct {
+	box *inbox.Inbox
+}
+
+func (h faultHandlers) register(r router) {
+	op := operation("createFault", "POST /v1/faults", "Make SMTP misbehave for one inbox, run or address")
+	route(r, op, h.create, http.StatusCreated)
+
+	op = operation("listFaults", "GET /v1/faults", "List the active faults")
+	route(r, op, h.list, http.StatusOK)
+
+	op = operation("endFault", "DELETE /v1/faults/{id}", "End a fault")
+	route(r, op, h.end, http.StatusNoContent)
+}
+
+type createFaultInput struct {
+	Body inbox.FaultRequest
+}
+
+func (h faultHandlers) create(_ context.Context, in *createFaultInput) (*response[inbox.FaultRule], error) {
+	rule, err := h.box.AddFault(in.Body)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusCreated, rule), nil
+}
+
+func (h faultHandlers) list(context.Context, *noInput) (*response[FaultList], error) {
+	return respond(http.StatusOK, FaultList{Faults: h.box.Faults()}), nil
+}
+
+func (h faultHandlers) end(_ context.Context, in *idInput) (*noContent, error) {
+	return nil, h.box.EndFault(in.ID)
 }

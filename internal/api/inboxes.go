@@ -8,34 +8,71 @@ import (
 	"github.com/catcher-mail/catcher/internal/optional"
 )
 
-type byInbox struct {
+type inboxHandlers struct {
+	box *inbox.Inbox
+}
+
+func (h inboxHandlers) register(r router) {
+	op := operation("createInbox", "POST /v1/inboxes", "Get a new address, or lease a fixed one")
+	route(r, op, h.create, http.StatusCreated)
+
+	op = operation("getInbox", "GET /v1/inboxes/{inbox}", "Get an inbox that has not ended")
+	route(r, op, h.get, http.StatusOK)
+
+	op = operation("triggerInbox", "POST /v1/inboxes/{inbox}/trigger",
+		"Move the inbox's cursor to now, just before the action that sends")
+	route(r, op, h.trigger, http.StatusOK)
+
+	op = operation("renewInbox", "POST /v1/inboxes/{inbox}/renew", "Extend a lease by ttlMs from now")
+	route(r, op, h.renew, http.StatusOK)
+
+	op = operation("releaseInbox", "DELETE /v1/inboxes/{inbox}", "End an inbox; its mail stays")
+	route(r, op, h.end, http.StatusNoContent)
+}
+
+type createInboxInput struct {
+	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key returns the same inbox."`
+	Body *inbox.MailboxRequest
+}
+
+func (h inboxHandlers) create(ctx context.Context, in *createInboxInput) (*response[inbox.Mailbox], error) {
+	request := optional.OrZero(in.Body)
+	request.Key = in.Key
+	created, err := h.box.NewMailbox(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusCreated, created), nil
+}
+
+type inboxInput struct {
 	Inbox string `path:"inbox" doc:"The inbox's id or address."`
 }
 
-func (d *door) inboxRoutes() {
-	route(d, operation("createInbox", "POST /v1/inboxes", "Get a new address, or lease a fixed one"), d.createInbox, http.StatusCreated)
-
-	act := func(id, path, summary string, do func(string) (inbox.Mailbox, error)) {
-		route(d, operation(id, path, summary), func(_ context.Context, in *byInbox) (*reply[inbox.Mailbox], error) {
-			box, err := do(in.Inbox)
-			return answer(http.StatusOK, box, err)
-		}, http.StatusOK)
+func (h inboxHandlers) get(_ context.Context, in *inboxInput) (*response[inbox.Mailbox], error) {
+	found, err := h.box.Mailbox(in.Inbox)
+	if err != nil {
+		return nil, err
 	}
-	act("getInbox", "GET /v1/inboxes/{inbox}", "Get a live inbox", d.box.Mailbox)
-	act("triggerInbox", "POST /v1/inboxes/{inbox}/trigger", "Move the inbox's cursor to now, just before the action that sends", d.box.Trigger)
-	act("renewInbox", "POST /v1/inboxes/{inbox}/renew", "Keep a lease for another ttlMs", d.box.Renew)
-
-	route(d, operation("releaseInbox", "DELETE /v1/inboxes/{inbox}", "End an inbox; its mail stays"),
-		func(_ context.Context, in *byInbox) (*struct{}, error) { return nil, d.box.EndMailbox(in.Inbox) }, http.StatusNoContent)
+	return respond(http.StatusOK, found), nil
 }
 
-func (d *door) createInbox(ctx context.Context, in *struct {
-	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key gets the same inbox."`
-	Body *inbox.MailboxRequest
-},
-) (*reply[inbox.Mailbox], error) {
-	request := optional.OrZero(in.Body)
-	request.Key = in.Key
-	box, err := d.box.NewMailbox(ctx, request)
-	return answer(http.StatusCreated, box, err)
+func (h inboxHandlers) trigger(_ context.Context, in *inboxInput) (*response[inbox.Mailbox], error) {
+	triggered, err := h.box.Trigger(in.Inbox)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, triggered), nil
+}
+
+func (h inboxHandlers) renew(_ context.Context, in *inboxInput) (*response[inbox.Mailbox], error) {
+	renewed, err := h.box.Renew(in.Inbox)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, renewed), nil
+}
+
+func (h inboxHandlers) end(_ context.Context, in *inboxInput) (*noContent, error) {
+	return nil, h.box.EndMailbox(in.Inbox)
 }

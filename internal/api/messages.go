@@ -1,20 +1,20 @@
 package api
 
 import (
-	"bufio"
 	"context"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/match"
-	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/refusal"
 	"github.com/catcher-mail/catcher/internal/view"
 )
+
+// maxTags is how many tags GET /v1/tags lists.
+const maxTags = 1000
 
 // MessageList is a page of mail.
 type MessageList struct {
@@ -27,7 +27,7 @@ type Deletion struct {
 	Deleted int `json:"deleted"`
 }
 
-// MessageChange changes only what it gives.
+// MessageChange changes only the fields that it has.
 type MessageChange struct {
 	Read *bool     `json:"read,omitempty"`
 	Tags *[]string `json:"tags,omitempty" maxItems:"100" doc:"Replaces the mail's tags."`
@@ -38,136 +38,133 @@ type TagList struct {
 	Tags []inbox.Tag `json:"tags"`
 }
 
-type byID struct {
-	ID string `path:"id"`
+type messageHandlers struct {
+	box      *inbox.Inbox
+	basePath string
 }
 
-func (d *door) messageRoutes() {
-	route(d, operation("listMessages", "GET /v1/messages", "List mail: newest first or, with after, oldest first"), d.listMessages, http.StatusOK)
-	route(d, operation("getMessage", "GET /v1/messages/{id}", "Get a whole mail"), d.getMessage, http.StatusOK)
-	route(d, operation("changeMessage", "PATCH /v1/messages/{id}", "Mark a mail as read, or set its tags"), d.changeMessage, http.StatusOK)
-	route(d, operation("deleteMessage", "DELETE /v1/messages/{id}", "Delete a mail"), d.deleteMessage, http.StatusNoContent)
-	route(d, operation("deleteMessages", "DELETE /v1/messages", "Delete the mail that meets a filter"), d.deleteMessages, http.StatusOK)
-	route(d, operation("listTags", "GET /v1/tags", "List the first 1,000 tags"), d.listTags, http.StatusOK)
+func (h messageHandlers) register(r router) {
+	op := operation("listMessages", "GET /v1/messages", "List mail: newest first or, with after, oldest first")
+	route(r, op, h.list, http.StatusOK)
 
-	deliver := operation("deliverMessage", "POST /v1/messages", "Deliver a mail")
-	deliver.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"message/rfc822": {}}}
-	route(d, deliver, d.deliverMessage, http.StatusCreated)
+	op = operation("getMessage", "GET /v1/messages/{id}", "Get a whole mail")
+	route(r, op, h.get, http.StatusOK)
+
+	op = operation("changeMessage", "PATCH /v1/messages/{id}", "Mark a mail as read, or set its tags")
+	route(r, op, h.change, http.StatusOK)
+
+	op = operation("deleteMessage", "DELETE /v1/messages/{id}", "Delete a mail")
+	route(r, op, h.delete, http.StatusNoContent)
+
+	op = operation("deleteMessages", "DELETE /v1/messages", "Delete the mail that matches a filter")
+	route(r, op, h.deleteMatching, http.StatusOK)
+
+	op = operation("listTags", "GET /v1/tags", "List the first 1,000 tags")
+	route(r, op, h.listTags, http.StatusOK)
+
+	op = operation("deliverMessage", "POST /v1/messages", "Deliver a mail")
+	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"message/rfc822": {}}}
+	route(r, op, h.deliver, http.StatusCreated)
 }
 
-func (d *door) listMessages(ctx context.Context, in *struct {
+type listMessagesInput struct {
 	match.Spec
 	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"10000"`
-	Before string `query:"before" doc:"Mail that came before this cursor. Give the last listed mail's to page back."`
-	WaitMs int64  `query:"waitMs" minimum:"0" maximum:"600000" doc:"Hold an empty answer this long, until mail matches."`
-},
-) (*reply[MessageList], error) {
+	Before string `query:"before" doc:"Mail that arrived before this cursor. Pass the last listed mail's for the next page."`
+	WaitMs int64  `query:"waitMs" minimum:"0" maximum:"600000" doc:"If no mail matches, wait this long for some."`
+}
+
+func (h messageHandlers) list(ctx context.Context, in *listMessagesInput) (*response[MessageList], error) {
 	filter, err := in.Filter()
 	if err != nil {
 		return nil, err
 	}
-	page, err := d.box.List(ctx, filter, inbox.ListOptions{
-		Limit: in.Limit, Before: in.Before, Oldest: filter.After != "", Wait: time.Duration(in.WaitMs) * time.Millisecond,
+	page, err := h.box.List(ctx, filter, inbox.ListOptions{
+		Limit:  in.Limit,
+		Before: in.Before,
+		Oldest: filter.After != "",
+		Wait:   time.Duration(in.WaitMs) * time.Millisecond,
 	})
+	if err != nil {
+		return nil, err
+	}
 	list := MessageList{Messages: make([]view.ListedMessage, len(page.Messages)), Cursor: page.Cursor}
 	for i, m := range page.Messages {
 		list.Messages[i] = view.Listed(m)
 	}
-	return answer(http.StatusOK, list, err)
+	return respond(http.StatusOK, list), nil
 }
 
-func (d *door) getMessage(_ context.Context, in *byID) (*reply[Message], error) {
-	m, err := d.box.Message(in.ID)
+func (h messageHandlers) get(_ context.Context, in *idInput) (*response[Message], error) {
+	m, err := h.box.Message(in.ID)
 	if err != nil {
 		return nil, err
 	}
-	whole, err := d.whole(m)
-	return answer(http.StatusOK, whole, err)
-}
-
-func (d *door) changeMessage(ctx context.Context, in *struct {
-	ID   string `path:"id"`
-	Body MessageChange
-},
-) (*reply[Message], error) {
-	if read := in.Body.Read; read != nil {
-		if err := d.box.SetRead([]string{in.ID}, *read); err != nil {
-			return nil, err
-		}
-	}
-	if tags := in.Body.Tags; tags != nil {
-		if err := d.box.Retag([]string{in.ID}, func([]string) []string { return *tags }); err != nil {
-			return nil, err
-		}
-	}
-	return d.getMessage(ctx, &byID{in.ID})
-}
-
-func (d *door) deleteMessage(_ context.Context, in *byID) (*struct{}, error) {
-	if _, err := d.box.Summary(in.ID); err != nil {
+	full, err := h.fullMessage(m)
+	if err != nil {
 		return nil, err
 	}
-	_, err := d.box.Delete([]string{in.ID}, "DELETE /v1/messages/{id}")
+	return respond(http.StatusOK, full), nil
+}
+
+type changeMessageInput struct {
+	ID   string `path:"id"`
+	Body MessageChange
+}
+
+func (h messageHandlers) change(ctx context.Context, in *changeMessageInput) (*response[Message], error) {
+	ids := []string{in.ID}
+	if in.Body.Read != nil {
+		if err := h.box.SetRead(ids, *in.Body.Read); err != nil {
+			return nil, err
+		}
+	}
+	if in.Body.Tags != nil {
+		replace := func([]string) []string { return *in.Body.Tags }
+		if err := h.box.Retag(ids, replace); err != nil {
+			return nil, err
+		}
+	}
+	return h.get(ctx, &idInput{ID: in.ID})
+}
+
+func (h messageHandlers) delete(_ context.Context, in *idInput) (*noContent, error) {
+	if _, err := h.box.Summary(in.ID); err != nil {
+		return nil, err
+	}
+	_, err := h.box.Delete([]string{in.ID}, "DELETE /v1/messages/{id}")
 	return nil, err
 }
 
-func (d *door) deleteMessages(ctx context.Context, in *struct {
+type deleteMatchingInput struct {
 	match.Spec
-	All bool `query:"all" doc:"Must be true where the filter is empty."`
-},
-) (*reply[Deletion], error) {
+	All bool `query:"all" doc:"Must be true if the filter is empty."`
+}
+
+func (h messageHandlers) deleteMatching(ctx context.Context, in *deleteMatchingInput) (*response[Deletion], error) {
 	filter, err := in.Filter()
 	if err != nil {
 		return nil, err
 	}
 	if filter.IsEmpty() && !in.All {
-		return nil, refusal.Invalid("empty_filter", "The filter is empty. Give one in the query string or, to delete all mail, add all=true.")
+		return nil, refusal.Invalid("empty_filter",
+			"The filter is empty. Put one in the query string or, to delete all mail, add all=true.")
 	}
-	ids, err := d.box.IDs(ctx, filter)
+	ids, err := h.box.IDs(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
-	deleted, err := d.box.Delete(ids, "DELETE /v1/messages")
-	return answer(http.StatusOK, Deletion{deleted}, err)
-}
-
-func (d *door) listTags(context.Context, *struct{}) (*reply[TagList], error) {
-	tags, err := d.box.Tags(1000)
-	return answer(http.StatusOK, TagList{view.OrEmpty(tags)}, err)
-}
-
-// upload takes the body as a stream, so that a large mail waits on disk.
-type upload struct {
-	From string   `query:"from" doc:"The envelope sender; the From header's unless told."`
-	To   []string `query:"to" doc:"The envelope recipients, separated by commas; those of To, Cc and Bcc unless told."`
-
-	request huma.Context
-}
-
-func (u *upload) Resolve(ctx huma.Context) []error {
-	u.request = ctx
-	return nil
-}
-
-func (d *door) deliverMessage(ctx context.Context, in *upload) (*reply[Message], error) {
-	if kind := in.request.Header("Content-Type"); strings.Contains(kind, "json") || strings.HasPrefix(kind, "multipart/form-data") {
-		return nil, refusal.New(http.StatusUnsupportedMediaType, "not_a_mail", "Send the mail itself as the body, with Content-Type: message/rfc822.")
-	}
-	body := bufio.NewReader(in.request.BodyReader())
-	if _, err := body.Peek(1); err != nil {
-		return nil, refusal.Invalid("empty_mail", "The body is empty. Send the mail's bytes, as curl --data-binary @mail.eml does.")
-	}
-	envelope := message.Envelope{From: in.From}
-	for _, to := range in.To {
-		if strings.ContainsFunc(to+in.From, func(r rune) bool { return r < ' ' }) || strings.TrimSpace(to) == "" {
-			return nil, refusal.Invalid("bad_address", "to %.200q or from %.200q is not an address.", to, in.From)
-		}
-		envelope.To = append(envelope.To, match.Unspaced(strings.TrimSpace(to)))
-	}
-	stored, err := d.box.Deliver(ctx, envelope, message.Session{Via: "http", Remote: in.request.RemoteAddr()}, body)
+	deleted, err := h.box.Delete(ids, "DELETE /v1/messages")
 	if err != nil {
 		return nil, err
 	}
-	whole, err := d.whole(d.box.Open(stored))
-	return answer(http.StatusCreated, whole, err)
+	return respond(http.StatusOK, Deletion{Deleted: deleted}), nil
+}
+
+func (h messageHandlers) listTags(context.Context, *noInput) (*response[TagList], error) {
+	tags, err := h.box.Tags(maxTags)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, TagList{Tags: view.OrEmpty(tags)}), nil
 }

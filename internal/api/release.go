@@ -12,12 +12,12 @@ import (
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
-// Releaser sends a stored mail to a real server. It gives the recipients who got it and those who are not allowed to.
+// Releaser sends a stored mail to a real server. It returns the recipients who got it, and those not allowed.
 type Releaser = func(ctx context.Context, id string, to []string) (sent, skipped []string, err error)
 
 // ReleaseRequest says who gets a mail.
 type ReleaseRequest struct {
-	To recipients `json:"to,omitempty" doc:"All must be allowed. Unless told: those of the mail's own recipients who are."`
+	To recipients `json:"to,omitempty" doc:"All must be on the allow-list. Default: the mail's own recipients who are on it."`
 }
 
 // Released says who got a mail.
@@ -43,22 +43,32 @@ func (recipients) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{OneOf: []*huma.Schema{text, {Type: huma.TypeArray, Items: text}}}
 }
 
-func (d *door) releaseRoutes() {
-	route(d, operation("releaseMessage", "POST /v1/messages/{id}/release", "Send a mail on to the relay server"), d.releaseMessage, http.StatusOK)
+type releaseHandlers struct {
+	release Releaser
 }
 
-func (d *door) releaseMessage(ctx context.Context, in *struct {
+func (h releaseHandlers) register(r router) {
+	op := operation("releaseMessage", "POST /v1/messages/{id}/release", "Send a mail on to the relay server")
+	route(r, op, h.relay, http.StatusOK)
+}
+
+type releaseInput struct {
 	ID   string `path:"id"`
 	Body *ReleaseRequest
-},
-) (*reply[Released], error) {
-	if d.options.Release == nil {
-		return nil, refusal.New(http.StatusConflict, "no_relay", "There is no server to send to: start catcher with --relay and --relay-allow.")
+}
+
+func (h releaseHandlers) relay(ctx context.Context, in *releaseInput) (*response[Released], error) {
+	if h.release == nil {
+		return nil, refusal.New(http.StatusConflict, "no_relay",
+			"There is no server to send to: start catcher with --relay and --relay-allow.")
 	}
 	var to []string
 	if in.Body != nil {
 		to = in.Body.To
 	}
-	sent, skipped, err := d.options.Release(ctx, in.ID, to)
-	return answer(http.StatusOK, Released{sent, view.OrEmpty(skipped)}, err)
+	sent, skipped, err := h.release(ctx, in.ID, to)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, Released{To: sent, Skipped: view.OrEmpty(skipped)}), nil
 }

@@ -10,7 +10,7 @@ import (
 
 // RunRequest asks for a run.
 type RunRequest struct {
-	ID string `json:"id,omitempty" doc:"1 to 64 of A-Z a-z 0-9 . _ -; made up unless told."`
+	ID string `json:"id,omitempty" doc:"1 to 64 of A-Z a-z 0-9 . _ -. Default: a generated ID."`
 }
 
 // RunList is the newest runs.
@@ -18,43 +18,68 @@ type RunList struct {
 	Runs []inbox.Run `json:"runs"`
 }
 
-func (d *door) runRoutes() {
-	route(d, operation("createRun", "POST /v1/runs", "Start a run, with a cursor"), d.createRun, http.StatusCreated, http.StatusOK)
-	route(d, operation("listRuns", "GET /v1/runs", "List runs, newest first"), d.listRuns, http.StatusOK)
-	route(d, operation("getReport", "GET /v1/runs/{id}", "Get a run's report, safe to keep as a CI artifact"), d.getReport, http.StatusOK)
-	route(d, operation("deleteRun", "DELETE /v1/runs/{id}", "Delete a run with its mail, but for mail that another run has too"),
-		func(ctx context.Context, in *byID) (*struct{}, error) {
-			return nil, d.box.DeleteRun(ctx, in.ID, "DELETE /v1/runs/{id}")
-		}, http.StatusNoContent)
+type runHandlers struct {
+	box      *inbox.Inbox
+	basePath string
 }
 
-func (d *door) createRun(_ context.Context, in *struct{ Body *RunRequest }) (*reply[inbox.Run], error) {
-	run, created, err := d.box.StartRun(optional.OrZero(in.Body).ID)
-	if created {
-		return answer(http.StatusCreated, run, err)
+func (h runHandlers) register(r router) {
+	op := operation("createRun", "POST /v1/runs", "Start a run, with a cursor")
+	route(r, op, h.create, http.StatusCreated, http.StatusOK)
+
+	op = operation("listRuns", "GET /v1/runs", "List runs, newest first")
+	route(r, op, h.list, http.StatusOK)
+
+	op = operation("getReport", "GET /v1/runs/{id}", "Get a run's report, safe to keep as a CI artifact")
+	route(r, op, h.report, http.StatusOK)
+
+	op = operation("deleteRun", "DELETE /v1/runs/{id}", "Delete a run and its mail, except mail that another run also has")
+	route(r, op, h.delete, http.StatusNoContent)
+}
+
+type createRunInput struct {
+	Body *RunRequest
+}
+
+func (h runHandlers) create(_ context.Context, in *createRunInput) (*response[inbox.Run], error) {
+	run, created, err := h.box.StartRun(optional.OrZero(in.Body).ID)
+	if err != nil {
+		return nil, err
 	}
-	return answer(http.StatusOK, run, err)
+	if created {
+		return respond(http.StatusCreated, run), nil
+	}
+	return respond(http.StatusOK, run), nil
 }
 
-func (d *door) listRuns(_ context.Context, in *struct {
+type listRunsInput struct {
 	Limit int `query:"limit" default:"1000" minimum:"1" maximum:"10000"`
-},
-) (*reply[RunList], error) {
-	runs, err := d.box.Runs(in.Limit)
-	return answer(http.StatusOK, RunList{runs}, err)
 }
 
-func (d *door) getReport(ctx context.Context, in *struct {
+func (h runHandlers) list(_ context.Context, in *listRunsInput) (*response[RunList], error) {
+	runs, err := h.box.Runs(in.Limit)
+	if err != nil {
+		return nil, err
+	}
+	return respond(http.StatusOK, RunList{Runs: runs}), nil
+}
+
+type reportInput struct {
 	Site
 	ID string `path:"id"`
-},
-) (*reply[*inbox.Report], error) {
-	report, err := d.box.Report(ctx, in.ID)
+}
+
+func (h runHandlers) report(ctx context.Context, in *reportInput) (*response[*inbox.Report], error) {
+	report, err := h.box.Report(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	for i := range report.Receipts {
-		d.linkRun(in.Site, &report.Receipts[i])
+		in.setRunURL(&report.Receipts[i], h.basePath)
 	}
-	return answer(http.StatusOK, report, nil)
+	return respond(http.StatusOK, report), nil
+}
+
+func (h runHandlers) delete(ctx context.Context, in *idInput) (*noContent, error) {
+	return nil, h.box.DeleteRun(ctx, in.ID, "DELETE /v1/runs/{id}")
 }

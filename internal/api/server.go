@@ -11,12 +11,12 @@ import (
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
-// Health answers 200 while mail can be accepted. It stands apart, so that a probe does not have the whole door built.
+// Health responds 200 while mail can be accepted. It is separate from New, so that a probe does not build the API.
 func Health(box *inbox.Inbox) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		if err := box.Health(); err != nil {
-			refused := box.Refusal(err)
-			refusal.New(http.StatusServiceUnavailable, refused.Name, "%s", refused.Detail).Write(w)
+			problem := box.Refusal(err)
+			refusal.New(http.StatusServiceUnavailable, problem.Name, "%s", problem.Detail).Write(w)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -24,32 +24,45 @@ func Health(box *inbox.Inbox) http.Handler {
 	})
 }
 
-// Cursor is the present place in the order of commits.
+// Cursor is the current position in the order of commits.
 type Cursor struct {
 	Cursor string       `json:"cursor"`
 	Now    message.Time `json:"now" doc:"The server's clock."`
 }
 
-func (d *door) serverRoutes() {
-	stream(d, operation("getHealth", "GET /healthz", "Say whether mail can be accepted"), "application/json",
-		func(w http.ResponseWriter, r *http.Request, _ *struct{}) error {
-			Health(d.box).ServeHTTP(w, r)
-			return nil
-		})
+// serverHandlers describe the server itself.
+type serverHandlers struct {
+	box         *inbox.Inbox
+	certificate []byte
+}
 
-	route(d, operation("getCursor", "GET /v1/cursor", "Get the present place in the order of commits"),
-		func(context.Context, *struct{}) (*reply[Cursor], error) {
-			return answer(http.StatusOK, Cursor{d.box.Cursor(), message.Time{Time: time.Now()}}, nil)
-		}, http.StatusOK)
+func (h serverHandlers) register(r router) {
+	op := operation("getHealth", "GET /healthz", "Check whether mail can be accepted")
+	rawRoute(r, op, "application/json", h.health)
 
-	stream(d, operation("getCertificate", "GET /v1/certificate", "Download the TLS certificate of the SMTP ports"), "application/x-pem-file",
-		func(w http.ResponseWriter, _ *http.Request, _ *struct{}) error {
-			if d.options.Certificate == nil {
-				return refusal.NotFound("no_certificate", "There is no certificate: start catcher with --starttls or --smtps.")
-			}
-			w.Header().Set("Content-Type", "application/x-pem-file")
-			w.Header().Set("Content-Disposition", `attachment; filename="catcher.pem"`)
-			_, _ = w.Write(d.options.Certificate)
-			return nil
-		})
+	op = operation("getCursor", "GET /v1/cursor", "Get the current cursor, to pass as after")
+	route(r, op, h.cursor, http.StatusOK)
+
+	op = operation("getCertificate", "GET /v1/certificate", "Download the TLS certificate of the SMTP ports")
+	rawRoute(r, op, "application/x-pem-file", h.downloadCertificate)
+}
+
+func (h serverHandlers) health(w http.ResponseWriter, r *http.Request, _ *noInput) error {
+	Health(h.box).ServeHTTP(w, r)
+	return nil
+}
+
+func (h serverHandlers) cursor(context.Context, *noInput) (*response[Cursor], error) {
+	cursor := Cursor{Cursor: h.box.Cursor(), Now: message.Time{Time: time.Now()}}
+	return respond(http.StatusOK, cursor), nil
+}
+
+func (h serverHandlers) downloadCertificate(w http.ResponseWriter, _ *http.Request, _ *noInput) error {
+	if h.certificate == nil {
+		return refusal.NotFound("no_certificate", "There is no certificate: start catcher with --starttls or --smtps.")
+	}
+	w.Header().Set("Content-Type", "application/x-pem-file")
+	w.Header().Set("Content-Disposition", `attachment; filename="catcher.pem"`)
+	_, _ = w.Write(h.certificate) // fails only when the client has disconnected
+	return nil
 }

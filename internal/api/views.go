@@ -14,7 +14,7 @@ import (
 type Message struct {
 	view.ListedMessage
 	Headers     []message.Header `json:"headers"`
-	Text        string           `json:"text" doc:"Made from the HTML if there is no other."`
+	Text        string           `json:"text" doc:"Converted from the HTML if the mail has no text body."`
 	HTML        string           `json:"html"`
 	Attachments []Attachment     `json:"attachments" doc:"Inline ones too."`
 	Codes       []string         `json:"codes" doc:"All plausible codes, best first."`
@@ -30,25 +30,36 @@ type Attachment struct {
 	ContentID   string `json:"contentId"`
 	Size        int    `json:"size"`
 	Inline      bool   `json:"inline"`
-	URL         string `json:"url" doc:"A path that serves the part's own bytes."`
+	URL         string `json:"url" doc:"A path that serves the part's decoded bytes."`
 }
 
-func (d *door) whole(m *match.Mail) (Message, error) {
-	session, err := d.box.Session(m.Summary)
+func (h messageHandlers) fullMessage(m *match.Mail) (Message, error) {
+	session, err := h.box.Session(m.Summary)
 	if err != nil {
 		return Message{}, err
 	}
-	parsed, content := m.Parsed(), m.Content()
-	whole := Message{
-		ListedMessage: view.Listed(m.Digested()), Headers: view.OrEmpty(parsed.Headers), Text: content.Text(), HTML: parsed.HTML,
-		Attachments: []Attachment{}, Codes: content.Codes(), Links: content.Links(),
-		Warnings: view.OrEmpty(slices.Concat(session.Warnings, parsed.Warnings)), Session: session,
+	parsed := m.Parsed()
+	content := m.Content()
+	full := Message{
+		ListedMessage: view.Listed(m.Digested()),
+		Headers:       view.OrEmpty(parsed.Headers),
+		Text:          content.Text(),
+		HTML:          parsed.HTML,
+		Attachments:   []Attachment{},
+		Codes:         content.Codes(),
+		Links:         content.Links(),
+		Warnings:      view.OrEmpty(slices.Concat(session.Warnings, parsed.Warnings)),
+		Session:       session,
 	}
 	for _, part := range parsed.Attachments {
-		whole.Attachments = append(whole.Attachments, Attachment{
-			Filename: part.Filename, ContentType: part.ContentType, ContentID: part.ContentID, Size: part.Size(), Inline: part.Inline,
-			URL: d.options.BasePath + "/v1/messages/" + m.ID + "/parts/" + url.PathEscape(part.ID),
+		full.Attachments = append(full.Attachments, Attachment{
+			Filename:    part.Filename,
+			ContentType: part.ContentType,
+			ContentID:   part.ContentID,
+			Size:        part.Size(),
+			Inline:      part.Inline,
+			URL:         h.basePath + "/v1/messages/" + m.ID + "/parts/" + url.PathEscape(part.ID),
 		})
 	}
-	return whole, m.Err()
+	return full, m.Err()
 }

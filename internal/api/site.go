@@ -1,0 +1,27 @@
+package api
+
+import (
+	"cmp"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/catcher-mail/catcher/internal/inbox"
+)
+
+// Site is the origin at which the caller reaches catcher. An input that embeds it can build links for a person.
+type Site struct{ origin string }
+
+// Resolve implements huma.Resolver.
+func (s *Site) Resolve(ctx huma.Context) []error {
+	scheme := cmp.Or(ctx.Header("X-Forwarded-Proto"), "http")
+	host := cmp.Or(ctx.Header("X-Forwarded-Host"), ctx.Host())
+	s.origin = scheme + "://" + host
+	return nil
+}
+
+// setRunURL links a receipt to its run's page in the inspector.
+func (s *Site) setRunURL(receipt *inbox.Receipt, basePath string) {
+	if receipt != nil && receipt.RunID != nil {
+		receipt.RunURL = new(s.origin + basePath + "/runs/" + *receipt.RunID)
+	}
+}
