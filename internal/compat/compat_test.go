@@ -106,7 +106,7 @@ func TestRoutesThatChangeNothing(t *testing.T) {
 		{"DELETE /api/v1/messages", `{"IDs": "ID"}`, 400, "IDs"},
 		{"DELETE /api/v1/messages", `{"id": ["ID"]}`, 400, `"id"`},
 		{"DELETE /api/v1/messages", `["ID"]`, 400, "array"},
-		{"DELETE /api/v1/messages", `{} {"IDs": ["ID"]}`, 400, "goes on"},
+		{"DELETE /api/v1/messages", `{} {"IDs": ["ID"]}`, 400, "more text"},
 		{"DELETE /api/v1/messages", `IDs=ID`, 400, "not the JSON"},
 		{"DELETE /api/v1/messages", `{"ids": [null, "other"]}`, 200, ""},
 		{"DELETE /api/v1/messages/", "", 404, "does not serve"},

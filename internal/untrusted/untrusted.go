@@ -11,7 +11,7 @@ import (
 	"unicode"
 )
 
-// Policy is the content security policy of everything that a mail wrote. The sandbox gives it an origin of its own.
+// Policy is the content security policy for all mail content. The sandbox puts the content in its own origin.
 const Policy = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; " +
 	"img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
@@ -34,11 +34,11 @@ func Text(w http.ResponseWriter, text string) {
 // HTML serves a mail's HTML body: as it is to a program, and disarmed to a browser.
 func HTML(w http.ResponseWriter, r *http.Request, html string) {
 	Headers(w, "text/html; charset=utf-8")
-	send(w, []byte(ForReader(r, html)))
+	send(w, []byte(DisarmForBrowser(r, html)))
 }
 
-// ForReader disarms a page if the request is a browser's.
-func ForReader(r *http.Request, html string) string {
+// DisarmForBrowser disarms a page if the request is a browser's.
+func DisarmForBrowser(r *http.Request, html string) string {
 	if strings.Contains(r.Header.Get("Accept"), "text/html") {
 		return Disarm(html)
 	}
@@ -49,13 +49,16 @@ var connectingTag = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)<((?:link|meta|base|i?frame|object|embed)[\s/>])`)
 })
 
-// Disarm empties the tags for which a browser may open a connection whatever the policy says, such as
-// <link rel=preconnect>. It goes by the text, so it holds however the browser comes to parse the page.
-func Disarm(html string) string { return connectingTag().ReplaceAllString(html, "<wbr $1") }
+// Disarm turns into <wbr> the tags for which a browser may open a connection despite the policy, such as
+// <link rel=preconnect>. It works on the text, so it does not depend on how the browser parses the page.
+func Disarm(html string) string {
+	return connectingTag().ReplaceAllString(html, "<wbr $1")
+}
 
 // File serves one part of a mail under its own type and name. Only a raster image is shown rather than downloaded.
 func File(w http.ResponseWriter, contentType, filename string, content []byte) {
-	if contentType = mime.FormatMediaType(contentType, nil); !strings.Contains(contentType, "/") {
+	contentType = mime.FormatMediaType(contentType, nil) // empty if the type is malformed
+	if !strings.Contains(contentType, "/") {
 		contentType = "application/octet-stream"
 	}
 	Headers(w, contentType)
@@ -76,21 +79,24 @@ func IsRaster(contentType string) bool {
 	return false
 }
 
-// Disposition makes a Content-Disposition value in which the name cannot be a path.
+// Disposition returns a Content-Disposition value whose file name cannot be a path or a hidden file.
 func Disposition(kind, filename string) string {
-	filename = strings.TrimLeft(strings.Map(func(r rune) rune {
-		if r == '/' || r == '\\' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return '_'
-		}
-		return r
-	}, filename), "._")
+	filename = strings.Map(safeFilenameRune, filename)
+	filename = strings.TrimLeft(filename, "._")
 	if filename == "" {
 		return kind
 	}
 	return mime.FormatMediaType(kind, map[string]string{"filename": filename})
 }
 
+func safeFilenameRune(r rune) rune {
+	if r == '/' || r == '\\' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		return '_'
+	}
+	return r
+}
+
 func send(w http.ResponseWriter, content []byte) {
 	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
-	_, _ = w.Write(content) // fails only when the caller has gone
+	_, _ = w.Write(content) // fails only when the client has disconnected
 }

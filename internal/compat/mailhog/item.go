@@ -39,23 +39,28 @@ type transaction struct {
 	Data, Helo string
 }
 
-func itemOf(m *match.Mail, session message.Session) item {
+func newItem(m *match.Mail, session message.Session) item {
 	root := m.Parsed().Root
-	// MailHog takes the last line break to be part of the dot that ends DATA.
+	// MailHog counts the last line break as part of the dot that ends DATA.
 	data := strings.TrimSuffix(string(root.RawHeader())+string(root.Encoded()), "\r\n")
-	found := item{
-		ID: m.ID, From: pathOf(m.Envelope.From), To: make([]path, len(m.Envelope.To)),
-		Created: message.Time{Time: m.ReceivedAt}.String(), MIME: partsOf(root),
+	bodyStart := min(len(root.RawHeader()), len(data))
+	recipients := make([]path, len(m.Envelope.To))
+	for i, recipient := range m.Envelope.To {
+		recipients[i] = pathOf(recipient)
+	}
+	return item{
+		ID:   m.ID,
+		From: pathOf(m.Envelope.From),
+		To:   recipients,
 		Content: content{
 			Headers: wire.ByName(wire.Headers(m.Summary, m.Head()), false),
-			Body:    data[min(len(root.RawHeader()), len(data)):], Size: len(data),
+			Body:    data[bodyStart:],
+			Size:    len(data),
 		},
-		Raw: transaction{From: m.Envelope.From, To: m.Envelope.To, Data: data, Helo: session.Helo},
+		Created: message.Time{Time: m.ReceivedAt}.String(),
+		MIME:    partsOf(root),
+		Raw:     transaction{From: m.Envelope.From, To: m.Envelope.To, Data: data, Helo: session.Helo},
 	}
-	for i, recipient := range m.Envelope.To {
-		found.To[i] = pathOf(recipient)
-	}
-	return found
 }
 
 func pathOf(address string) path {
@@ -70,7 +75,12 @@ func partsOf(parent *message.Part) *multipart {
 	parts := make([]content, len(parent.Children))
 	for i, part := range parent.Children {
 		body := part.Encoded()
-		parts[i] = content{wire.ByName(part.Headers, false), string(body), len(part.RawHeader()) + len(body), partsOf(part)}
+		parts[i] = content{
+			Headers: wire.ByName(part.Headers, false),
+			Body:    string(body),
+			Size:    len(part.RawHeader()) + len(body),
+			MIME:    partsOf(part),
+		}
 	}
-	return &multipart{parts}
+	return &multipart{Parts: parts}
 }

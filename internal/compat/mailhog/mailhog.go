@@ -18,66 +18,82 @@ import (
 
 const maxLimit = 250
 
-type door struct{ box *inbox.Inbox }
+type handlers struct {
+	box *inbox.Inbox
+}
 
 // Register adds the routes.
 func Register(mux *http.ServeMux, box *inbox.Inbox) {
-	d := door{box}
-	for pattern, handle := range map[string]wire.Handler{
-		"GET /api/v2/messages":                                d.list,
-		"GET /api/v2/search":                                  d.search,
-		"GET /api/v2/websocket":                               d.events,
-		"GET /api/v1/messages/{id}":                           d.message,
-		"DELETE /api/v1/messages/{id}":                        d.delete,
-		"GET /api/v1/messages/{id}/download":                  d.download,
-		"GET /api/v1/messages/{id}/mime/part/{part}/download": d.part,
-	} {
+	h := &handlers{box: box}
+	routes := map[string]wire.Handler{
+		"GET /api/v2/messages":                                h.list,
+		"GET /api/v2/search":                                  h.search,
+		"GET /api/v2/websocket":                               h.events,
+		"GET /api/v1/messages/{id}":                           h.message,
+		"DELETE /api/v1/messages/{id}":                        h.delete,
+		"GET /api/v1/messages/{id}/download":                  h.download,
+		"GET /api/v1/messages/{id}/mime/part/{part}/download": h.part,
+	}
+	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := handle(w, r); err != nil {
-				box.Refusal(err).Write(w) // as JSON, which npm mailhog takes every answer to be
+				box.Refusal(err).Write(w) // as JSON, since the npm package mailhog parses every response
 			}
 		})
 	}
 }
 
-func (d door) list(w http.ResponseWriter, r *http.Request) error { return d.page(w, r, match.Filter{}) }
-
-func (d door) search(w http.ResponseWriter, r *http.Request) error {
-	query := r.URL.Query()
-	term := map[string]func(string) match.Term{
-		"to": match.EnvelopeOrTo.Includes, "from": match.Sender.Includes, "containing": match.SourceIncludes,
-	}[query.Get("kind")]
-	if term == nil || query.Get("query") == "" {
-		return wire.BadRequest("Give a query, and a kind: to, from or containing.")
-	}
-	return d.page(w, r, match.Where(term(query.Get("query"))))
+func (h *handlers) list(w http.ResponseWriter, r *http.Request) error {
+	return h.page(w, r, match.Filter{})
 }
 
-func (d door) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
+func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
+	kinds := map[string]func(string) match.Term{
+		"to":         match.EnvelopeOrTo.Includes,
+		"from":       match.Sender.Includes,
+		"containing": match.SourceIncludes,
+	}
+	query := r.URL.Query()
+	newTerm := kinds[query.Get("kind")]
+	text := query.Get("query")
+	if newTerm == nil || text == "" {
+		return wire.BadRequest("Pass a query, and a kind: to, from or containing.")
+	}
+	return h.page(w, r, match.Where(newTerm(text)))
+}
+
+func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
 	paging := wire.Paging(r.URL.Query())
 	if paging.Limit == 0 {
 		paging.Limit = wire.DefaultLimit
 	}
-	paging.Limit, paging.Bare = min(paging.Limit, maxLimit), true
-	found, err := d.box.Tally(r.Context(), filter, paging)
+	paging.Limit = min(paging.Limit, maxLimit)
+	paging.Bare = true
+	found, err := h.box.Tally(r.Context(), filter, paging)
 	if err != nil {
 		return err
 	}
-	items, err := d.items(found.Messages...)
+	items, err := h.items(found.Messages...)
 	if err != nil {
 		return err
 	}
-	return wire.JSON(w, map[string]any{"total": found.Matches, "count": len(items), "start": paging.Skip, "items": items})
+	return wire.JSON(w, map[string]any{
+		"total": found.Matches,
+		"count": len(items),
+		"start": paging.Skip,
+		"items": items,
+	})
 }
 
 // items leaves out mail that has been deleted since it was listed.
-func (d door) items(listed ...*message.Summary) ([]any, error) {
+func (h *handlers) items(listed ...*message.Summary) ([]any, error) {
 	items := []any{}
 	for _, m := range listed {
-		next, err := d.item(m.ID)
-		if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Status == http.StatusNotFound {
+		next, err := h.item(m.ID)
+		if problem, ok := errors.AsType[*refusal.Error](err); ok && problem.Status == http.StatusNotFound {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		items = append(items, next)
@@ -85,57 +101,62 @@ func (d door) items(listed ...*message.Summary) ([]any, error) {
 	return items, nil
 }
 
-func (d door) item(id string) (item, error) {
-	m, err := d.box.Message(id)
+func (h *handlers) item(id string) (item, error) {
+	m, err := h.box.Message(id)
 	if err != nil {
 		return item{}, err
 	}
-	session, err := d.box.Session(m.Summary)
-	return itemOf(m, session), err
+	session, err := h.box.Session(m.Summary)
+	if err != nil {
+		return item{}, err
+	}
+	return newItem(m, session), nil
 }
 
-func (d door) message(w http.ResponseWriter, r *http.Request) error {
-	found, err := d.item(r.PathValue("id"))
+func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
+	found, err := h.item(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	return wire.JSON(w, found)
 }
 
-func (d door) delete(_ http.ResponseWriter, r *http.Request) error {
-	m, err := d.box.Summary(r.PathValue("id"))
-	if err == nil {
-		_, err = d.box.Delete([]string{m.ID}, "DELETE /api/v1/messages/{id}")
+func (h *handlers) delete(_ http.ResponseWriter, r *http.Request) error {
+	m, err := h.box.Summary(r.PathValue("id"))
+	if err != nil {
+		return err
 	}
+	_, err = h.box.Delete([]string{m.ID}, "DELETE /api/v1/messages/{id}")
 	return err
 }
 
-func (d door) download(w http.ResponseWriter, r *http.Request) error {
-	m, err := d.box.Summary(r.PathValue("id"))
+func (h *handlers) download(w http.ResponseWriter, r *http.Request) error {
+	m, err := h.box.Summary(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Disposition", untrusted.Disposition("attachment", m.ID+".eml"))
-	return wire.Source(w, d.box, m, "message/rfc822")
+	return wire.Source(w, h.box, m, "message/rfc822")
 }
 
-func (d door) part(w http.ResponseWriter, r *http.Request) error {
-	m, err := d.box.Message(r.PathValue("id"))
+func (h *handlers) part(w http.ResponseWriter, r *http.Request) error {
+	m, err := h.box.Message(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	parts := m.Parsed().Root.Children
 	n, err := strconv.Atoi(r.PathValue("part"))
 	if err != nil || n < 0 || n >= len(parts) {
-		return refusal.NotFound("unknown_part", "Message %s has %d parts, counted from 0, and no part %.60q.", m.ID, len(parts), r.PathValue("part"))
+		return refusal.NotFound("unknown_part",
+			"Message %s has %d parts, counted from 0, and no part %.60q.", m.ID, len(parts), r.PathValue("part"))
 	}
 	untrusted.File(w, parts[n].ContentType, parts[n].Filename, parts[n].Bytes())
 	return nil
 }
 
 // events sends each new mail as an item.
-func (d door) events(w http.ResponseWriter, r *http.Request) error {
-	feed, err := d.box.Follow(match.Filter{}, inbox.FeedOptions{Bare: true})
+func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
+	feed, err := h.box.Follow(match.Filter{}, inbox.FeedOptions{Bare: true})
 	if err != nil {
 		return err
 	}
@@ -149,7 +170,7 @@ func (d door) events(w http.ResponseWriter, r *http.Request) error {
 		for i, event := range events {
 			arrived[i] = event.Message
 		}
-		return d.items(arrived...)
+		return h.items(arrived...)
 	})
 	return nil
 }

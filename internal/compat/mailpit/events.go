@@ -13,6 +13,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/socket"
 )
 
+// statsInterval is the least time between two stats frames.
 const statsInterval = 250 * time.Millisecond
 
 type frame struct {
@@ -20,14 +21,14 @@ type frame struct {
 	Data any
 }
 
-func (d *door) events(w http.ResponseWriter, r *http.Request) error {
-	feed, err := d.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true})
+func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
+	feed, err := h.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true})
 	if err != nil {
 		return err
 	}
 	defer feed.Close()
 
-	// The feed is read apart from the socket, so that waiting for it does not hold back the stats.
+	// A separate goroutine reads the feed, so that waiting for an event does not delay the stats.
 	batches := make(chan []inbox.Event)
 	reading, stop := context.WithCancelCause(r.Context())
 	var reader sync.WaitGroup
@@ -46,18 +47,17 @@ func (d *door) events(w http.ResponseWriter, r *http.Request) error {
 		}
 	})
 
-	statsDue := time.After(0)
+	statsDue := time.After(0) // nil while the client has the current counts
 	socket.Serve(w, r, func(ctx context.Context) ([]any, error) {
 		select {
 		case events := <-batches:
 			if statsDue == nil && slices.ContainsFunc(events, changesCounts) {
 				statsDue = time.After(statsInterval)
 			}
-			return d.frames(events), nil
+			return h.frames(events), nil
 		case <-statsDue:
 			statsDue = nil
-			stored, unread := d.box.Counts()
-			return []any{frame{"stats", object{"Total": stored, "Unread": unread, "Version": d.options.Version}}}, nil
+			return []any{h.statsFrame()}, nil
 		case <-reading.Done():
 			return nil, context.Cause(reading)
 		case <-ctx.Done():
@@ -67,11 +67,20 @@ func (d *door) events(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func changesCounts(event inbox.Event) bool {
-	return slices.Contains([]inbox.EventType{inbox.EventMessage, inbox.EventDeleted, inbox.EventRead, inbox.EventResync}, event.Type)
+func (h *handlers) statsFrame() frame {
+	stored, unread := h.box.Counts()
+	return frame{"stats", object{"Total": stored, "Unread": unread, "Version": h.options.Version}}
 }
 
-func (d *door) frames(events []inbox.Event) (frames []any) {
+func changesCounts(event inbox.Event) bool {
+	switch event.Type {
+	case inbox.EventMessage, inbox.EventDeleted, inbox.EventRead, inbox.EventResync:
+		return true
+	}
+	return false
+}
+
+func (h *handlers) frames(events []inbox.Event) (frames []any) {
 	for _, event := range events {
 		switch event.Type {
 		case inbox.EventMessage:
@@ -81,7 +90,7 @@ func (d *door) frames(events []inbox.Event) (frames []any) {
 				frames = append(frames, frame{"delete", object{"ID": id}})
 			}
 		case inbox.EventRead, inbox.EventTagged:
-			frames = append(frames, d.updates(event)...)
+			frames = append(frames, h.updateFrames(event)...)
 		case inbox.EventResync:
 			if event.Emptied {
 				frames = append(frames, frame{Type: "truncate"})
@@ -90,20 +99,22 @@ func (d *door) frames(events []inbox.Event) (frames []any) {
 			}
 		case inbox.EventAttempt:
 			ip, _, _ := net.SplitHostPort(event.Attempt.Session.Remote)
-			frames = append(frames, frame{"error", object{"Level": "error", "Type": "smtpd", "IP": ip, "Message": event.Attempt.Reason}})
+			data := object{"Level": "error", "Type": "smtpd", "IP": ip, "Message": event.Attempt.Reason}
+			frames = append(frames, frame{"error", data})
 		}
 	}
 	return frames
 }
 
-func (d *door) updates(event inbox.Event) (frames []any) {
+func (h *handlers) updateFrames(event inbox.Event) (frames []any) {
 	for _, id := range event.IDs {
-		m, err := d.box.Summary(id)
-		switch {
-		case err != nil: // deleted since, which a later frame tells
-		case event.Type == inbox.EventRead:
+		m, err := h.box.Summary(id)
+		if err != nil {
+			continue // the mail has been deleted, and a later frame says so
+		}
+		if event.Type == inbox.EventRead {
 			frames = append(frames, frame{"update", object{"ID": id, "Read": m.Read}})
-		default:
+		} else {
 			frames = append(frames, frame{"update", object{"ID": id, "Tags": sortedTags(m.Tags)}})
 		}
 	}

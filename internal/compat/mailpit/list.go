@@ -1,7 +1,6 @@
 package mailpit
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// pageTags bounds the store's tags on a page, since each plus address makes one. GET tags has them all.
-const pageTags = 100
+// maxPageTags limits the tags listed with a page, since each plus address adds one. GET /api/v1/tags has them all.
+const maxPageTags = 100
 
 type address struct{ Name, Address string }
 
@@ -23,8 +22,8 @@ func addresses(list []message.Address) []address {
 	return out
 }
 
-// heading is what a list entry and a whole message share.
-type heading struct {
+// commonFields are the fields that a list entry and a full message share.
+type commonFields struct {
 	ID, MessageID        string
 	From                 address
 	To, Cc, Bcc, ReplyTo []address
@@ -33,19 +32,27 @@ type heading struct {
 	Size                 int64
 }
 
-func headingOf(m *message.Summary) heading {
-	h := heading{
-		ID: m.ID, MessageID: wire.MessageID(m), Subject: m.Subject, Username: m.User, Tags: sortedTags(m.Tags), Size: m.Size,
-		To: addresses(m.To), Cc: addresses(m.Cc), Bcc: addresses(match.BlindCopies(m)), ReplyTo: addresses(m.ReplyTo),
+func commonFieldsOf(m *message.Summary) commonFields {
+	fields := commonFields{
+		ID:        m.ID,
+		MessageID: wire.MessageID(m),
+		Subject:   m.Subject,
+		Username:  m.User,
+		Tags:      sortedTags(m.Tags),
+		Size:      m.Size,
+		To:        addresses(m.To),
+		Cc:        addresses(m.Cc),
+		Bcc:       addresses(match.BlindCopies(m)),
+		ReplyTo:   addresses(m.ReplyTo),
 	}
 	if m.From != nil {
-		h.From = address(*m.From)
+		fields.From = address(*m.From)
 	}
-	return h
+	return fields
 }
 
 type entry struct {
-	heading
+	commonFields
 	Read        bool
 	Created     string
 	Attachments int
@@ -53,7 +60,13 @@ type entry struct {
 }
 
 func entryOf(m *message.Summary) entry {
-	return entry{headingOf(m), m.Read, message.Time{Time: m.ReceivedAt}.String(), m.Digest.Attachments, m.Digest.Snippet}
+	return entry{
+		commonFields: commonFieldsOf(m),
+		Read:         m.Read,
+		Created:      message.Time{Time: m.ReceivedAt}.String(),
+		Attachments:  m.Digest.Attachments,
+		Snippet:      m.Digest.Snippet,
+	}
 }
 
 type page struct {
@@ -67,11 +80,11 @@ type page struct {
 	Messages      []entry  `json:"messages"`
 }
 
-func (d *door) list(w http.ResponseWriter, r *http.Request) error {
-	return d.page(w, r, match.Filter{})
+func (h *handlers) list(w http.ResponseWriter, r *http.Request) error {
+	return h.page(w, r, match.Filter{})
 }
 
-func (d *door) search(w http.ResponseWriter, r *http.Request) error {
+func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
 	if strings.TrimSpace(query.Get("query")) == "" {
 		return wire.BadRequest("Error: no search query")
@@ -80,83 +93,31 @@ func (d *door) search(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return d.page(w, r, filter)
+	return h.page(w, r, filter)
 }
 
-func (d *door) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
+func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
 	paging := wire.Paging(r.URL.Query())
-	found, err := d.box.Tally(r.Context(), filter, paging)
+	found, err := h.box.Tally(r.Context(), filter, paging)
 	if err != nil {
 		return err
 	}
-	tags, err := d.box.TagNames(pageTags)
+	tags, err := h.box.TagNames(maxPageTags)
 	if err != nil {
 		return err
 	}
 	p := page{
-		Count: len(found.Messages), Matches: found.Matches, UnreadMatches: found.Unread, Start: paging.Skip,
-		Messages: make([]entry, len(found.Messages)),
+		Count:         len(found.Messages),
+		Matches:       found.Matches,
+		UnreadMatches: found.Unread,
+		Start:         paging.Skip,
+		Messages:      make([]entry, len(found.Messages)),
 	}
-	p.Total, p.Unread = d.box.Counts()
+	p.Total, p.Unread = h.box.Counts()
 	for i, m := range found.Messages {
-		p.Messages[i], tags = entryOf(m), append(tags, m.Tags...)
+		p.Messages[i] = entryOf(m)
+		tags = append(tags, m.Tags...)
 	}
 	p.Tags = sortedTags(tags)
 	return wire.JSON(w, p)
-}
-
-// found gives the IDs for a search that changes mail. One such as "to:", from a variable that was not set, is refused.
-func (d *door) found(r *http.Request, search string) ([]string, error) {
-	filter, err := parseSearch(search, r.URL.Query().Get("tz"))
-	if err != nil {
-		return nil, err
-	}
-	if filter.IsEmpty() {
-		return nil, wire.BadRequest("The search %.60q is empty and would take all mail, so nothing was changed.", search)
-	}
-	return d.box.IDs(r.Context(), filter)
-}
-
-func (d *door) setRead(w http.ResponseWriter, r *http.Request) error {
-	var body struct {
-		Read   bool
-		IDs    []string
-		Search string
-	}
-	err := readJSON(r, &body, false)
-	switch {
-	case err != nil:
-	case len(body.IDs) > 0 && body.Search != "":
-		err = wire.BadRequest("Give IDs or Search, not both.")
-	case body.Search != "":
-		body.IDs, err = d.found(r, body.Search)
-	case len(body.IDs) == 0:
-		body.IDs, err = d.box.IDs(r.Context(), match.Filter{})
-	}
-	if err != nil {
-		return err
-	}
-	return done(w, d.box.SetRead(body.IDs, body.Read))
-}
-
-// deleteMessages is MailHog's route too. It answers with no body, since npm mailhog would parse "ok" as JSON.
-func (d *door) deleteMessages(_ http.ResponseWriter, r *http.Request) error {
-	const by = "DELETE /api/v1/messages"
-	var body struct{ IDs []string }
-	if err := readJSON(r, &body, true); err != nil && !errors.Is(err, errNoBody) {
-		return err
-	}
-	if len(body.IDs) == 0 {
-		return d.box.DeleteAll(r.Context(), by)
-	}
-	_, err := d.box.Delete(body.IDs, by)
-	return err
-}
-
-func (d *door) deleteFound(w http.ResponseWriter, r *http.Request) error {
-	ids, err := d.found(r, r.URL.Query().Get("query"))
-	if err == nil {
-		_, err = d.box.Delete(ids, "DELETE /api/v1/search")
-	}
-	return done(w, err)
 }

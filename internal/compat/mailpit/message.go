@@ -17,8 +17,8 @@ import (
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
-type wholeMessage struct {
-	heading
+type fullMessage struct {
+	commonFields
 	Date, ReturnPath    string
 	ListUnsubscribe     unsubscribe
 	Text, HTML          string
@@ -35,22 +35,31 @@ type checksums struct{ MD5, SHA1, SHA256 string }
 
 func attachmentOf(part *message.Part) attachment {
 	content := part.Bytes()
-	return attachment{part.ID, part.Filename, part.ContentType, part.ContentID, len(content), checksums{
-		fmt.Sprintf("%x", md5.Sum(content)), fmt.Sprintf("%x", sha1.Sum(content)), fmt.Sprintf("%x", sha256.Sum256(content)),
-	}}
+	return attachment{
+		PartID:      part.ID,
+		FileName:    part.Filename,
+		ContentType: part.ContentType,
+		ContentID:   part.ContentID,
+		Size:        len(content),
+		Checksums: checksums{
+			MD5:    fmt.Sprintf("%x", md5.Sum(content)),
+			SHA1:   fmt.Sprintf("%x", sha1.Sum(content)),
+			SHA256: fmt.Sprintf("%x", sha256.Sum256(content)),
+		},
+	}
 }
 
-// find gives the mail with this ID. "latest" is the newest that meets the request's query.
-func (d *door) find(r *http.Request, id string) (*message.Summary, error) {
+// find returns the mail with this ID. "latest" is the newest that matches the request's query.
+func (h *handlers) find(r *http.Request, id string) (*message.Summary, error) {
 	if id != "latest" {
-		return d.box.Summary(id)
+		return h.box.Summary(id)
 	}
 	query := r.URL.Query()
 	filter, err := parseSearch(query.Get("query"), query.Get("tz"))
 	if err != nil {
 		return nil, err
 	}
-	newest, err := d.box.List(r.Context(), filter, inbox.ListOptions{Limit: 1, Bare: true})
+	newest, err := h.box.List(r.Context(), filter, inbox.ListOptions{Limit: 1, Bare: true})
 	if err != nil {
 		return nil, err
 	}
@@ -60,21 +69,25 @@ func (d *door) find(r *http.Request, id string) (*message.Summary, error) {
 	return newest.Messages[0], nil
 }
 
-// read gives a mail, parsed, and marks it read.
-func (d *door) read(r *http.Request, id string) (*match.Mail, error) {
-	summary, err := d.find(r, id)
+// openAndMarkRead returns a parsed mail. Like Mailpit, it marks the mail as read.
+func (h *handlers) openAndMarkRead(r *http.Request, id string) (*match.Mail, error) {
+	summary, err := h.find(r, id)
 	if err != nil {
 		return nil, err
 	}
-	m := d.box.Open(summary)
-	if m.Parsed(); m.Err() != nil || m.Read || r.Method == http.MethodHead {
-		return m, m.Err()
+	m := h.box.Open(summary)
+	m.Parsed() // load it now, so that a mail that cannot be loaded is not marked
+	if err := m.Err(); err != nil {
+		return nil, err
 	}
-	return m, d.box.SetRead([]string{m.ID}, true)
+	if m.Read || r.Method == http.MethodHead {
+		return m, nil
+	}
+	return m, h.box.SetRead([]string{m.ID}, true)
 }
 
-func (d *door) message(w http.ResponseWriter, r *http.Request) error {
-	m, err := d.read(r, r.PathValue("id"))
+func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
+	m, err := h.openAndMarkRead(r, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -82,34 +95,41 @@ func (d *door) message(w http.ResponseWriter, r *http.Request) error {
 	if !ok {
 		date = m.ReceivedAt
 	}
-	whole := wholeMessage{
-		heading: headingOf(m.Summary), Date: date.Format(time.RFC3339Nano), ReturnPath: m.Envelope.From,
-		ListUnsubscribe: unsubscribeOf(m.Head()), Text: m.Content().Text(), HTML: m.Parsed().HTML,
-		Inline: []attachment{}, Attachments: []attachment{},
+	full := fullMessage{
+		commonFields:    commonFieldsOf(m.Summary),
+		Date:            date.Format(time.RFC3339Nano),
+		ReturnPath:      m.Envelope.From,
+		ListUnsubscribe: unsubscribeOf(m.Head()),
+		Text:            m.Content().Text(),
+		HTML:            m.Parsed().HTML,
+		Inline:          []attachment{},
+		Attachments:     []attachment{},
 	}
 	for _, part := range m.Parsed().Attachments {
-		switch {
-		case part.Filename == "" && part.ContentID == "": // such as the calendar alternative of an invitation
-		case part.Inline:
-			whole.Inline = append(whole.Inline, attachmentOf(part))
-		default:
-			whole.Attachments = append(whole.Attachments, attachmentOf(part))
+		if part.Filename == "" && part.ContentID == "" {
+			continue // such as the calendar alternative of an invitation
+		}
+		if part.Inline {
+			full.Inline = append(full.Inline, attachmentOf(part))
+		} else {
+			full.Attachments = append(full.Attachments, attachmentOf(part))
 		}
 	}
-	return wire.JSON(w, whole)
+	return wire.JSON(w, full)
 }
 
-func (d *door) headers(w http.ResponseWriter, r *http.Request) error {
-	summary, err := d.find(r, r.PathValue("id"))
+func (h *handlers) headers(w http.ResponseWriter, r *http.Request) error {
+	summary, err := h.find(r, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	m := d.box.Open(summary)
+	m := h.box.Open(summary)
 	headers := wire.ByName(wire.Headers(summary, m.Head()), true)
 	if m.Err() != nil {
 		return m.Err()
 	}
-	if blind := match.BlindCopies(summary); len(blind) > 0 && headers["Bcc"] == nil {
+	blind := match.BlindCopies(summary)
+	if len(blind) > 0 && headers["Bcc"] == nil {
 		var list []string
 		for _, a := range blind {
 			list = append(list, a.Address)
@@ -119,16 +139,16 @@ func (d *door) headers(w http.ResponseWriter, r *http.Request) error {
 	return wire.JSON(w, headers)
 }
 
-func (d *door) raw(w http.ResponseWriter, r *http.Request) error {
-	m, err := d.find(r, r.PathValue("id"))
+func (h *handlers) raw(w http.ResponseWriter, r *http.Request) error {
+	m, err := h.find(r, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return wire.Source(w, d.box, m, "text/plain; charset=utf-8")
+	return wire.Source(w, h.box, m, "text/plain; charset=utf-8")
 }
 
-func (d *door) part(w http.ResponseWriter, r *http.Request) error {
-	m, err := d.box.Message(r.PathValue("id"))
+func (h *handlers) part(w http.ResponseWriter, r *http.Request) error {
+	m, err := h.box.Message(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -152,17 +172,19 @@ func unsubscribeOf(head *message.Head) unsubscribe {
 		return u
 	}
 	u.HeaderPost = head.Get("List-Unsubscribe-Post")
-	var faults []string
+	var problems []string
 	for _, item := range head.UnsubscribeItems() {
 		link := item.Text
 		scheme, _, _ := strings.Cut(strings.ToLower(link), ":")
-		if item.Closed && !strings.ContainsAny(link, " \t") && (scheme == "mailto" || scheme == "http" || scheme == "https") {
+		knownScheme := scheme == "mailto" || scheme == "http" || scheme == "https"
+		if item.Closed && knownScheme && !strings.ContainsAny(link, " \t") {
 			u.Links = append(u.Links, link)
 		} else {
-			faults = append(faults, fmt.Sprintf("%q is not a mailto: or HTTP link in angle brackets", link))
+			problems = append(problems, fmt.Sprintf("%q is not a mailto: or HTTP link in angle brackets", link))
 		}
 	}
-	if u.Errors = strings.Join(faults, ", "); u.Errors == "" && len(u.Links) == 0 {
+	u.Errors = strings.Join(problems, ", ")
+	if u.Errors == "" && len(u.Links) == 0 {
 		u.Errors = "there is no link in angle brackets"
 	}
 	return u

@@ -12,7 +12,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
-// sortedTags gives tags in alphabetical order, each once.
+// sortedTags returns tags in alphabetical order, each once.
 func sortedTags(tags []string) []string {
 	compare := func(a, b string) int { return strings.Compare(fold.Case(a), fold.Case(b)) }
 	sorted := append([]string{}, tags...)
@@ -20,48 +20,59 @@ func sortedTags(tags []string) []string {
 	return slices.CompactFunc(sorted, func(a, b string) bool { return compare(a, b) == 0 })
 }
 
-func (d *door) tags(w http.ResponseWriter, _ *http.Request) error {
-	names, err := d.box.TagNames(-1)
+func (h *handlers) tags(w http.ResponseWriter, _ *http.Request) error {
+	names, err := h.box.TagNames(-1)
 	if err != nil {
 		return err
 	}
 	return wire.JSON(w, view.OrEmpty(names))
 }
 
-func (d *door) setTags(w http.ResponseWriter, r *http.Request) error {
+func (h *handlers) setTags(w http.ResponseWriter, r *http.Request) error {
 	var body struct{ IDs, Tags []string }
 	if err := readJSON(r, &body, false); err != nil {
 		return err
 	}
-	return done(w, d.box.Retag(body.IDs, func([]string) []string { return body.Tags }))
+	replace := func([]string) []string { return body.Tags }
+	if err := h.box.Retag(body.IDs, replace); err != nil {
+		return err
+	}
+	return writeOK(w)
 }
 
-func (d *door) renameTag(w http.ResponseWriter, r *http.Request) error {
+func (h *handlers) renameTag(w http.ResponseWriter, r *http.Request) error {
 	var body struct{ Name string }
 	if err := readJSON(r, &body, false); err != nil {
 		return err
 	}
 	if match.CleanTag(body.Name) == "" {
-		return wire.BadRequest("Give the tag's new Name.")
+		return wire.BadRequest("Pass the tag's new Name.")
 	}
-	return done(w, d.replaceTag(r, body.Name))
+	if err := h.replaceTag(r, body.Name); err != nil {
+		return err
+	}
+	return writeOK(w)
 }
 
-func (d *door) deleteTag(w http.ResponseWriter, r *http.Request) error {
-	return done(w, d.replaceTag(r))
+func (h *handlers) deleteTag(w http.ResponseWriter, r *http.Request) error {
+	if err := h.replaceTag(r); err != nil {
+		return err
+	}
+	return writeOK(w)
 }
 
-// replaceTag takes the path's tag off all mail, and puts others on in its place.
-func (d *door) replaceTag(r *http.Request, others ...string) error {
+// replaceTag removes the tag in the path from all mail, and adds the replacements to that mail.
+func (h *handlers) replaceTag(r *http.Request, replacements ...string) error {
 	old := r.PathValue("tag")
-	ids, err := d.box.IDs(r.Context(), match.Where(match.Tagged(old)))
+	ids, err := h.box.IDs(r.Context(), match.Where(match.Tagged(old)))
 	if err != nil {
 		return err
 	}
 	if len(ids) == 0 {
 		return refusal.New(http.StatusBadRequest, "unknown_tag", "No mail has the tag %.60q.", old)
 	}
-	return d.box.Retag(ids, func(tags []string) []string {
-		return append(slices.DeleteFunc(tags, func(tag string) bool { return fold.Case(tag) == fold.Case(old) }), others...)
+	return h.box.Retag(ids, func(tags []string) []string {
+		kept := slices.DeleteFunc(tags, func(tag string) bool { return fold.Case(tag) == fold.Case(old) })
+		return append(kept, replacements...)
 	})
 }

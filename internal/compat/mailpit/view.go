@@ -5,57 +5,74 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/catcher-mail/catcher/internal/cid"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/refusal"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
-// view serves {id}.html and {id}.txt. An ID alone is Mailpit's page for a person, and leads to ours.
-func (d *door) view(w http.ResponseWriter, r *http.Request) error {
+// view serves /view/{id}.html, /view/{id}.txt and /view/{id}.
+func (h *handlers) view(w http.ResponseWriter, r *http.Request) error {
 	file := r.PathValue("file")
-	kind := path.Ext(file)
-	if kind != ".html" && kind != ".txt" {
-		m, err := d.find(r, file)
-		if err == nil {
-			http.Redirect(w, r, d.options.BasePath+"/messages/"+m.ID, http.StatusFound)
-		}
+	switch path.Ext(file) {
+	case ".html":
+		return h.viewHTML(w, r, strings.TrimSuffix(file, ".html"))
+	case ".txt":
+		return h.viewText(w, r, strings.TrimSuffix(file, ".txt"))
+	default:
+		return h.redirectToInspector(w, r, file)
+	}
+}
+
+// redirectToInspector stands in for the page that Mailpit shows to a person.
+func (h *handlers) redirectToInspector(w http.ResponseWriter, r *http.Request, id string) error {
+	m, err := h.find(r, id)
+	if err != nil {
 		return err
 	}
-	m, err := d.read(r, strings.TrimSuffix(file, kind))
-	switch {
-	case err != nil:
-		return err
-	case kind == ".txt":
-		untrusted.Text(w, m.Content().Text())
-		return nil
-	case m.Parsed().HTML == "":
-		return refusal.NotFound("no_html", "This message does not contain a HTML part")
-	}
-	parts := d.options.BasePath + "/api/v1/message/" + m.ID + "/part/"
-	untrusted.Headers(w, "text/html; charset=utf-8")
-	// The mail may load its own parts, and nothing else of ours.
-	w.Header().Set("Content-Security-Policy", strings.Replace(untrusted.Policy, "img-src ", "img-src "+url.PathEscape(r.Host)+parts+" ", 1))
-	_, _ = io.WriteString(w, untrusted.ForReader(r, linkParts(m.Parsed(), parts))) // fails only when the caller has gone
+	http.Redirect(w, r, h.options.BasePath+"/messages/"+m.ID, http.StatusFound)
 	return nil
 }
 
-// cidURL finds a cid: URL (RFC 2392) in an attribute or in CSS.
-var cidURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bcid:[^\s"'<>()]+`) })
-
-// linkParts gives the HTML with each cid: URL that names a part pointed at that part.
-func linkParts(parsed *message.Parsed, prefix string) string {
-	parts := map[string]string{}
-	for _, part := range parsed.Attachments {
-		parts[part.ContentID], parts[url.PathEscape(part.ContentID)] = part.ID, part.ID
+func (h *handlers) viewText(w http.ResponseWriter, r *http.Request, id string) error {
+	m, err := h.openAndMarkRead(r, id)
+	if err != nil {
+		return err
 	}
-	return cidURL().ReplaceAllStringFunc(parsed.HTML, func(link string) string {
-		if id, ok := parts[link[len("cid:"):]]; ok {
-			return prefix + id
+	untrusted.Text(w, m.Content().Text())
+	return nil
+}
+
+func (h *handlers) viewHTML(w http.ResponseWriter, r *http.Request, id string) error {
+	m, err := h.openAndMarkRead(r, id)
+	if err != nil {
+		return err
+	}
+	if m.Parsed().HTML == "" {
+		return refusal.NotFound("no_html", "This message does not contain a HTML part")
+	}
+	partsPath := h.options.BasePath + "/api/v1/message/" + m.ID + "/part/"
+	page := untrusted.DisarmForBrowser(r, linkParts(m.Parsed(), partsPath))
+
+	// The mail may load its own parts, and nothing else from catcher.
+	partsSource := url.PathEscape(r.Host) + partsPath
+	policy := strings.Replace(untrusted.Policy, "img-src ", "img-src "+partsSource+" ", 1)
+	untrusted.Headers(w, "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", policy)
+	_, _ = io.WriteString(w, page) // fails only when the client has disconnected
+	return nil
+}
+
+// linkParts returns the mail's HTML with each cid: URL replaced by the URL of its part.
+func linkParts(mail *message.Parsed, partsPath string) string {
+	parts := cid.NewIndex(mail)
+	return cid.ReplaceAll(mail.HTML, func(link string) string {
+		part := parts.Part(link)
+		if part == nil {
+			return link
 		}
-		return link
+		return partsPath + part.ID
 	})
 }

@@ -15,59 +15,69 @@ import (
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
-// Handler answers a request, or gives the error to answer with.
+// Handler writes a response, or returns the error to respond with.
 type Handler func(http.ResponseWriter, *http.Request) error
 
-// JSON answers 200 with a value.
+// JSON responds 200 with a value.
 func JSON(w http.ResponseWriter, value any) error {
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(value) // fails only when the caller has gone
+	_ = json.NewEncoder(w).Encode(value) // fails only when the client has disconnected
 	return nil
 }
 
-// BadRequest refuses with 400, which both peers use for any mistake.
+// BadRequest returns a 400, which Mailpit and MailHog use for any mistake.
 func BadRequest(format string, args ...any) error {
 	return refusal.New(http.StatusBadRequest, "bad_request", format, args...)
 }
 
-// DefaultLimit is the size of a page unless told.
+// DefaultLimit is the page size of a request without a limit.
 const DefaultLimit = 50
 
-// Paging reads start and limit. Both peers pass over a value that is no count.
+// Paging reads the start and limit parameters.
 func Paging(query url.Values) inbox.Paging {
-	count := func(name string, otherwise int) int {
-		if n, err := strconv.ParseUint(query.Get(name), 10, 31); err == nil {
-			return int(n)
-		}
-		return otherwise
+	return inbox.Paging{
+		Skip:  parseCount(query.Get("start"), 0),
+		Limit: parseCount(query.Get("limit"), DefaultLimit),
 	}
-	return inbox.Paging{Skip: count("start", 0), Limit: count("limit", DefaultLimit)}
+}
+
+// parseCount ignores a value that is not a count, as Mailpit and MailHog do.
+func parseCount(text string, fallback int) int {
+	n, err := strconv.ParseUint(text, 10, 31)
+	if err != nil {
+		return fallback
+	}
+	return int(n)
 }
 
 // Source serves a mail's bytes as they were received.
 func Source(w http.ResponseWriter, box *inbox.Inbox, m *message.Summary, contentType string) error {
 	raw, err := box.Raw(m)
-	if err == nil {
-		untrusted.Headers(w, contentType)
-		w.Header().Set("Content-Length", strconv.Itoa(len(raw)))
-		_, _ = w.Write(raw) // fails only when the caller has gone
+	if err != nil {
+		return err
 	}
-	return err
+	untrusted.Headers(w, contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(raw)))
+	_, _ = w.Write(raw) // fails only when the client has disconnected
+	return nil
 }
 
-// MadeUpDomain ends the Message-ID that is shown for a mail that came with none.
-const MadeUpDomain = "@catcher.invalid"
+// GeneratedDomain ends the Message-ID that is shown for a mail that has none.
+const GeneratedDomain = "@catcher.invalid"
 
-// MessageID is never empty, since both peers give each mail one.
-func MessageID(m *message.Summary) string { return cmp.Or(m.MessageID, m.ID+MadeUpDomain) }
+// MessageID is never empty, since Mailpit and MailHog add one to each mail.
+func MessageID(m *message.Summary) string {
+	return cmp.Or(m.MessageID, m.ID+GeneratedDomain)
+}
 
-// Headers gives a mail's fields, and after them those that both peers write into a mail which lacks them.
+// Headers returns a mail's header fields, followed by those that Mailpit and MailHog add if they are missing.
 func Headers(m *message.Summary, head *message.Head) []message.Header {
 	all := append([]message.Header{}, head.Headers...)
-	for _, added := range []message.Header{
+	defaults := []message.Header{
 		{Name: "Message-ID", Raw: "<" + MessageID(m) + ">"},
 		{Name: "Return-Path", Raw: "<" + m.Envelope.From + ">"},
-	} {
+	}
+	for _, added := range defaults {
 		if head.Values(added.Name) == nil {
 			all = append(all, added)
 		}
@@ -75,7 +85,7 @@ func Headers(m *message.Summary, head *message.Head) []message.Header {
 	return all
 }
 
-// ByName groups undecoded values under names spelled as sent, or else in canonical form.
+// ByName groups undecoded values by header name: in canonical form, or else spelled as sent.
 func ByName(headers []message.Header, canonical bool) map[string][]string {
 	values := make(map[string][]string, len(headers))
 	for _, h := range headers {

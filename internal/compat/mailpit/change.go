@@ -1,0 +1,76 @@
+package mailpit
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/catcher-mail/catcher/internal/compat/wire"
+	"github.com/catcher-mail/catcher/internal/match"
+)
+
+// idsToChange returns the IDs of the mail that matches a search. It rejects an empty search such as "to:", which
+// usually comes from a variable that was not set.
+func (h *handlers) idsToChange(r *http.Request, search string) ([]string, error) {
+	filter, err := parseSearch(search, r.URL.Query().Get("tz"))
+	if err != nil {
+		return nil, err
+	}
+	if filter.IsEmpty() {
+		return nil, wire.BadRequest("The search %.60q is empty and would match all mail, so nothing was changed.", search)
+	}
+	return h.box.IDs(r.Context(), filter)
+}
+
+// setRead changes the mail named by IDs or by Search or, with neither, all mail.
+func (h *handlers) setRead(w http.ResponseWriter, r *http.Request) error {
+	var body struct {
+		Read   bool
+		IDs    []string
+		Search string
+	}
+	err := readJSON(r, &body, false)
+	if err != nil {
+		return err
+	}
+	ids := body.IDs
+	switch {
+	case len(ids) > 0 && body.Search != "":
+		return wire.BadRequest("Pass IDs or Search, not both.")
+	case body.Search != "":
+		ids, err = h.idsToChange(r, body.Search)
+	case len(ids) == 0:
+		ids, err = h.box.IDs(r.Context(), match.Filter{})
+	}
+	if err != nil {
+		return err
+	}
+	if err := h.box.SetRead(ids, body.Read); err != nil {
+		return err
+	}
+	return writeOK(w)
+}
+
+// deleteMessages is MailHog's route too. It sends no body, since the npm package mailhog would parse "ok" as JSON.
+func (h *handlers) deleteMessages(_ http.ResponseWriter, r *http.Request) error {
+	const deletedBy = "DELETE /api/v1/messages"
+	var body struct{ IDs []string }
+	if err := readJSON(r, &body, true); err != nil && !errors.Is(err, errNoBody) {
+		return err
+	}
+	if len(body.IDs) == 0 {
+		return h.box.DeleteAll(r.Context(), deletedBy)
+	}
+	_, err := h.box.Delete(body.IDs, deletedBy)
+	return err
+}
+
+func (h *handlers) deleteMatching(w http.ResponseWriter, r *http.Request) error {
+	ids, err := h.idsToChange(r, r.URL.Query().Get("query"))
+	if err != nil {
+		return err
+	}
+	if _, err := h.box.Delete(ids, "DELETE /api/v1/search"); err != nil {
+		return err
+	}
+	return writeOK(w)
+}
