@@ -9,36 +9,39 @@ import (
 	"github.com/catcher-mail/catcher/internal/refusal"
 )
 
-// change does one thing to the mail that a form names: each id or, with all, every match of q.
-func (d *door) change(w http.ResponseWriter, r *http.Request) error {
-	ids, err := d.chosen(r)
+// change applies the action in the path to the mail that the form selects.
+func (h *handlers) change(w http.ResponseWriter, r *http.Request) error {
+	ids, err := h.selectedIDs(r)
 	if err != nil {
 		return err
 	}
 	tag := r.PostForm.Get("tag")
 	switch r.PathValue("action") {
 	case "read":
-		err = d.box.SetRead(ids, true)
+		err = h.box.SetRead(ids, true)
 	case "unread":
-		err = d.box.SetRead(ids, false)
+		err = h.box.SetRead(ids, false)
 	case "delete":
-		_, err = d.box.Delete(ids, "the inspector")
+		_, err = h.box.Delete(ids, "the inspector")
 	case "tag":
-		err = d.box.Retag(ids, func(tags []string) []string { return append(slices.Clip(tags), tag) })
+		err = h.box.Retag(ids, func(tags []string) []string { return append(slices.Clip(tags), tag) })
 	case "untag":
-		err = d.box.Retag(ids, func(tags []string) []string {
-			return slices.DeleteFunc(slices.Clone(tags), func(other string) bool { return strings.EqualFold(other, tag) })
+		err = h.box.Retag(ids, func(tags []string) []string {
+			isTag := func(other string) bool { return strings.EqualFold(other, tag) }
+			return slices.DeleteFunc(slices.Clone(tags), isTag)
 		})
 	default:
 		err = notFound(w, r)
 	}
-	if err == nil {
-		w.WriteHeader(http.StatusNoContent)
+	if err != nil {
+		return err
 	}
-	return err
+	w.WriteHeader(http.StatusNoContent)
+	return nil
 }
 
-func (d *door) chosen(r *http.Request) ([]string, error) {
+// selectedIDs returns the form's id values or, if it has the field all, the IDs of all mail that matches q.
+func (h *handlers) selectedIDs(r *http.Request) ([]string, error) {
 	if err := r.ParseForm(); err != nil {
 		return nil, refusal.Invalid("bad_form", "The form cannot be read: %v.", err)
 	}
@@ -49,5 +52,5 @@ func (d *door) chosen(r *http.Request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.box.IDs(r.Context(), filter)
+	return h.box.IDs(r.Context(), filter)
 }

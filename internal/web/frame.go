@@ -8,16 +8,19 @@ import (
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
-// remoteSources widens the policy of mail content to what a mail client loads once it is allowed to.
+// remoteSources widens the policy to what a mail client loads once the user allows remote content.
 var remoteSources = strings.NewReplacer(
-	"img-src ", "img-src http: https: ", "font-src ", "font-src http: https: ", "style-src ", "style-src http: https: ")
+	"img-src ", "img-src http: https: ",
+	"font-src ", "font-src http: https: ",
+	"style-src ", "style-src http: https: ",
+)
 
-// clientDefaults gives unstyled mail the font that a mail client would. It comes last, so as not to hide a doctype.
+// clientDefaults sets the font that a mail client uses for unstyled mail. It comes last, since a doctype must be first.
 const clientDefaults = "<style>:where(html){font-family:Arial,sans-serif}</style>"
 
 // frame serves a mail's HTML as the reading pane shows it.
-func (d *door) frame(w http.ResponseWriter, r *http.Request) error {
-	m, err := d.box.Message(r.PathValue("id"))
+func (h *handlers) frame(w http.ResponseWriter, r *http.Request) error {
+	m, err := h.box.Message(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -25,6 +28,6 @@ func (d *door) frame(w http.ResponseWriter, r *http.Request) error {
 	if r.URL.Query().Has("remote") {
 		w.Header().Set("Content-Security-Policy", remoteSources.Replace(untrusted.Policy))
 	}
-	_, _ = io.WriteString(w, forFrame(m.Parsed())+clientDefaults) // fails only when the browser has gone
+	_, _ = io.WriteString(w, forFrame(m.Parsed())+clientDefaults) // fails only when the browser has disconnected
 	return nil
 }

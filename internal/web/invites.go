@@ -13,15 +13,17 @@ import (
 )
 
 const (
-	mostInvites     = 3
-	largestCalendar = 1 << 20
+	maxInvites       = 3
+	maxCalendarBytes = 1 << 20
 )
+
+var methodLabels = map[string]string{"REQUEST": "Invitation", "CANCEL": "Cancelled", "REPLY": "Reply"}
 
 // invites reads a mail's first calendar events. One that cannot be read is still there as an attachment.
 func invites(mail *message.Parsed) (found []templates.Invite) {
 	for _, part := range mail.Attachments {
 		isCalendar := part.ContentType == "text/calendar" || strings.HasSuffix(strings.ToLower(part.Filename), ".ics")
-		if !isCalendar || len(part.Encoded()) > largestCalendar {
+		if !isCalendar || len(part.Encoded()) > maxCalendarBytes {
 			continue
 		}
 		calendar, err := ics.ParseCalendar(strings.NewReader(strings.TrimSpace(part.Text())))
@@ -30,7 +32,8 @@ func invites(mail *message.Parsed) (found []templates.Invite) {
 		}
 		for _, event := range calendar.Events() {
 			// Senders commonly add the same event twice: as a body, and as a file.
-			if next := invite(event, method(calendar)); !slices.Contains(found, next) && len(found) < mostInvites {
+			next := invite(event, method(calendar))
+			if !slices.Contains(found, next) && len(found) < maxInvites {
 				found = append(found, next)
 			}
 		}
@@ -57,57 +60,77 @@ func invite(event *ics.VEvent, method string) templates.Invite {
 	people := func(name ics.ComponentProperty) string {
 		var addresses []string
 		for _, person := range event.GetProperties(name) {
-			addresses = append(addresses, person.Value[strings.IndexByte(person.Value, ':')+1:])
+			afterScheme := strings.IndexByte(person.Value, ':') + 1 // the value is mailto:ADDRESS
+			addresses = append(addresses, person.Value[afterScheme:])
 		}
 		return strings.Join(addresses, ", ")
 	}
-	start, end := readMoment(event.GetProperty(ics.ComponentPropertyDtStart)), readMoment(event.GetProperty(ics.ComponentPropertyDtEnd))
+	start := parseEventTime(event.GetProperty(ics.ComponentPropertyDtStart))
+	end := parseEventTime(event.GetProperty(ics.ComponentPropertyDtEnd))
 	return templates.Invite{
-		Kind:  cmp.Or(map[string]string{"REQUEST": "Invitation", "CANCEL": "Cancelled", "REPLY": "Reply"}[method], "Event"),
-		Title: value(ics.ComponentPropertySummary), Location: value(ics.ComponentPropertyLocation), Rule: value(ics.ComponentPropertyRrule),
-		Organizer: people(ics.ComponentPropertyOrganizer), Attendees: people(ics.ComponentPropertyAttendee),
-		Day: start.clock, When: start.until(end),
+		Kind:      cmp.Or(methodLabels[method], "Event"),
+		Title:     value(ics.ComponentPropertySummary),
+		Location:  value(ics.ComponentPropertyLocation),
+		Rule:      value(ics.ComponentPropertyRrule),
+		Organizer: people(ics.ComponentPropertyOrganizer),
+		Attendees: people(ics.ComponentPropertyAttendee),
+		Day:       start.clock,
+		When:      formatRange(start, end),
 	}
 }
 
-// moment is a time as the sender wrote it (RFC 5545 section 3.3.5), which is what someone testing an invite checks.
-type moment struct {
-	clock  time.Time
-	zone   string // empty for a floating time
+const (
+	dayLayout  = "Mon 2 Jan 2006"
+	hourLayout = "15:04"
+)
+
+// eventTime is a time as the sender wrote it (RFC 5545 section 3.3.5), which is what someone testing an invite checks.
+type eventTime struct {
+	clock  time.Time // zero if the time is missing or malformed
+	zone   string    // empty for a floating time
 	allDay bool
 }
 
-func readMoment(property *ics.IANAProperty) (m moment) {
+func parseEventTime(property *ics.IANAProperty) eventTime {
 	if property == nil {
-		return m
+		return eventTime{}
 	}
-	written, utc := strings.CutSuffix(property.Value, "Z")
-	if m.zone = strings.Join(property.ICalParameters["TZID"], ""); utc {
-		m.zone = "UTC"
+	written, isUTC := strings.CutSuffix(property.Value, "Z")
+	t := eventTime{
+		zone:   strings.Join(property.ICalParameters["TZID"], ""),
+		allDay: !strings.Contains(written, "T"),
+	}
+	if isUTC {
+		t.zone = "UTC"
 	}
 	layout := "20060102T150405"
-	if m.allDay = !strings.Contains(written, "T"); m.allDay {
+	if t.allDay {
 		layout = "20060102"
 	}
-	m.clock, _ = time.Parse(layout, written)
-	return m
+	t.clock, _ = time.Parse(layout, written)
+	return t
 }
 
-func (m moment) until(end moment) string {
-	const day, hour = "Mon 2 Jan 2006", "15:04"
-	whole := func(m moment) string { return strings.TrimSpace(m.clock.Format(day+", "+hour) + " " + m.zone) }
-	last := end.clock.AddDate(0, 0, -1) // the end of an all-day event is the day after it
+func (t eventTime) day() string  { return t.clock.Format(dayLayout) }
+func (t eventTime) hour() string { return t.clock.Format(hourLayout) }
+
+func (t eventTime) String() string {
+	return strings.TrimSpace(t.day() + ", " + t.hour() + " " + t.zone)
+}
+
+func formatRange(start, end eventTime) string {
+	lastDay := end.clock.AddDate(0, 0, -1) // the end of an all-day event is the day after it
 	switch {
-	case m.clock.IsZero():
+	case start.clock.IsZero():
 		return ""
-	case m.allDay && last.After(m.clock):
-		return m.clock.Format(day) + " – " + last.Format(day)
-	case m.allDay:
-		return m.clock.Format(day) + ", all day"
+	case start.allDay && lastDay.After(start.clock):
+		return start.day() + " – " + lastDay.Format(dayLayout)
+	case start.allDay:
+		return start.day() + ", all day"
 	case end.clock.IsZero():
-		return whole(m)
-	case end.zone == m.zone && end.clock.Format(day) == m.clock.Format(day):
-		return strings.TrimSpace(m.clock.Format(day+", "+hour) + "–" + end.clock.Format(hour) + " " + m.zone)
+		return start.String()
+	case end.zone == start.zone && end.day() == start.day():
+		return strings.TrimSpace(start.day() + ", " + start.hour() + "–" + end.hour() + " " + start.zone)
 	}
-	return whole(m) + " – " + whole(end)
+	return start.String() + " – " + end.String()
 }

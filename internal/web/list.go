@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/a-h/templ"
@@ -16,69 +15,75 @@ import (
 
 const (
 	pageSize = 50
-	mostTags = 50
-	// repeatWindow tells a double send from someone asking for the same mail again later.
-	repeatWindow = time.Minute
+	maxTags  = 50
+	// duplicateWindow separates a double send from a user who asks for the same mail again later.
+	duplicateWindow = time.Minute
 )
 
-func (d *door) home(w http.ResponseWriter, r *http.Request) error {
-	at := d.place(r)
-	if after := r.URL.Query().Get("after"); after != "" {
-		return d.turnToNewer(w, r, at, after)
+func (h *handlers) home(w http.ResponseWriter, r *http.Request) error {
+	location := h.location(r)
+	after := r.URL.Query().Get("after")
+	if after != "" {
+		return h.redirectToNewer(w, r, location, after)
 	}
 	if r.Header.Get(regionHeader) == "list" {
-		list, err := d.list(r.Context(), at)
+		list, err := h.list(r.Context(), location)
 		if err != nil {
 			return err
 		}
 		return render(w, r, http.StatusOK, templates.Rows(list))
 	}
-	stored, _ := d.box.Counts()
-	return d.showBesideList(w, r, http.StatusOK, "", templates.Home(at, d.settings(r), stored == 0))
+	stored, _ := h.box.Counts()
+	return h.showBesideList(w, r, http.StatusOK, "", templates.Home(location, h.ports(r), stored == 0))
 }
 
-func (d *door) showBesideList(w http.ResponseWriter, r *http.Request, status int, title string, content templ.Component) error {
-	page := d.page(r, templates.MailSection, title)
+func (h *handlers) showBesideList(
+	w http.ResponseWriter, r *http.Request, status int, title string, content templ.Component,
+) error {
+	page := h.page(r, templates.MailSection, title)
 	if r.Header.Get(regionHeader) == "" {
-		var err error
-		if page.List, err = d.list(r.Context(), page.Place); err != nil {
+		list, err := h.list(r.Context(), page.Location)
+		if err != nil {
 			return err
 		}
+		page.List = list
 	}
-	return d.show(w, r, status, page, content)
+	return h.show(w, r, status, page, content)
 }
 
 // list reads one page. It never counts a search's matches, so its cost does not grow with the store.
-func (d *door) list(ctx context.Context, at templates.Place) (*templates.List, error) {
-	list := &templates.List{Place: at}
-	list.Stored, list.Unread = d.box.Counts()
-	var err error
-	if list.Tags, err = d.box.Tags(mostTags); err != nil {
+func (h *handlers) list(ctx context.Context, location templates.Location) (*templates.List, error) {
+	tags, err := h.box.Tags(maxTags)
+	if err != nil {
 		return nil, err
 	}
-	term, err := match.ParseSearch(at.Search)
+	list := &templates.List{Location: location, Tags: tags}
+	list.Stored, list.Unread = h.box.Counts()
+	term, err := match.ParseSearch(location.Search)
 	if err != nil {
 		list.Hint = err.Error()
 		return list, nil
 	}
-	page, err := d.box.List(ctx, match.Where(term), inbox.ListOptions{Limit: pageSize + 1, Before: at.Before})
+	page, err := h.box.List(ctx, match.Where(term), inbox.ListOptions{Limit: pageSize + 1, Before: location.Before})
 	if err != nil {
 		return nil, err
 	}
-	list.Messages, list.Repeats = page.Messages, repeats(page.Messages)
-	if list.HasOlder = len(page.Messages) > pageSize; list.HasOlder {
+	list.Messages = page.Messages
+	list.DuplicateOf = findDuplicates(page.Messages)
+	list.HasOlder = len(page.Messages) > pageSize
+	if list.HasOlder {
 		list.Messages = page.Messages[:pageSize]
 	}
 	return list, nil
 }
 
-// turnToNewer redirects to the page that ends just above a cursor, so that every page is named by before alone.
-func (d *door) turnToNewer(w http.ResponseWriter, r *http.Request, at templates.Place, after string) error {
-	filter, err := match.Spec{Q: at.Search, After: after}.Filter()
+// redirectToNewer redirects to the page that ends just above a cursor, so that page URLs need only before.
+func (h *handlers) redirectToNewer(w http.ResponseWriter, r *http.Request, location templates.Location, after string) error {
+	filter, err := match.Spec{Q: location.Search, After: after}.Filter()
 	if err != nil {
 		return err
 	}
-	newer, err := d.box.List(r.Context(), filter, inbox.ListOptions{Limit: pageSize + 1, Oldest: true, Bare: true})
+	newer, err := h.box.List(r.Context(), filter, inbox.ListOptions{Limit: pageSize + 1, Oldest: true, Bare: true})
 	if err != nil {
 		return err
 	}
@@ -86,22 +91,24 @@ func (d *door) turnToNewer(w http.ResponseWriter, r *http.Request, at templates.
 	if len(newer.Messages) > pageSize {
 		before = newer.Messages[pageSize].Cursor
 	}
-	http.Redirect(w, r, at.Page(before), http.StatusFound)
+	http.Redirect(w, r, location.Page(before), http.StatusFound)
 	return nil
 }
 
-// repeats maps the ID of each mail that repeats another to that one's. The mails are newest first.
-func repeats(mails []*message.Summary) map[string]string {
-	received := func(id string) time.Time {
-		return mails[slices.IndexFunc(mails, func(m *message.Summary) bool { return m.ID == id })].ReceivedAt
+// findDuplicates maps the ID of each duplicate to the ID of the earlier mail. mails must be newest first.
+func findDuplicates(mails []*message.Summary) map[string]string {
+	receivedAt := map[string]time.Time{}
+	for _, m := range mails {
+		receivedAt[m.ID] = m.ReceivedAt
 	}
-	earlier := map[string]string{}
+	duplicateOf := map[string]string{}
 	for _, group := range match.Duplicates(mails) {
 		for i, id := range group[:len(group)-1] {
-			if received(id).Sub(received(group[i+1])) <= repeatWindow {
-				earlier[id] = group[i+1]
+			earlier := group[i+1]
+			if receivedAt[id].Sub(receivedAt[earlier]) <= duplicateWindow {
+				duplicateOf[id] = earlier
 			}
 		}
 	}
-	return earlier
+	return duplicateOf
 }

@@ -13,35 +13,46 @@ import (
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
-// pulseGap is the least time between two pulses, so that a burst of mail costs a page a few requests a second.
-const pulseGap = 200 * time.Millisecond
+const (
+	// updateInterval is the least time between two updates, so that a burst of mail causes few requests from a page.
+	updateInterval = 200 * time.Millisecond
+	// maxNotifiedRecipients is how many recipients a desktop notification shows.
+	maxNotifiedRecipients = 3
+)
 
-// pulse tells a page that something has changed, and what its title and a notification need. The page reads the rest.
-type pulse struct {
-	Unread int64    `json:"unread"`
-	Faults int      `json:"faults"`
-	Newest *arrival `json:"newest"`
+// update tells a page that something has changed. It has what the title and a notification need; the page fetches
+// the rest.
+type update struct {
+	Unread int64       `json:"unread"`
+	Faults int         `json:"faults"`
+	Newest *newestMail `json:"newest"`
 }
 
-type arrival struct {
+type newestMail struct {
 	ID      string `json:"id"`
 	Seq     int64  `json:"seq"`
 	Subject string `json:"subject"`
 	To      string `json:"to"`
 }
 
-// live sends pulses over a WebSocket, or one as JSON for a page whose proxy passes no WebSocket.
-func (d *door) live(w http.ResponseWriter, r *http.Request) error {
-	if r.Header.Get("Upgrade") == "" {
-		now, err := d.pulse(r.Context())
-		if err != nil {
-			return err
-		}
-		w.Header().Set("Content-Type", "application/json")
-		return json.NewEncoder(w).Encode(now)
+// live sends updates over a WebSocket. A page behind a proxy without WebSocket support polls for one as JSON.
+func (h *handlers) live(w http.ResponseWriter, r *http.Request) error {
+	if r.Header.Get("Upgrade") != "" {
+		h.streamUpdates(w, r)
+		return nil
 	}
-	var feed *inbox.Feed
-	var rested <-chan time.Time
+	current, err := h.currentUpdate(r.Context())
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(current)
+}
+
+// streamUpdates sends one update at once, and another after each change.
+func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
+	var feed *inbox.Feed // nil before the first update
+	var intervalOver <-chan time.Time
 	defer func() {
 		if feed != nil {
 			feed.Close()
@@ -52,30 +63,37 @@ func (d *door) live(w http.ResponseWriter, r *http.Request) error {
 			if _, err := feed.Next(ctx); err != nil {
 				return nil, err
 			}
-			<-rested
+			<-intervalOver
 		}
-		// A new feed skips the rest of a burst: whatever came before it, the page reads after this pulse.
-		next, err := d.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true, Bare: true})
+		// A new feed skips the rest of a burst. The page fetches all of that after this update.
+		newFeed, err := h.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true, Bare: true})
 		if err != nil {
 			return nil, err
 		}
 		if feed != nil {
 			feed.Close()
 		}
-		feed, rested = next, time.After(pulseGap)
-		now, err := d.pulse(ctx)
-		return []any{now}, err
+		feed = newFeed
+		intervalOver = time.After(updateInterval)
+		current, err := h.currentUpdate(ctx)
+		return []any{current}, err
 	})
-	return nil
 }
 
-func (d *door) pulse(ctx context.Context) (pulse, error) {
-	now := pulse{Faults: len(d.box.Faults())}
-	_, now.Unread = d.box.Counts()
-	page, err := d.box.List(ctx, match.Filter{}, inbox.ListOptions{Limit: 1, Bare: true})
-	for _, m := range page.Messages {
-		to := m.Envelope.To[:min(len(m.Envelope.To), 3)]
-		now.Newest = &arrival{ID: m.ID, Seq: m.Seq, Subject: templates.Subject(m.Subject), To: strings.Join(to, ", ")}
+func (h *handlers) currentUpdate(ctx context.Context) (update, error) {
+	current := update{Faults: len(h.box.Faults())}
+	_, current.Unread = h.box.Counts()
+	page, err := h.box.List(ctx, match.Filter{}, inbox.ListOptions{Limit: 1, Bare: true})
+	if err != nil || len(page.Messages) == 0 {
+		return current, err
 	}
-	return now, err
+	m := page.Messages[0]
+	to := m.Envelope.To[:min(len(m.Envelope.To), maxNotifiedRecipients)]
+	current.Newest = &newestMail{
+		ID:      m.ID,
+		Seq:     m.Seq,
+		Subject: templates.Subject(m.Subject),
+		To:      strings.Join(to, ", "),
+	}
+	return current, nil
 }

@@ -2,199 +2,135 @@ package web
 
 import (
 	"encoding/base64"
-	"iter"
 	"mime"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 
+	"github.com/catcher-mail/catcher/internal/cid"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
 // The frame's sandbox and policy stop script and requests. This file does what they cannot: browsers open connections
-// for <link rel=preconnect> and for frames whatever the policy says, and know nothing of cid: URLs.
+// for <link rel=preconnect> and for frames despite the policy, and cannot load cid: URLs.
 
 var droppedTags = []string{"link", "meta", "base", "iframe", "frame", "object", "embed", "script"}
 
-// inlineBudget bounds the page, since a mail can name one large image any number of times.
-const inlineBudget = 64 << 20
+// linkAttributes are removed from every link, and set again if the link is safe to open.
+var linkAttributes = []string{"href", "xlink:href", "target", "rel", "ping"}
 
-var (
-	cssContentID = lazyPattern(`(?i)\bcid:[^\s"')]+`)
-	cssRemote    = lazyPattern(`(?i)(url\(|@import)[\s"']*(https?:|//)`)
-	remoteURL    = lazyPattern(`(?i)(^|,)\s*(https?:|//)`)
-)
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-// tokens yields each token of a page with the text that it was written as.
-func tokens(page string) iter.Seq2[html.Token, string] {
-	return func(yield func(html.Token, string) bool) {
-		for z := html.NewTokenizer(strings.NewReader(page)); z.Next() != html.ErrorToken; {
-			raw := string(z.Raw())
-			token := z.Token()
-			if token.Type == html.StartTagToken && token.Data == "noscript" {
-				z.NextIsNotRawText() // script is off, so its content is markup
-			}
-			if !yield(token, raw) {
-				return
-			}
-		}
-	}
-}
-
-func isStart(t html.Token) bool {
-	return t.Type == html.StartTagToken || t.Type == html.SelfClosingTagToken
-}
-
-func attribute(t html.Token, name string) string {
-	if i := slices.IndexFunc(t.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-		return strings.TrimSpace(t.Attr[i].Val)
-	}
-	return ""
-}
-
-func isStylesheet(t html.Token) bool {
-	return t.Data == "link" && strings.EqualFold(attribute(t, "rel"), "stylesheet")
-}
-
-func isAnchor(t html.Token) bool { return t.Data == "a" || t.Data == "area" }
-
-// loads reports whether an attribute holds the address of something to show.
-func loads(t html.Token, name string) bool {
-	switch name {
-	case "src", "srcset", "background", "poster":
-		return true
-	case "href", "xlink:href":
-		return t.Data == "image"
-	}
-	return false
-}
-
-// hasRemoteContent reports whether allowing remote content would change anything. It decides only whether to offer that.
-func hasRemoteContent(page string) bool {
-	inStyle := false
-	for t, raw := range tokens(page) {
-		if inStyle && cssRemote().MatchString(raw) || isStylesheet(t) {
-			return true
-		}
-		inStyle = isStart(t) && t.Data == "style"
-		for _, a := range t.Attr {
-			switch {
-			case t.Data == "base" && a.Key == "href",
-				a.Key == "style" && strings.Contains(a.Val, "//") && cssRemote().MatchString(a.Val),
-				loads(t, a.Key) && !slices.Contains(droppedTags, t.Data) && remoteURL().MatchString(a.Val):
-				return true
-			}
-		}
-	}
-	return false
-}
+// maxInlinedBytes limits the page's size, since a mail can refer to one large image any number of times.
+const maxInlinedBytes = 64 << 20
 
 type rewriter struct {
-	mail    *message.Parsed
-	base    *url.URL
-	inlined int
+	parts        cid.Index
+	base         *url.URL // from the first <base> tag
+	inlinedBytes int
 }
 
-// forFrame gives a mail's HTML with its own images inside it, and links that open in a new tab.
+// forFrame returns a mail's HTML with its own images inlined, and with links that open in a new tab.
 func forFrame(mail *message.Parsed) string {
-	r := rewriter{mail: mail}
+	r := rewriter{parts: cid.NewIndex(mail)}
 	var page strings.Builder
-	opened := "" // the tag whose content comes next
+	parent := "" // the name of the previous token, if that was a start tag
 	for t, raw := range tokens(mail.HTML) {
+		isText := t.Type == html.TextToken
 		switch {
-		case t.Type == html.TextToken && (opened == "script" || opened == "iframe"), t.Type == html.CommentToken:
-		case t.Type == html.TextToken && opened == "style":
-			page.WriteString(r.css(raw))
-		case isStart(t):
-			page.WriteString(r.tag(t))
+		case t.Type == html.CommentToken:
+			// dropped
+		case isText && (parent == "script" || parent == "iframe"):
+			// dropped with its tag
+		case isText && parent == "style":
+			page.WriteString(r.rewriteCSS(raw))
+		case isStartTag(t):
+			page.WriteString(r.rewriteTag(t))
 		default:
 			page.WriteString(raw)
 		}
-		if opened = ""; isStart(t) {
-			opened = t.Data
+		parent = ""
+		if isStartTag(t) {
+			parent = t.Data
 		}
 	}
-	// A browser may see a tag where the tokenizer saw text, as in a <style> inside <svg>. This holds wherever it is.
+	// A browser may see a tag where the tokenizer saw text, as in a <style> inside <svg>. Disarm covers those too.
 	return untrusted.Disarm(page.String())
 }
 
-func (r *rewriter) tag(t html.Token) string {
+func (r *rewriter) rewriteTag(t html.Token) string {
 	switch {
 	case t.Data == "base" && r.base == nil:
 		r.base, _ = url.Parse(attribute(t, "href"))
 		return ""
-	case isStylesheet(t): // as an import, the policy alone decides whether it loads
-		return `<style>@import "` + strings.NewReplacer(`"`, "%22", "<", "%3C", `\`, "%5C").Replace(r.source(attribute(t, "href"))) + `";</style>`
+	case isStylesheet(t):
+		return r.importStylesheet(attribute(t, "href"))
 	case slices.Contains(droppedTags, t.Data):
 		return ""
 	case isAnchor(t):
-		r.retarget(&t)
+		r.rewriteLink(&t)
 	}
 	for i, a := range t.Attr {
 		if a.Key == "style" {
-			t.Attr[i].Val = r.css(a.Val)
-		} else if loads(t, a.Key) {
-			t.Attr[i].Val = r.source(strings.TrimSpace(a.Val))
+			t.Attr[i].Val = r.rewriteCSS(a.Val)
+		} else if isResourceAttribute(t, a.Key) {
+			t.Attr[i].Val = r.resourceURL(strings.TrimSpace(a.Val))
 		}
 	}
 	return t.String()
 }
 
-func (r *rewriter) retarget(t *html.Token) {
+// importStylesheet replaces a <link> with an @import, which a browser loads only if the policy allows it.
+func (r *rewriter) importStylesheet(href string) string {
+	escaper := strings.NewReplacer(`"`, "%22", "<", "%3C", `\`, "%5C")
+	return `<style>@import "` + escaper.Replace(r.resourceURL(href)) + `";</style>`
+}
+
+func (r *rewriter) rewriteLink(t *html.Token) {
 	href := attribute(*t, "href")
+	link := r.absoluteURL(href)
 	t.Attr = slices.DeleteFunc(t.Attr, func(a html.Attribute) bool {
-		return slices.Contains([]string{"href", "xlink:href", "target", "rel", "ping"}, a.Key)
+		return slices.Contains(linkAttributes, a.Key)
 	})
-	switch link := r.absolute(href); {
+	switch {
 	case strings.HasPrefix(href, "#"):
 		t.Attr = append(t.Attr, html.Attribute{Key: "href", Val: href})
 	case href != "" && templates.CanOpen(link):
-		t.Attr = append(t.Attr, html.Attribute{Key: "href", Val: link},
-			html.Attribute{Key: "target", Val: "_blank"}, html.Attribute{Key: "rel", Val: "noopener noreferrer"})
+		t.Attr = append(t.Attr,
+			html.Attribute{Key: "href", Val: link},
+			html.Attribute{Key: "target", Val: "_blank"},
+			html.Attribute{Key: "rel", Val: "noopener noreferrer"},
+		)
 	}
 }
 
-func (r *rewriter) absolute(link string) string {
-	if r.base != nil && !templates.CanOpen(link) {
-		if resolved, err := r.base.Parse(link); err == nil {
-			return resolved.String()
-		}
+func (r *rewriter) absoluteURL(link string) string {
+	if r.base == nil || templates.CanOpen(link) {
+		return link
 	}
-	return link
+	resolved, err := r.base.Parse(link)
+	if err != nil {
+		return link
+	}
+	return resolved.String()
 }
 
-func (r *rewriter) css(css string) string {
-	if !strings.Contains(strings.ToLower(css), "cid:") {
-		return css
-	}
-	return cssContentID().ReplaceAllStringFunc(css, r.source)
+func (r *rewriter) rewriteCSS(css string) string {
+	return cid.ReplaceAll(css, r.resourceURL)
 }
 
-// source turns a cid: URL (RFC 2392) into a data: URL, which needs no request and so no login.
-func (r *rewriter) source(link string) string {
-	scheme, id, _ := strings.Cut(link, ":")
-	if !strings.EqualFold(scheme, "cid") {
-		return r.absolute(link)
+// resourceURL turns a cid: URL into a data: URL, which needs no request and so no login. It makes others absolute.
+func (r *rewriter) resourceURL(link string) string {
+	part := r.parts.Part(link)
+	if part == nil {
+		return r.absoluteURL(link)
 	}
-	unescaped, _ := url.PathUnescape(id)
-	for part := range r.mail.Root.All() {
-		if part.ContentID == "" || !strings.EqualFold(part.ContentID, id) && !strings.EqualFold(part.ContentID, unescaped) {
-			continue
-		}
-		if r.inlined += len(part.Encoded()); r.inlined > inlineBudget {
-			break
-		}
-		return "data:" + mime.FormatMediaType(part.ContentType, nil) + ";base64," + base64.StdEncoding.EncodeToString(part.Bytes())
+	r.inlinedBytes += len(part.Encoded())
+	if r.inlinedBytes > maxInlinedBytes {
+		return link
 	}
-	return link
+	mediaType := mime.FormatMediaType(part.ContentType, nil)
+	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(part.Bytes())
 }

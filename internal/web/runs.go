@@ -8,38 +8,41 @@ import (
 )
 
 const (
-	mostRuns     = 200
-	mostAttempts = 100
+	maxRuns     = 200
+	maxAttempts = 100
 )
 
-func (d *door) runs(w http.ResponseWriter, r *http.Request) error {
-	runs, err := d.box.Runs(mostRuns)
+func (h *handlers) runs(w http.ResponseWriter, r *http.Request) error {
+	runs, err := h.box.Runs(maxRuns)
 	if err != nil {
 		return err
 	}
-	return d.show(w, r, http.StatusOK, d.page(r, templates.RunsSection, "Runs"), templates.Runs(d.place(r), runs))
+	page := h.page(r, templates.RunsSection, "Runs")
+	return h.show(w, r, http.StatusOK, page, templates.Runs(page.Location, runs))
 }
 
-func (d *door) run(w http.ResponseWriter, r *http.Request) error {
-	history, err := d.box.History(r.Context(), r.PathValue("run"))
+func (h *handlers) run(w http.ResponseWriter, r *http.Request) error {
+	history, err := h.box.History(r.Context(), r.PathValue("run"))
 	if err != nil {
 		return err
 	}
-	report, err := d.box.Summarize(r.Context(), history)
+	report, err := h.box.Summarize(r.Context(), history)
 	if err != nil {
 		return err
 	}
 	query := r.URL.Query()
-	from, _ := strconv.Atoi(query.Get("from")) // anything else is the start
-	view := templates.NewTimeline(d.place(r), history, report, query.Get("only") == "failures", from)
-	return d.show(w, r, http.StatusOK, d.page(r, templates.RunsSection, "Run "+history.ID), templates.Run(view))
+	from, _ := strconv.Atoi(query.Get("from")) // 0, the first entry, unless it is a number
+	onlyFailures := query.Get("only") == "failures"
+	page := h.page(r, templates.RunsSection, "Run "+history.ID)
+	timeline := templates.NewTimeline(page.Location, history, report, onlyFailures, from)
+	return h.show(w, r, http.StatusOK, page, templates.Run(timeline))
 }
 
-func (d *door) refused(w http.ResponseWriter, r *http.Request) error {
-	attempts, err := d.box.Attempts(mostAttempts)
+func (h *handlers) refused(w http.ResponseWriter, r *http.Request) error {
+	attempts, err := h.box.Attempts(maxAttempts)
 	if err != nil {
 		return err
 	}
-	page := d.page(r, templates.RefusedSection, "Refused deliveries")
-	return d.show(w, r, http.StatusOK, page, templates.Refused(page.Place, d.box.Faults(), attempts))
+	page := h.page(r, templates.RefusedSection, "Refused deliveries")
+	return h.show(w, r, http.StatusOK, page, templates.Refused(page.Location, h.box.Faults(), attempts))
 }

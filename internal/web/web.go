@@ -13,7 +13,7 @@ import (
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
-// Options are the door's settings.
+// Options are the inspector's settings.
 type Options struct {
 	BasePath   string // "" or "/prefix"
 	Version    string
@@ -21,48 +21,49 @@ type Options struct {
 	CanRelease bool             // whether the JSON API has a server to release mail to
 }
 
-// Paths are the patterns to mount the door on. It answers whatever no other door does.
+// Paths are the patterns to mount the handler on. It serves every path that no other handler has.
 var Paths = []string{"/"}
 
-// policy lets a page run our own script and nothing else. Mail HTML is a document of its own, with another policy.
+// policy lets a page run our own script and nothing else. Mail HTML is a separate document, with another policy.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
 
 // regionHeader is how the script asks for one element of a page, by its ID.
 const regionHeader = "Catcher-Region"
 
-type door struct {
+type handlers struct {
 	box     *inbox.Inbox
 	options Options
 	assets  *static.Files
 }
 
-// New makes the handler for Paths.
+// New returns the handler for Paths.
 func New(box *inbox.Inbox, options Options) http.Handler {
-	d := &door{box: box, options: options, assets: static.New()}
+	h := &handlers{box: box, options: options, assets: static.New()}
 	mux := http.NewServeMux()
-	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
-		"GET /{$}":                        d.home,
-		"GET /messages/{id}":              d.message,
-		"GET /messages/{id}/frame":        d.frame,
-		"POST /messages/{id}/check/links": d.checkLinks,
-		"POST /messages/{id}/check/spam":  d.checkSpam,
-		"GET /runs":                       d.runs,
-		"GET /runs/{run}":                 d.run,
-		"GET /refused":                    d.refused,
-		"GET /setup":                      d.setup,
-		"GET /live":                       d.live,
-		"POST /mail/{action}":             d.change,
-		"POST /sample":                    d.sendSample,
+	routes := map[string]func(http.ResponseWriter, *http.Request) error{
+		"GET /{$}":                        h.home,
+		"GET /messages/{id}":              h.message,
+		"GET /messages/{id}/frame":        h.frame,
+		"POST /messages/{id}/check/links": h.checkLinks,
+		"POST /messages/{id}/check/spam":  h.checkSpam,
+		"GET /runs":                       h.runs,
+		"GET /runs/{run}":                 h.run,
+		"GET /refused":                    h.refused,
+		"GET /setup":                      h.setup,
+		"GET /live":                       h.live,
+		"POST /mail/{action}":             h.change,
+		"POST /sample":                    h.sendSample,
 		"/":                               notFound,
-	} {
+	}
+	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := handle(w, r); err != nil {
-				d.fail(w, r, err)
+				h.fail(w, r, err)
 			}
 		})
 	}
-	mux.Handle("GET /static/{version}/{name}", d.assets)
+	mux.Handle("GET /static/{version}/{name}", h.assets)
 	return mux
 }
 
@@ -70,34 +71,48 @@ func notFound(_ http.ResponseWriter, r *http.Request) error {
 	return refusal.NotFound("unknown_route", "There is no page at %.200q.", r.URL.Path)
 }
 
-// fail answers a page's request with a page, and any other as the JSON API would.
-func (d *door) fail(w http.ResponseWriter, r *http.Request, err error) {
+// fail responds to a GET with an error page, and to any other request with a JSON problem.
+func (h *handlers) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if r.Context().Err() != nil {
-		return // the script drops a search as soon as the next key is typed
+		return // the script cancels a search as soon as the next key is typed
 	}
-	refused := d.box.Refusal(err)
-	if r.Method != http.MethodGet || d.show(w, r, refused.Status, d.page(r, "", refused.Title), templates.Problem(d.place(r), refused)) != nil {
-		refused.Write(w)
+	problem := h.box.Refusal(err)
+	if r.Method != http.MethodGet {
+		problem.Write(w)
+		return
+	}
+	page := h.page(r, "", problem.Title)
+	if err := h.show(w, r, problem.Status, page, templates.Problem(page.Location, problem)); err != nil {
+		problem.Write(w)
 	}
 }
 
-func (d *door) place(r *http.Request) templates.Place {
+func (h *handlers) location(r *http.Request) templates.Location {
 	query := r.URL.Query()
-	return templates.Place{
-		Base: d.options.BasePath, Search: query.Get("q"), Before: query.Get("before"), Message: r.PathValue("id"), Tab: query.Get("tab"),
+	return templates.Location{
+		Base:    h.options.BasePath,
+		Search:  query.Get("q"),
+		Before:  query.Get("before"),
+		Message: r.PathValue("id"),
+		Tab:     query.Get("tab"),
 	}
 }
 
-func (d *door) page(r *http.Request, section templates.Section, title string) templates.Page {
-	_, unread := d.box.Counts()
+func (h *handlers) page(r *http.Request, section templates.Section, title string) templates.Page {
+	_, unread := h.box.Counts()
 	return templates.Page{
-		Place: d.place(r), Section: section, Title: title, Unread: unread, Faults: len(d.box.Faults()),
-		Static: d.options.BasePath + "/static/" + d.assets.Version() + "/", Version: d.options.Version,
+		Location: h.location(r),
+		Section:  section,
+		Title:    title,
+		Unread:   unread,
+		Faults:   len(h.box.Faults()),
+		Static:   h.options.BasePath + "/static/" + h.assets.Version() + "/",
+		Version:  h.options.Version,
 	}
 }
 
-// show sends a pane: alone to the script, and otherwise in its page.
-func (d *door) show(w http.ResponseWriter, r *http.Request, status int, page templates.Page, content templ.Component) error {
+// show renders content as a whole page or, if the script asked for a region, as only the pane.
+func (h *handlers) show(w http.ResponseWriter, r *http.Request, status int, page templates.Page, content templ.Component) error {
 	if r.Header.Get(regionHeader) != "" {
 		return render(w, r, status, templates.Pane(page, content))
 	}
@@ -116,6 +131,6 @@ func render(w http.ResponseWriter, r *http.Request, status int, component templ.
 	header.Set("X-DNS-Prefetch-Control", "off") // pages hold links from mail
 	header.Set("Vary", regionHeader)
 	w.WriteHeader(status)
-	_, _ = page.WriteTo(w) // fails only when the browser has gone
+	_, _ = page.WriteTo(w) // fails only when the browser has disconnected
 	return nil
 }

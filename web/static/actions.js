@@ -25,8 +25,8 @@ async function tagWith(changer) {
 }
 
 async function deleteOpen() {
-  const place = Number($(".reader").dataset.seq);
-  const next = neighbour(place, 1) ?? neighbour(place, -1);
+  const seq = Number($(".reader").dataset.seq);
+  const next = neighbour(seq, 1) ?? neighbour(seq, -1);
   await change("delete", [openID()]);
   await openPane(next && !listIsHidden() ? $(".subject", next) : home, "replace");
   await refreshList(true);

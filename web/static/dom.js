@@ -22,7 +22,7 @@ function answer(dialog, title) {
 
 export const confirmDeletion = (what) => answer($("#confirm"), `Delete ${what}?`);
 
-/** Asks for a line of text, and gives "" if the person cancels. */
+/** Asks for a line of text, and returns "" if the person cancels. */
 export async function ask(title, verb, suggestion = "") {
   const input = $("#ask input");
   input.value = suggestion;

@@ -122,11 +122,11 @@ export function markOpenRow() {
   $(`#row-${$(".reader")?.dataset.id} .subject`)?.setAttribute("aria-current", "true");
 }
 
-/** The row after (1) or before (-1) a place in the order of mail, which need not be listed any more. */
-export function neighbour(place, direction) {
+/** The row after (1) or before (-1) the mail with sequence number `from`, which may have left the list. */
+export function neighbour(from, direction) {
   const listed = rows().filter((row) => !row.classList.contains("gone"));
-  if (!place) return listed[0];
-  return direction > 0 ? listed.find((row) => seq(row) < place) : listed.findLast((row) => seq(row) > place);
+  if (!from) return listed[0];
+  return direction > 0 ? listed.find((row) => seq(row) < from) : listed.findLast((row) => seq(row) > from);
 }
 
 export function select(which, checked) {

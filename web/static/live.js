@@ -50,30 +50,30 @@ function notify(newest) {
   };
 }
 
-function take(pulse, state) {
+function applyUpdate(update, state) {
   showState(state);
-  showCounts(pulse);
+  showCounts(update);
   stale = true;
   catchUp();
-  notify(pulse.newest);
+  notify(update.newest);
 }
 
 let socket;
 
 function connect() {
   socket = new WebSocket(address("/live").href.replace(/^http/, "ws"));
-  socket.onmessage = ({ data }) => take(JSON.parse(data), "live");
+  socket.onmessage = ({ data }) => applyUpdate(JSON.parse(data), "live");
 }
 
-/** Asks for a pulse while the socket is down, and tries the socket again once catcher answers. */
+/** Asks for an update while the socket is down, and tries the socket again once catcher answers. */
 async function poll() {
   const isOpen = () => socket.readyState === WebSocket.OPEN;
   if (isOpen()) return;
-  const pulse = await request("GET", "/live").then((response) => response.json()).catch(() => null);
+  const update = await request("GET", "/live").then((response) => response.json()).catch(() => null);
   if (isOpen()) return;
-  if (!pulse) return showState("offline");
+  if (!update) return showState("offline");
   if (socket.readyState === WebSocket.CLOSED) connect();
-  take(pulse, "polling");
+  applyUpdate(update, "polling");
 }
 
 export function startLive() {

@@ -54,7 +54,7 @@ async function go(url, how = "push") {
   if (list) replaceList(list.element);
   if (list && (how === "none" || document.activeElement !== $("#search"))) $("#search").value = currentSearch();
   if (pane) replacePane(pane.element);
-  if (list || wasHidden) await refreshList(); // it has missed the pulses that came meanwhile
+  if (list || wasHidden) await refreshList(); // it has missed the updates that came meanwhile
 }
 
 function replacePane(fresh) {

@@ -17,7 +17,11 @@ import (
 var files embed.FS
 
 // The system's own table of types is not used: on Windows it can name .js as plain text.
-var mediaTypes = map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+var mediaTypes = map[string]string{
+	".js":  "text/javascript; charset=utf-8",
+	".css": "text/css; charset=utf-8",
+	".svg": "image/svg+xml",
+}
 
 // Files serves /static/{version}/{name}.
 type Files struct {
@@ -61,7 +65,7 @@ func (f *Files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header.Set("Content-Encoding", "gzip")
 		content = gzipped()
 	}
-	_, _ = w.Write(content) // fails only when the browser has gone
+	_, _ = w.Write(content) // fails only when the browser has disconnected
 }
 
 func read(name string) []byte {
@@ -70,9 +74,9 @@ func read(name string) []byte {
 }
 
 func compress(content []byte) []byte {
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, _ = packer.Write(content) // a buffer takes everything
-	_ = packer.Close()
-	return packed.Bytes()
+	var compressed bytes.Buffer
+	writer := gzip.NewWriter(&compressed)
+	_, _ = writer.Write(content) // writing to a buffer cannot fail
+	_ = writer.Close()
+	return compressed.Bytes()
 }

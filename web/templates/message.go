@@ -13,12 +13,12 @@ import (
 	"github.com/catcher-mail/catcher/internal/optional"
 )
 
-// Facts are what is known of a mail without opening it.
+// Facts are what is known about a mail without parsing it.
 type Facts struct {
-	Place
+	Location
 	*message.Summary
-	Receipts []*inbox.Receipt // of the claims that hold it
-	Repeats  string           // the ID of the mail that it duplicates
+	Receipts    []*inbox.Receipt // of the claims that hold it
+	DuplicateOf string           // the ID of the mail that it duplicates
 }
 
 // Message is an open mail.
@@ -39,8 +39,14 @@ type Message struct {
 
 // Invite is a calendar event.
 type Invite struct {
-	Kind, Title, When, Rule, Location, Organizer, Attendees string
-	Day                                                     time.Time
+	Kind      string
+	Title     string
+	When      string
+	Rule      string
+	Location  string
+	Organizer string
+	Attendees string
+	Day       time.Time
 }
 
 type tab struct {
@@ -49,7 +55,7 @@ type tab struct {
 }
 
 func (m *Message) tabs() []tab {
-	return slices.DeleteFunc([]tab{
+	all := []tab{
 		{"html", "HTML", 0},
 		{"text", "Text", 0},
 		{"links", "Links", len(m.Links)},
@@ -60,8 +66,15 @@ func (m *Message) tabs() []tab {
 		{"mime", "MIME", 0},
 		{"delivery", "Delivery", 0},
 		{"checks", "Checks", 0},
-	}, func(t tab) bool {
-		return (t.id == "html" || t.id == "source") && m.Parsed.HTML == "" || t.id == "attachments" && t.count == 0
+	}
+	return slices.DeleteFunc(all, func(t tab) bool {
+		switch t.id {
+		case "html", "source":
+			return m.Parsed.HTML == ""
+		case "attachments":
+			return t.count == 0
+		}
+		return false
 	})
 }
 
@@ -69,7 +82,12 @@ func (m *Message) tabs() []tab {
 func (m *Message) ChosenTab() string { return chosen(m.tabs(), m.Tab) }
 
 func chosen(tabs []tab, id string) string {
-	return tabs[max(slices.IndexFunc(tabs, func(t tab) bool { return t.id == id }), 0)].id
+	for _, t := range tabs {
+		if t.id == id {
+			return id
+		}
+	}
+	return tabs[0].id
 }
 
 func (m *Message) warnings() []string { return slices.Concat(m.Session.Warnings, m.Parsed.Warnings) }
@@ -85,27 +103,33 @@ func (m *Message) linkText() string {
 
 // files are the attachments that the body does not show.
 func (m *Message) files() []*message.Part {
-	return slices.DeleteFunc(slices.Clone(m.Parsed.Attachments), func(p *message.Part) bool { return p.Inline && p.ContentID != "" })
+	return slices.DeleteFunc(slices.Clone(m.Parsed.Attachments), func(p *message.Part) bool {
+		return p.Inline && p.ContentID != ""
+	})
 }
 
 func (m *Message) part(p *message.Part) string { return m.api("/parts/" + url.PathEscape(p.ID)) }
 
-func filename(p *message.Part) string { return cmp.Or(unmasked(clip(p.Filename)), "Part "+p.ID) }
+func filename(p *message.Part) string {
+	return cmp.Or(showBidiControls(clip(p.Filename)), "Part "+p.ID)
+}
 
 func isText(p *message.Part) bool {
 	kind, subtype, _ := strings.Cut(p.ContentType, "/")
-	return kind == "text" || kind == "message" || slices.Contains([]string{"json", "xml", "ics"}, subtype[strings.LastIndexByte(subtype, '+')+1:])
+	syntax := subtype[strings.LastIndexByte(subtype, '+')+1:] // "json" for both json and ld+json
+	return kind == "text" || kind == "message" || slices.Contains([]string{"json", "xml", "ics"}, syntax)
 }
 
-// Browsers lay out long text slowly, so a tab shows its start and offers the whole as a file.
+// Browsers lay out long text slowly, so a tab shows only the start and offers the rest as a download.
 const (
-	longestText    = 300_000
-	longestPreview = 4000
-	mostListed     = 200
+	maxTextBytes    = 300_000
+	maxPreviewBytes = 4000
+	maxListed       = 200
 )
 
-func start[T string | []byte](text T, most int) string {
-	return strings.ToValidUTF8(string(text[:min(len(text), most)]), "\uFFFD")
+// truncate returns the first limit bytes of text, as valid UTF-8.
+func truncate[T string | []byte](text T, limit int) string {
+	return strings.ToValidUTF8(string(text[:min(len(text), limit)]), "\uFFFD")
 }
 
 func claimant(r *inbox.Receipt) string {

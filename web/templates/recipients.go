@@ -12,7 +12,7 @@ type recipient struct {
 	HeaderOnly bool
 }
 
-// recipients gives the envelope's recipients, each with the header that names it, and then those only in a header.
+// recipients returns the envelope's recipients, each with the header that names it, and then those only in a header.
 // One that neither To nor Cc names got a blind copy.
 func recipients(m *message.Summary) (all []recipient) {
 	var named []recipient
@@ -22,14 +22,16 @@ func recipients(m *message.Summary) (all []recipient) {
 	for _, cc := range m.Cc {
 		named = append(named, recipient{Address: cc, Field: "Cc", HeaderOnly: true})
 	}
-	places := map[string]int{}
+	indexOf := map[string]int{} // filled backwards, so that the first mention of an address wins
 	for i := len(named) - 1; i >= 0; i-- {
-		places[match.Canonical(named[i].Address.Address)] = i
+		indexOf[match.Canonical(named[i].Address.Address)] = i
 	}
 	for _, address := range m.Envelope.To {
 		next := recipient{Address: message.Address{Address: address}, Field: "Bcc"}
-		if i, ok := places[match.Canonical(address)]; ok {
-			next.Name, next.Field, named[i].HeaderOnly = named[i].Name, named[i].Field, false
+		if i, ok := indexOf[match.Canonical(address)]; ok {
+			next.Name = named[i].Name
+			next.Field = named[i].Field
+			named[i].HeaderOnly = false
 		}
 		all = append(all, next)
 	}
@@ -50,7 +52,7 @@ func inField(all []recipient, field string) (some []recipient) {
 	return some
 }
 
-// sender is the From header's address or, failing that, the envelope's.
+// sender is the From header's address or, if there is none, the envelope's.
 func sender(m *message.Summary) message.Address {
 	if m.From != nil {
 		return *m.From

@@ -19,7 +19,7 @@ import (
 )
 
 // Refused lists the faults in force, and the deliveries that left no mail.
-func Refused(at Place, faults []inbox.FaultRule, attempts []message.Attempt) templ.Component {
+func Refused(location Location, faults []inbox.FaultRule, attempts []message.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -77,9 +77,9 @@ func Refused(at Place, faults []inbox.FaultRule, attempts []message.Attempt) tem
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(count(rule.Hits, "time"))
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(plural(rule.Hits, "time"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/templates/refused.templ`, Line: 24, Col: 40}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/templates/refused.templ`, Line: 24, Col: 41}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -117,7 +117,7 @@ func Refused(at Place, faults []inbox.FaultRule, attempts []message.Attempt) tem
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = when(rule.ExpiresAt.Time, "short").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = timeTag(rule.ExpiresAt.Time, "short").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -159,7 +159,7 @@ func Refused(at Place, faults []inbox.FaultRule, attempts []message.Attempt) tem
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = attempt(at, a).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = attempt(location, a).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -167,7 +167,7 @@ func Refused(at Place, faults []inbox.FaultRule, attempts []message.Attempt) tem
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = when(a.At, "long").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = timeTag(a.At, "long").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -197,12 +197,12 @@ func faultEffect(rule inbox.FaultRule) string {
 		effect = fmt.Sprint("Reply ", rule.Reply)
 	}
 	if rule.DelayMs > 0 {
-		effect += " after " + milliseconds(rule.DelayMs)
+		effect += " after " + formatMs(rule.DelayMs)
 	}
 	return effect
 }
 
-func attempt(at Place, a message.Attempt) templ.Component {
+func attempt(location Location, a message.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -292,7 +292,7 @@ func attempt(at Place, a message.Attempt) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = envelope(at, a.Envelope, a.Session).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = envelope(location, a.Envelope, a.Session).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

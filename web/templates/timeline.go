@@ -14,7 +14,7 @@ const timelinePage = 300
 
 // Timeline is one page of all that happened in a run, oldest first.
 type Timeline struct {
-	Place
+	Location
 	history      *inbox.History
 	report       *inbox.Report
 	onlyFailures bool
@@ -22,7 +22,7 @@ type Timeline struct {
 	from, total  int
 	began        time.Time
 	failed       int
-	repeats      map[string]bool
+	duplicates   map[string]bool
 	lateBy       map[string]int64
 }
 
@@ -37,18 +37,26 @@ type entry struct {
 }
 
 func (e entry) failed() bool {
-	return e.attempt != nil || e.receipt != nil && e.receipt.Verdict != match.VerdictClaimed
+	if e.receipt != nil {
+		return e.receipt.Verdict != match.VerdictClaimed
+	}
+	return e.attempt != nil
 }
 
-// NewTimeline gives the page that starts at the entry numbered from.
-func NewTimeline(at Place, h *inbox.History, report *inbox.Report, onlyFailures bool, from int) *Timeline {
+// NewTimeline returns the page that starts at the entry numbered from.
+func NewTimeline(location Location, h *inbox.History, report *inbox.Report, onlyFailures bool, from int) *Timeline {
 	t := &Timeline{
-		Place: at, history: h, report: report, onlyFailures: onlyFailures,
-		began: h.CreatedAt.Time, repeats: map[string]bool{}, lateBy: map[string]int64{},
+		Location:     location,
+		history:      h,
+		report:       report,
+		onlyFailures: onlyFailures,
+		began:        h.CreatedAt.Time,
+		duplicates:   map[string]bool{},
+		lateBy:       map[string]int64{},
 	}
 	for _, group := range report.Duplicates {
 		for _, id := range group[1:] {
-			t.repeats[id] = true
+			t.duplicates[id] = true
 		}
 	}
 	for _, late := range report.Late {
@@ -66,17 +74,18 @@ func NewTimeline(at Place, h *inbox.History, report *inbox.Report, onlyFailures 
 	if onlyFailures {
 		all = slices.DeleteFunc(all, func(e entry) bool { return !e.failed() })
 	}
-	t.total, t.from = len(all), min(max(from, 0), len(all))
+	t.total = len(all)
+	t.from = min(max(from, 0), len(all))
 	t.entries = first(all[t.from:], timelinePage)
 	return t
 }
 
-// entries are gathered causes first, which is the order that those of the same millisecond keep.
+// entries sorts by time. Causes are added before their effects, and keep that order within a millisecond.
 func entries(h *inbox.History) (all []entry) {
-	for _, box := range h.Mailboxes {
-		all = append(all, entry{at: box.CreatedAt.Time, what: "Inbox", mailbox: &box})
-		for _, at := range box.Triggers {
-			all = append(all, entry{at: at, what: "Trigger", mailbox: &box})
+	for _, mailbox := range h.Mailboxes {
+		all = append(all, entry{at: mailbox.CreatedAt.Time, what: "Inbox", mailbox: &mailbox})
+		for _, at := range mailbox.Triggers {
+			all = append(all, entry{at: at, what: "Trigger", mailbox: &mailbox})
 		}
 	}
 	for _, attempt := range h.Attempts {
@@ -88,9 +97,9 @@ func entries(h *inbox.History) (all []entry) {
 	for _, receipt := range h.Receipts {
 		all = append(all, entry{at: receipt.ObservedAt.Time, what: "Claim", receipt: &receipt})
 	}
-	for _, box := range h.Mailboxes {
-		if !box.EndedAt.IsZero() {
-			all = append(all, entry{at: box.EndedAt, what: "Released", mailbox: &box})
+	for _, mailbox := range h.Mailboxes {
+		if !mailbox.EndedAt.IsZero() {
+			all = append(all, entry{at: mailbox.EndedAt, what: "Released", mailbox: &mailbox})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b entry) int { return a.at.Compare(b.at) })
