@@ -20,7 +20,7 @@ func (s *session) Fetch(w *imapserver.FetchWriter, set imap.NumSet, options *ima
 		return no(imap.ResponseCodeCannot, "BINARY is not offered; fetch BODY")
 	}
 	box := s.selected
-	places := box.places(set)
+	places := box.indexes(set)
 	if !needsContent(options) && !options.Envelope && !options.InternalDate && !options.RFC822Size {
 		return box.writeFlags(w, places, options)
 	}
@@ -28,14 +28,14 @@ func (s *session) Fetch(w *imapserver.FetchWriter, set imap.NumSet, options *ima
 	for batch := range slices.Chunk(places, fetchBatch) {
 		var unseen []int
 		if marks {
-			unseen = slices.DeleteFunc(slices.Clone(batch), func(place int) bool { return has(box.Entries[place], imap.FlagSeen) })
+			unseen = slices.DeleteFunc(slices.Clone(batch), func(place int) bool { return hasFlag(box.Entries[place], imap.FlagSeen) })
 		}
-		if err := box.Change(s.ctx, unseen, storing(imap.StoreFlagsAdd, imap.FlagSeen)); err != nil {
-			return s.failed(err)
+		if err := box.Change(s.ctx, unseen, flagChange(imap.StoreFlagsAdd, imap.FlagSeen)); err != nil {
+			return s.clientError(err)
 		}
 		summaries, err := box.Summaries(batch)
 		if err != nil {
-			return s.failed(err)
+			return s.clientError(err)
 		}
 		for _, summary := range summaries {
 			place, _ := box.Place(summary.Seq)
@@ -58,7 +58,7 @@ func (s *session) fetchOne(w *imapserver.FetchWriter, place int, summary *messag
 	if needsContent(options) && (box.last == nil || box.last.seq != summary.Seq) {
 		content, found, err := box.Content(summary)
 		if err != nil || !found {
-			return s.failed(err)
+			return s.clientError(err)
 		}
 		box.last = newMail(summary.Seq, content)
 	}
@@ -67,7 +67,7 @@ func (s *session) fetchOne(w *imapserver.FetchWriter, place int, summary *messag
 		opened := s.box.Open(summary)
 		if head = opened.Head(); opened.Err() != nil {
 			_, _, err := box.Content(summary) // tells a deleted mail from a failure
-			return s.failed(err)
+			return s.clientError(err)
 		}
 	}
 

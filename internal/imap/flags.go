@@ -21,7 +21,7 @@ func flagsOf(entry inbox.Entry) (flags []imap.Flag) {
 	return flags
 }
 
-func has(entry inbox.Entry, want imap.Flag) bool {
+func hasFlag(entry inbox.Entry, want imap.Flag) bool {
 	for flag := range strings.FieldsSeq(entry.Flags) {
 		if strings.EqualFold(flag, string(want)) {
 			return true
@@ -30,8 +30,8 @@ func has(entry inbox.Entry, want imap.Flag) bool {
 	return false
 }
 
-// storing gives the change that a STORE makes.
-func storing(op imap.StoreFlagsOp, flags ...imap.Flag) func(inbox.Entry) inbox.Entry {
+// flagChange returns the function that applies a STORE to one entry.
+func flagChange(op imap.StoreFlagsOp, flags ...imap.Flag) func(inbox.Entry) inbox.Entry {
 	return func(entry inbox.Entry) inbox.Entry {
 		kept := strings.Fields(entry.Flags)
 		if op == imap.StoreFlagsSet {
@@ -49,47 +49,54 @@ func storing(op imap.StoreFlagsOp, flags ...imap.Flag) func(inbox.Entry) inbox.E
 	}
 }
 
-func readOnly() error {
+func readOnlyError() error {
 	return no(imap.ResponseCodeCannot, "The mailbox was opened with EXAMINE; use SELECT to change it")
 }
 
 func (s *session) Store(w *imapserver.FetchWriter, set imap.NumSet, store *imap.StoreFlags, _ *imap.StoreOptions) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	box := s.selected
-	if box.readOnly {
-		return readOnly()
+	selected := s.selected
+	if selected.readOnly {
+		return readOnlyError()
 	}
 	for _, flag := range store.Flags {
 		if strings.HasPrefix(string(flag), `\`) && !slices.Contains(systemFlags(), flag) {
-			return no(imap.ResponseCodeCannot, `The flags with a backslash are \Seen, \Answered, \Flagged, \Deleted and \Draft`)
+			return no(imap.ResponseCodeCannot,
+				`The flags with a backslash are \Seen, \Answered, \Flagged, \Deleted and \Draft`)
 		}
 	}
-	places := box.places(set)
-	if err := box.Change(s.ctx, places, storing(store.Op, store.Flags...)); err != nil || store.Silent {
-		return s.failed(err)
+	indexes := selected.indexes(set)
+	if err := selected.Change(s.ctx, indexes, flagChange(store.Op, store.Flags...)); err != nil {
+		return s.clientError(err)
+	}
+	if store.Silent {
+		return nil
 	}
 	_, byUID := set.(imap.UIDSet)
-	return box.writeFlags(w, places, &imap.FetchOptions{UID: byUID, Flags: true})
+	return selected.writeFlags(w, indexes, &imap.FetchOptions{UID: byUID, Flags: true})
 }
 
-// Expunge leaves the replies to the Poll that follows it.
+// Expunge writes no replies; the Poll that follows it does.
 func (s *session) Expunge(_ *imapserver.ExpungeWriter, uids *imap.UIDSet) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	box := s.selected
-	if box.readOnly {
-		return readOnly()
+	selected := s.selected
+	if selected.readOnly {
+		return readOnlyError()
 	}
 	if err := s.refresh(); err != nil {
 		return err
 	}
 	if uids == nil {
-		uids = &imap.UIDSet{{Start: 1}}
+		uids = &imap.UIDSet{{Start: 1}} // 1:*
 	}
-	places := slices.DeleteFunc(box.places(*uids), func(place int) bool { return !has(box.Entries[place], imap.FlagDeleted) })
-	return s.failed(box.Change(s.ctx, places, func(entry inbox.Entry) inbox.Entry {
-		entry.Removed = entry.Removed || has(entry, imap.FlagDeleted)
+	indexes := slices.DeleteFunc(selected.indexes(*uids), func(index int) bool {
+		return !hasFlag(selected.Entries[index], imap.FlagDeleted)
+	})
+	err := selected.Change(s.ctx, indexes, func(entry inbox.Entry) inbox.Entry {
+		entry.Removed = entry.Removed || hasFlag(entry, imap.FlagDeleted)
 		return entry
-	}))
+	})
+	return s.clientError(err)
 }

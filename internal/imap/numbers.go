@@ -7,43 +7,45 @@ import (
 	"github.com/emersion/go-imap/v2"
 )
 
-// stretch is the places from start up to, but not including, end.
-type stretch struct{ start, end int }
+// indexRange is the indexes of entries from start up to, but not including, end.
+type indexRange struct{ start, end int }
 
-// stretches resolves a set of numbers. The library writes * as 0. RFC 3501 section 6.4.8: n:* has the last mail even
-// where n is above it.
-func (box *selection) stretches(set imap.NumSet) (all []stretch) {
-	count := len(box.Entries)
+// ranges converts sequence numbers or UIDs to indexes. go-imap represents * as 0. A range can be in either order, so
+// n:* includes the last mail even if n is above it (RFC 3501 section 6.4.8).
+func (selected *selection) ranges(set imap.NumSet) (all []indexRange) {
+	count := len(selected.Entries)
 	if count == 0 {
 		return nil
 	}
 	switch set := set.(type) {
 	case imap.SeqSet:
 		for _, r := range set {
-			a, b := cmp.Or(int(r.Start), count), cmp.Or(int(r.Stop), count)
-			all = append(all, stretch{min(a, b) - 1, min(max(a, b), count)})
+			a := cmp.Or(int(r.Start), count)
+			b := cmp.Or(int(r.Stop), count)
+			all = append(all, indexRange{start: min(a, b) - 1, end: min(max(a, b), count)})
 		}
 	case imap.UIDSet:
-		last := box.Entries[count-1].Seq
+		last := selected.Entries[count-1].Seq
 		for _, r := range set {
-			a, b := cmp.Or(int64(r.Start), last), cmp.Or(int64(r.Stop), last)
-			start, _ := box.Place(min(a, b))
-			end, _ := box.Place(max(a, b) + 1)
-			all = append(all, stretch{start, end})
+			a := cmp.Or(int64(r.Start), last)
+			b := cmp.Or(int64(r.Stop), last)
+			start, _ := selected.Place(min(a, b))
+			end, _ := selected.Place(max(a, b) + 1)
+			all = append(all, indexRange{start, end})
 		}
 	}
 	return all
 }
 
-// places gives the places of the mail that a set names and that is still there, in order.
-func (box *selection) places(set imap.NumSet) (places []int) {
-	for _, s := range box.stretches(set) {
-		for place := s.start; place < s.end; place++ {
-			if !box.Entries[place].Removed {
-				places = append(places, place)
+// indexes returns the sorted indexes of the entries in a set, except removed ones.
+func (selected *selection) indexes(set imap.NumSet) (indexes []int) {
+	for _, r := range selected.ranges(set) {
+		for index := r.start; index < r.end; index++ {
+			if !selected.Entries[index].Removed {
+				indexes = append(indexes, index)
 			}
 		}
 	}
-	slices.Sort(places)
-	return slices.Compact(places)
+	slices.Sort(indexes)
+	return slices.Compact(indexes)
 }

@@ -10,142 +10,163 @@ import (
 	"github.com/catcher-mail/catcher/internal/match"
 )
 
-func (s *session) Search(kind imapserver.NumKind, criteria *imap.SearchCriteria, _ *imap.SearchOptions) (*imap.SearchData, error) {
+func (s *session) Search(
+	kind imapserver.NumKind, criteria *imap.SearchCriteria, _ *imap.SearchOptions,
+) (*imap.SearchData, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// A test searches as soon as its mail is sent, with no NOOP between.
 	if err := s.refresh(); err != nil {
 		return nil, err
 	}
-	box := s.selected
-	c := box.condition(criteria)
-	var places []int
-	for place, entry := range box.Entries {
-		if !entry.Removed && c.holds(place) {
-			places = append(places, place)
+	selected := s.selected
+	c := selected.condition(criteria)
+	var indexes []int
+	for index, entry := range selected.Entries {
+		if !entry.Removed && c.passes(index) {
+			indexes = append(indexes, index)
 		}
 	}
 	if len(c.terms) > 0 {
-		var err error
-		if places, err = box.Narrow(s.ctx, places, match.And(c.terms...)); err != nil {
-			return nil, s.failed(err)
+		matching, err := selected.Narrow(s.ctx, indexes, match.And(c.terms...))
+		if err != nil {
+			return nil, s.clientError(err)
 		}
+		indexes = matching
 	}
 
-	data := &imap.SearchData{Count: uint32(len(places))}
-	var numbers imap.SeqSet
-	var uids imap.UIDSet
-	for i, place := range places {
+	return selected.searchResult(kind, indexes), nil
+}
+
+func (selected *selection) searchResult(kind imapserver.NumKind, indexes []int) *imap.SearchData {
+	numbers := make([]uint32, len(indexes))
+	for i, index := range indexes {
 		if kind == imapserver.NumKindUID {
-			data.Max = uint32(box.Entries[place].Seq)
-			uids.AddNum(imap.UID(data.Max))
+			numbers[i] = uint32(selected.Entries[index].Seq)
 		} else {
-			data.Max = uint32(place + 1)
-			numbers.AddNum(data.Max)
-		}
-		if i == 0 {
-			data.Min = data.Max
+			numbers[i] = uint32(index + 1)
 		}
 	}
-	if data.All = numbers; kind == imapserver.NumKindUID {
+	data := &imap.SearchData{Count: uint32(len(numbers))}
+	if len(numbers) > 0 {
+		data.Min = numbers[0]
+		data.Max = numbers[len(numbers)-1]
+	}
+	if kind == imapserver.NumKindUID {
+		var uids imap.UIDSet
+		for _, number := range numbers {
+			uids.AddNum(imap.UID(number))
+		}
 		data.All = uids
+	} else {
+		data.All = imap.SeqSetNum(numbers...)
 	}
-	return data, nil
+	return data
 }
 
-// condition is a search in two halves, which must both hold: what numbers and flags settle, and what needs the mail.
+// condition is a parsed search. A mail must pass all tests and match all terms.
 type condition struct {
-	tests []func(place int) bool
-	terms []match.Term
+	tests []func(index int) bool // on numbers and flags, which are in memory
+	terms []match.Term           // on the mail itself
 }
 
-func (c condition) holds(place int) bool {
+func (c condition) passes(index int) bool {
 	for _, test := range c.tests {
-		if !test(place) {
+		if !test(index) {
 			return false
 		}
 	}
 	return true
 }
 
-func (box *selection) condition(criteria *imap.SearchCriteria) condition {
+func (selected *selection) condition(criteria *imap.SearchCriteria) condition {
 	c := condition{terms: contentTerms(criteria)}
-	within := func(set imap.NumSet) {
-		stretches := box.stretches(set)
-		c.tests = append(c.tests, func(place int) bool {
-			return slices.ContainsFunc(stretches, func(s stretch) bool { return s.start <= place && place < s.end })
+	addSetTest := func(set imap.NumSet) {
+		ranges := selected.ranges(set)
+		c.tests = append(c.tests, func(index int) bool {
+			return slices.ContainsFunc(ranges, func(r indexRange) bool { return r.start <= index && index < r.end })
 		})
 	}
 	for _, set := range criteria.SeqNum {
-		within(set)
+		addSetTest(set)
 	}
 	for _, set := range criteria.UID {
-		within(set)
+		addSetTest(set)
 	}
 	for _, flag := range criteria.Flag {
-		c.tests = append(c.tests, func(place int) bool { return has(box.Entries[place], flag) })
+		c.tests = append(c.tests, func(index int) bool { return hasFlag(selected.Entries[index], flag) })
 	}
 	for _, flag := range criteria.NotFlag {
-		c.tests = append(c.tests, func(place int) bool { return !has(box.Entries[place], flag) })
+		c.tests = append(c.tests, func(index int) bool { return !hasFlag(selected.Entries[index], flag) })
 	}
 	for _, criteria := range criteria.Not {
-		if not := box.condition(&criteria); len(not.terms) == 0 {
-			c.tests = append(c.tests, func(place int) bool { return !not.holds(place) })
+		not := selected.condition(&criteria)
+		if len(not.terms) == 0 {
+			c.tests = append(c.tests, func(index int) bool { return !not.passes(index) })
 		} else {
-			c.terms = append(c.terms, match.Not(box.term(not)))
+			c.terms = append(c.terms, match.Not(selected.term(not)))
 		}
 	}
 	for _, pair := range criteria.Or {
-		if a, b := box.condition(&pair[0]), box.condition(&pair[1]); len(a.terms)+len(b.terms) == 0 {
-			c.tests = append(c.tests, func(place int) bool { return a.holds(place) || b.holds(place) })
+		a := selected.condition(&pair[0])
+		b := selected.condition(&pair[1])
+		if len(a.terms)+len(b.terms) == 0 {
+			c.tests = append(c.tests, func(index int) bool { return a.passes(index) || b.passes(index) })
 		} else {
-			c.terms = append(c.terms, match.Or(box.term(a), box.term(b)))
+			c.terms = append(c.terms, match.Or(selected.term(a), selected.term(b)))
 		}
 	}
 	return c
 }
 
-// term makes one term of both halves.
-func (box *selection) term(c condition) match.Term {
+// term combines a condition's tests and terms into one term.
+func (selected *selection) term(c condition) match.Term {
 	if len(c.tests) == 0 {
 		return match.And(c.terms...)
 	}
-	return match.And(append(c.terms, match.Is("numbered and flagged as asked", func(m *match.Mail) bool {
-		place, ok := box.Place(m.Seq)
-		return ok && c.holds(place)
-	}))...)
+	passesTests := match.Is("numbered and flagged as asked", func(m *match.Mail) bool {
+		index, ok := selected.Place(m.Seq)
+		return ok && c.passes(index)
+	})
+	return match.And(append(c.terms, passesTests)...)
 }
 
 func contentTerms(criteria *imap.SearchCriteria) (terms []match.Term) {
-	add := func(asked bool, term match.Term) {
+	addIf := func(asked bool, term match.Term) {
 		if asked {
 			terms = append(terms, term)
 		}
 	}
-	add(!criteria.Since.IsZero(), match.ReceivedSince(criteria.Since))
-	add(!criteria.Before.IsZero(), match.Not(match.ReceivedSince(criteria.Before)))
-	add(!criteria.SentSince.IsZero(), match.DatedSince(criteria.SentSince))
-	add(!criteria.SentBefore.IsZero(), match.Not(match.DatedSince(criteria.SentBefore)))
-	add(criteria.Larger > 0, match.Is("larger", func(m *match.Mail) bool { return m.CRLFSize() > criteria.Larger }))
-	add(criteria.Smaller > 0, match.Is("smaller", func(m *match.Mail) bool { return m.CRLFSize() < criteria.Smaller }))
+	addIf(!criteria.Since.IsZero(), match.ReceivedSince(criteria.Since))
+	addIf(!criteria.Before.IsZero(), match.Not(match.ReceivedSince(criteria.Before)))
+	addIf(!criteria.SentSince.IsZero(), match.DatedSince(criteria.SentSince))
+	addIf(!criteria.SentBefore.IsZero(), match.Not(match.DatedSince(criteria.SentBefore)))
+	addIf(criteria.Larger > 0, match.Is("larger", func(m *match.Mail) bool { return m.CRLFSize() > criteria.Larger }))
+	addIf(criteria.Smaller > 0, match.Is("smaller", func(m *match.Mail) bool { return m.CRLFSize() < criteria.Smaller }))
 	for _, header := range criteria.Header {
 		terms = append(terms, headerTerm(header.Key, header.Value))
 	}
 	for _, text := range criteria.Body {
-		add(text != "", match.Body.Includes(text))
+		addIf(text != "", match.Body.Includes(text))
 	}
 	for _, text := range criteria.Text {
-		add(text != "", match.Anywhere(text))
+		addIf(text != "", match.Anywhere(text))
 	}
 	return terms
 }
 
-// headerTerm prefers the fields that the summary and the index have.
+// indexedHeaders can be searched without loading the mail.
+var indexedHeaders = map[string]match.Field{
+	"subject":    match.Subject,
+	"from":       match.HeaderFrom,
+	"to":         match.HeaderTo,
+	"cc":         match.HeaderCc,
+	"bcc":        match.Blind,
+	"message-id": match.MessageID,
+}
+
 func headerTerm(name, text string) match.Term {
-	field, indexed := map[string]match.Field{
-		"subject": match.Subject, "from": match.HeaderFrom, "to": match.HeaderTo, "cc": match.HeaderCc, "bcc": match.Blind,
-		"message-id": match.MessageID,
-	}[strings.ToLower(name)]
+	field, indexed := indexedHeaders[strings.ToLower(name)]
 	if strings.EqualFold(name, "message-id") {
 		text = strings.Trim(text, "<> ")
 	}

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"strings"
-	"sync"
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapserver"
@@ -15,42 +14,47 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
-// Server is the IMAP door.
+// Server is the IMAP server.
 type Server struct {
 	box   *inbox.Inbox
 	login inbox.Login
 	log   *slog.Logger
 }
 
-// New makes the door.
+// New returns a server that checks credentials with login.
 func New(box *inbox.Inbox, login inbox.Login, log *slog.Logger) *Server {
 	return &Server{box: box, login: login, log: log}
 }
 
-// Serve takes clients until ctx ends. It then hangs up on them, and returns when their commands have ended.
+// Serve accepts clients until ctx ends. It then closes their connections, and waits for their commands to end.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	// Each session holds a read lock. The library starts them, perhaps after Serve has returned, which rules out a WaitGroup.
-	var sessions sync.RWMutex
-	defer sessions.Lock()
+	var sessions sessionGroup
+	defer sessions.closeAndWait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
 
-	return imapserver.New(&imapserver.Options{
+	newSession := func(conn *imapserver.Conn) (imapserver.Session, *imapserver.GreetingData, error) {
+		if !sessions.add() {
+			return nil, nil, &imap.Error{Type: imap.StatusResponseTypeBye, Text: "catcher is stopping"}
+		}
+		stopWatching := context.AfterFunc(ctx, func() { _ = conn.NetConn().Close() })
+		onClose := func() {
+			stopWatching()
+			sessions.done()
+		}
+		return &session{Server: s, ctx: ctx, onClose: onClose}, nil, nil
+	}
+	server := imapserver.New(&imapserver.Options{
 		Caps:         imap.CapSet{imap.CapIMAP4rev1: {}, imap.CapUIDPlus: {}, imap.CapESearch: {}, imap.CapNamespace: {}},
 		InsecureAuth: true,
 		Logger:       libraryLog{s.log},
-		NewSession: func(conn *imapserver.Conn) (imapserver.Session, *imapserver.GreetingData, error) {
-			if !sessions.TryRLock() {
-				return nil, nil, &imap.Error{Type: imap.StatusResponseTypeBye, Text: "catcher is stopping"}
-			}
-			keep := context.AfterFunc(ctx, func() { _ = conn.NetConn().Close() })
-			return &session{Server: s, ctx: ctx, end: func() { keep(); sessions.RUnlock() }}, nil, nil
-		},
-	}).Serve(listener)
+		NewSession:   newSession,
+	})
+	return server.Serve(listener)
 }
 
-// libraryLog leaves out the details of all but a panic, since they can quote what a client sent.
+// libraryLog logs go-imap's errors. It leaves out the details, which can quote a client's input, except for a panic.
 type libraryLog struct{ log *slog.Logger }
 
 func (l libraryLog) Printf(format string, args ...any) {
@@ -62,14 +66,16 @@ func (l libraryLog) Printf(format string, args ...any) {
 	l.log.Debug("IMAP client failed", "step", step)
 }
 
+// no returns a NO response.
 func no(code imap.ResponseCode, text string) error {
 	return &imap.Error{Type: imap.StatusResponseTypeNo, Code: code, Text: text}
 }
 
-// failed words an error of the service for the client.
-func (s *Server) failed(err error) error {
+// clientError converts an error from the service to a NO response. It returns nil for nil.
+func (s *Server) clientError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return no(imap.ResponseCodeUnavailable, strings.Join(strings.Fields(s.box.Refusal(err).Error()), " "))
+	oneLine := strings.Join(strings.Fields(s.box.Refusal(err).Error()), " ")
+	return no(imap.ResponseCodeUnavailable, oneLine)
 }

@@ -21,24 +21,24 @@ const (
 type session struct {
 	*Server
 	ctx     context.Context
-	end     func()
+	onClose func()
 	account inbox.Account
 
 	mu       sync.Mutex // the library does not wait for Idle to return unless the client says DONE
 	selected *selection // nil if there is none
 }
 
-// selection is the selected mailbox, and what its client has yet to be told.
+// selection is the selected mailbox, and the changes that its client has not been sent yet.
 type selection struct {
 	*inbox.Folder
 	readOnly bool
-	exists   int     // the count that the client knows
-	flagged  []int64 // mail whose flags it does not know
+	exists   int     // the message count that the client was last sent
+	flagged  []int64 // UIDs of mail whose changed flags the client has not been sent
 	last     *mail   // clients download a large part in many small fetches
 }
 
 func (s *session) Close() error {
-	defer s.end()
+	defer s.onClose()
 	return s.Unselect()
 }
 
@@ -56,7 +56,7 @@ func (s *session) open(name string) (*inbox.Folder, error) {
 		return nil, no(imap.ResponseCodeNonExistent, "The only mailbox is INBOX")
 	}
 	folder, err := s.box.OpenFolder(s.account)
-	return folder, s.failed(err)
+	return folder, s.clientError(err)
 }
 
 func (s *session) Select(name string, options *imap.SelectOptions) (*imap.SelectData, error) {
@@ -67,10 +67,11 @@ func (s *session) Select(name string, options *imap.SelectOptions) (*imap.Select
 		return nil, err
 	}
 	s.selected = &selection{Folder: folder, readOnly: options.ReadOnly, exists: len(folder.Entries)}
+	firstUnseen := slices.IndexFunc(folder.Entries, func(e inbox.Entry) bool { return !hasFlag(e, imap.FlagSeen) })
 	data := &imap.SelectData{
 		Flags:             systemFlags(),
 		NumMessages:       uint32(len(folder.Entries)),
-		FirstUnseenSeqNum: uint32(1 + slices.IndexFunc(folder.Entries, func(e inbox.Entry) bool { return !has(e, imap.FlagSeen) })),
+		FirstUnseenSeqNum: uint32(firstUnseen + 1), // 0 if there is none
 		UIDNext:           imap.UID(folder.NextSeq()),
 		UIDValidity:       folder.Generation(),
 	}
@@ -97,10 +98,10 @@ func (s *session) Status(name string, options *imap.StatusOptions) (*imap.Status
 	}
 	var unseen, deleted uint32
 	for _, entry := range folder.Entries {
-		if !has(entry, imap.FlagSeen) {
+		if !hasFlag(entry, imap.FlagSeen) {
 			unseen++
 		}
-		if has(entry, imap.FlagDeleted) {
+		if hasFlag(entry, imap.FlagDeleted) {
 			deleted++
 		}
 	}
@@ -108,15 +109,21 @@ func (s *session) Status(name string, options *imap.StatusOptions) (*imap.Status
 	if options.Size {
 		sizes, err := folder.Sizes()
 		if err != nil {
-			return nil, s.failed(err)
+			return nil, s.clientError(err)
 		}
 		for _, size := range sizes {
 			total += size
 		}
 	}
 	return &imap.StatusData{
-		Mailbox: inboxName, UIDNext: imap.UID(folder.NextSeq()), UIDValidity: folder.Generation(), Size: &total,
-		NumMessages: new(uint32(len(folder.Entries))), NumRecent: new(uint32), NumUnseen: &unseen, NumDeleted: &deleted,
+		Mailbox:     inboxName,
+		UIDNext:     imap.UID(folder.NextSeq()),
+		UIDValidity: folder.Generation(),
+		Size:        &total,
+		NumMessages: new(uint32(len(folder.Entries))),
+		NumRecent:   new(uint32),
+		NumUnseen:   &unseen,
+		NumDeleted:  &deleted,
 	}, nil
 }
 
@@ -126,7 +133,11 @@ func (s *session) List(w *imapserver.ListWriter, reference string, patterns []st
 	}
 	for _, pattern := range patterns {
 		if imapserver.MatchList(inboxName, delimiter, reference, strings.ToUpper(pattern)) {
-			return w.WriteList(&imap.ListData{Attrs: []imap.MailboxAttr{imap.MailboxAttrNoInferiors}, Delim: delimiter, Mailbox: inboxName})
+			return w.WriteList(&imap.ListData{
+				Attrs:   []imap.MailboxAttr{imap.MailboxAttrNoInferiors},
+				Delim:   delimiter,
+				Mailbox: inboxName,
+			})
 		}
 	}
 	return nil
@@ -136,7 +147,7 @@ func (s *session) Namespace() (*imap.NamespaceData, error) {
 	return &imap.NamespaceData{Personal: []imap.NamespaceDescriptor{{Delim: delimiter}}}, nil
 }
 
-// Subscribe has nothing to keep, since INBOX is always subscribed.
+// Subscribe stores nothing, since INBOX is always subscribed.
 func (s *session) Subscribe(name string) error {
 	if strings.EqualFold(name, inboxName) {
 		return nil

@@ -15,7 +15,7 @@ func (s *session) Poll(w *imapserver.UpdateWriter, allowExpunge bool) error {
 	if s.selected == nil {
 		return nil
 	}
-	return s.report(w, allowExpunge)
+	return s.writeUpdates(w, allowExpunge)
 }
 
 func (s *session) Idle(w *imapserver.UpdateWriter, stop <-chan struct{}) error {
@@ -31,42 +31,46 @@ func (s *session) Idle(w *imapserver.UpdateWriter, stop <-chan struct{}) error {
 		<-stop // the library closes it however IDLE ends
 		cancel()
 	}()
-	return s.selected.Watch(ctx, func() error { return s.report(w, true) })
+	return s.selected.Watch(ctx, func() error { return s.writeUpdates(w, true) })
 }
 
-// refresh catches up with the store. The client is told by the next report.
+// refresh loads changes from the store. The next writeUpdates sends them to the client.
 func (s *session) refresh() error {
 	flagged, err := s.selected.Refresh()
 	s.selected.flagged = append(s.selected.flagged, flagged...)
-	return s.failed(err)
+	return s.clientError(err)
 }
 
-// report tells the client what has changed. RFC 3501 section 7.4.1 forbids an EXPUNGE during some commands.
-func (s *session) report(w *imapserver.UpdateWriter, allowExpunge bool) error {
+// writeUpdates sends the client what has changed. RFC 3501 section 7.4.1 forbids an EXPUNGE during some commands.
+func (s *session) writeUpdates(w *imapserver.UpdateWriter, allowExpunge bool) error {
 	if err := s.refresh(); err != nil {
 		return err
 	}
-	box := s.selected
-	if len(box.Entries) > box.exists {
-		if err := w.WriteNumMessages(uint32(len(box.Entries))); err != nil {
+	selected := s.selected
+	if len(selected.Entries) > selected.exists {
+		if err := w.WriteNumMessages(uint32(len(selected.Entries))); err != nil {
 			return err
 		}
 	}
 	if allowExpunge {
-		// From the last to the first, so that no number shifts before its turn.
-		for _, place := range slices.Backward(box.Compact()) {
-			if err := w.WriteExpunge(uint32(place + 1)); err != nil {
+		// From the last to the first, because each EXPUNGE renumbers the mail after it.
+		for _, index := range slices.Backward(selected.Compact()) {
+			if err := w.WriteExpunge(uint32(index + 1)); err != nil {
 				return err
 			}
 		}
 	}
-	flagged := box.flagged
-	box.exists, box.flagged = len(box.Entries), nil
+	flagged := selected.flagged
+	selected.flagged = nil
+	selected.exists = len(selected.Entries)
 	for _, seq := range flagged {
-		if place, ok := box.Place(seq); ok {
-			if err := w.WriteMessageFlags(uint32(place+1), imap.UID(seq), flagsOf(box.Entries[place])); err != nil {
-				return err
-			}
+		index, ok := selected.Place(seq)
+		if !ok {
+			continue
+		}
+		flags := flagsOf(selected.Entries[index])
+		if err := w.WriteMessageFlags(uint32(index+1), imap.UID(seq), flags); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -14,25 +14,27 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
-// acceptPause gives a shortage of file descriptors time to pass.
+// acceptPause is the wait after a failed Accept, which usually means that file descriptors have run out.
 const acceptPause = 50 * time.Millisecond
 
-// Server is the POP3 door.
+// Server is the POP3 server.
 type Server struct {
 	box   *inbox.Inbox
 	login inbox.Login
 	log   *slog.Logger
 }
 
-// New makes the door.
+// New returns a server that checks credentials with login.
 func New(box *inbox.Inbox, login inbox.Login, log *slog.Logger) *Server {
 	return &Server{box: box, login: login, log: log}
 }
 
-// Serve takes clients until ctx ends. It then hangs up on them, and returns when their commands have ended.
+// Serve accepts clients until ctx ends. It then closes their connections, and waits for their commands to end.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	library := pop3server.New(pop3server.Options{
-		NewSession:          func(*pop3server.Conn) (pop3server.Session, error) { return &session{Server: s, ctx: ctx}, nil },
+		NewSession: func(*pop3server.Conn) (pop3server.Session, error) {
+			return &session{Server: s, ctx: ctx}, nil
+		},
 		Greeting:            "catcher POP3 ready",
 		InsecureAuth:        true,
 		StrictSessionErrors: true,
@@ -41,25 +43,28 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	// The library's own Serve would wait for idle clients at shutdown.
 	var clients sync.WaitGroup
 	defer clients.Wait()
-	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	stopWatching := context.AfterFunc(ctx, func() { _ = listener.Close() })
+	defer stopWatching()
 	for {
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			s.log.Warn("cannot accept a POP3 client", "error", err)
 			time.Sleep(acceptPause)
 			continue
 		}
 		clients.Go(func() {
-			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+			stopWatching := context.AfterFunc(ctx, func() { _ = conn.Close() })
+			defer stopWatching()
 			library.ServeConn(conn)
 		})
 	}
 }
 
-// failed words an error of the service for the client.
-func (s *Server) failed(err error) error {
+// clientError converts an error from the service to an -ERR response. It returns nil for nil.
+func (s *Server) clientError(err error) error {
 	if err == nil {
 		return nil
 	}

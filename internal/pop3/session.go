@@ -13,23 +13,27 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
-// session is one connection. It sees the mail that was there at its login, and locks nobody out.
+// session is one connection. It sees the mail that was there at its login, and takes no lock on the mailbox.
 type session struct {
 	*Server
 	ctx     context.Context
 	folder  *inbox.Folder
 	sizes   []int64      // read when first needed
-	deleted map[int]bool // by place, which is the message's number less one
+	deleted map[int]bool // by index, which is the message number minus 1
 }
 
-func (s *session) Login(_ context.Context, user, password string) (err error) {
+func (s *session) Login(_ context.Context, user, password string) error {
 	account, ok := s.login(user, password)
 	if !ok {
 		return &pop3server.Error{Code: "AUTH", Message: "Wrong user name or password"}
 	}
+	folder, err := s.box.OpenFolder(account)
+	if err != nil {
+		return s.clientError(err)
+	}
+	s.folder = folder
 	s.deleted = map[int]bool{}
-	s.folder, err = s.box.OpenFolder(account)
-	return s.failed(err)
+	return nil
 }
 
 func (s *session) AuthenticateMechanisms() []string { return []string{"PLAIN"} }
@@ -38,7 +42,7 @@ func (s *session) AuthenticatePlain(ctx context.Context, _, user, password strin
 	return s.Login(ctx, user, password)
 }
 
-func (s *session) place(number int) (int, error) {
+func (s *session) index(number int) (int, error) {
 	if number < 1 || number > len(s.folder.Entries) || s.deleted[number-1] {
 		return 0, &pop3server.Error{Message: "No such message"}
 	}
@@ -46,31 +50,34 @@ func (s *session) place(number int) (int, error) {
 }
 
 // listing describes one message or, for number 0, all that are not deleted.
-func listing[T any](s *session, number int, describe func(place int) T) ([]T, error) {
+func listing[T any](s *session, number int, describe func(index int) T) ([]T, error) {
 	if number != 0 {
-		place, err := s.place(number)
+		index, err := s.index(number)
 		if err != nil {
 			return nil, err
 		}
-		return []T{describe(place)}, nil
+		return []T{describe(index)}, nil
 	}
 	all := make([]T, 0, len(s.folder.Entries))
-	for place := range s.folder.Entries {
-		if !s.deleted[place] {
-			all = append(all, describe(place))
+	for index := range s.folder.Entries {
+		if !s.deleted[index] {
+			all = append(all, describe(index))
 		}
 	}
 	return all, nil
 }
 
-func (s *session) List(_ context.Context, number int) (_ []pop3.MessageInfo, err error) {
+func (s *session) List(_ context.Context, number int) ([]pop3.MessageInfo, error) {
 	if s.sizes == nil {
-		if s.sizes, err = s.folder.Sizes(); err != nil {
-			s.sizes = nil
-			return nil, s.failed(err)
+		sizes, err := s.folder.Sizes()
+		if err != nil {
+			return nil, s.clientError(err)
 		}
+		s.sizes = sizes
 	}
-	return listing(s, number, func(place int) pop3.MessageInfo { return pop3.MessageInfo{Num: place + 1, Size: s.sizes[place]} })
+	return listing(s, number, func(index int) pop3.MessageInfo {
+		return pop3.MessageInfo{Num: index + 1, Size: s.sizes[index]}
+	})
 }
 
 func (s *session) Stat(ctx context.Context) (count int, size int64, err error) {
@@ -82,53 +89,74 @@ func (s *session) Stat(ctx context.Context) (count int, size int64, err error) {
 }
 
 func (s *session) Uidl(_ context.Context, number int) ([]pop3.MessageUidl, error) {
-	return listing(s, number, func(place int) pop3.MessageUidl {
-		return pop3.MessageUidl{Num: place + 1, UniqueID: s.folder.ID(place)}
+	return listing(s, number, func(index int) pop3.MessageUidl {
+		return pop3.MessageUidl{Num: index + 1, UniqueID: s.folder.ID(index)}
 	})
 }
 
 func (s *session) content(number int) ([]byte, error) {
-	place, err := s.place(number)
+	index, err := s.index(number)
 	if err != nil {
 		return nil, err
 	}
-	summaries, err := s.folder.Summaries([]int{place})
+	summaries, err := s.folder.Summaries([]int{index})
 	if err != nil {
-		return nil, s.failed(err)
+		return nil, s.clientError(err)
 	}
-	if len(summaries) > 0 {
-		if content, found, err := s.folder.Content(summaries[0]); found {
-			return content, s.failed(err)
-		}
+	deleted := &pop3server.Error{Message: "The message has been deleted from catcher"}
+	if len(summaries) == 0 {
+		return nil, deleted
 	}
-	return nil, &pop3server.Error{Message: "The message has been deleted from catcher"}
+	content, found, err := s.folder.Content(summaries[0])
+	if !found {
+		return nil, deleted
+	}
+	return content, s.clientError(err)
 }
 
 func (s *session) Retr(_ context.Context, number int) (io.ReadCloser, error) {
 	content, err := s.content(number)
-	return pop3server.SizedBody(io.NopCloser(bytes.NewReader(content)), int64(len(content))), err
+	if err != nil {
+		return nil, err
+	}
+	body := io.NopCloser(bytes.NewReader(content))
+	return pop3server.SizedBody(body, int64(len(content))), nil
 }
 
 func (s *session) Top(_ context.Context, number, bodyLines int) (io.ReadCloser, error) {
 	content, err := s.content(number)
-	end, inBody := 0, false
+	if err != nil {
+		return nil, err
+	}
+	return io.NopCloser(bytes.NewReader(top(content, bodyLines))), nil
+}
+
+// top returns a mail's header, the blank line after it, and the first bodyLines lines of its body.
+func top(content []byte, bodyLines int) []byte {
+	end := 0
+	inBody := false
 	for line := range bytes.Lines(content) {
 		if inBody {
-			if bodyLines--; bodyLines < 0 {
+			if bodyLines <= 0 {
 				break
 			}
+			bodyLines--
 		}
-		end, inBody = end+len(line), inBody || len(bytes.TrimRight(line, "\r\n")) == 0
+		end += len(line)
+		if len(bytes.TrimRight(line, "\r\n")) == 0 {
+			inBody = true
+		}
 	}
-	return io.NopCloser(bytes.NewReader(content[:end])), err
+	return content[:end]
 }
 
 func (s *session) Dele(_ context.Context, number int) error {
-	place, err := s.place(number)
-	if err == nil {
-		s.deleted[place] = true
+	index, err := s.index(number)
+	if err != nil {
+		return err
 	}
-	return err
+	s.deleted[index] = true
+	return nil
 }
 
 func (s *session) Rset(context.Context) error {
@@ -136,12 +164,14 @@ func (s *session) Rset(context.Context) error {
 	return nil
 }
 
-// Quit alone removes mail (RFC 1939 section 6), and only from this mailbox.
+// Quit is the only command that removes mail (RFC 1939 section 6), and only from this mailbox.
 func (s *session) Quit(context.Context) (int, error) {
-	return len(s.deleted), s.failed(s.folder.Change(s.ctx, slices.Sorted(maps.Keys(s.deleted)), func(entry inbox.Entry) inbox.Entry {
+	indexes := slices.Sorted(maps.Keys(s.deleted))
+	err := s.folder.Change(s.ctx, indexes, func(entry inbox.Entry) inbox.Entry {
 		entry.Removed = true
 		return entry
-	}))
+	})
+	return len(indexes), s.clientError(err)
 }
 
 func (s *session) Noop(context.Context) error { return nil }
