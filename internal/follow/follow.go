@@ -1,11 +1,14 @@
-// Package follow hands new mail to targets outside catcher: in order, at least once, and across restarts.
-// The database is the queue, and each target has a cursor in it, so a dead target holds up nothing else.
+// Package follow sends new mail to targets outside catcher: in order, at least once, and across restarts.
+// The database is the queue, and each target has a cursor in it, so a dead target delays no other.
 package follow
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,27 +19,27 @@ import (
 
 // Target is somewhere that mail goes.
 type Target struct {
-	Name   string // by which it is known after a restart; kept only as a hash
-	Search string // which mail it wants; with another, it is another target
-	Bare   bool   // it needs no digests
+	Name   string // identifies the target after a restart; stored only as a hash
+	Search string // selects the mail to send; changing it makes this a new target
+	Bare   bool   // Send does not need the digest of a mail
 
-	// Send is called for one mail at a time, and again after any error but those below.
+	// Send is called for one mail at a time, and again after any error except those below.
 	Send func(context.Context, *message.Summary) error
-	// Rest, if set, is called soon after a Send, between mails, to let go of a connection.
+	// Rest, if set, is called between mails soon after a Send, so that the target can close its connection.
 	Rest func()
 
 	Log      *slog.Logger
 	Outcomes *Outcomes
 }
 
-// What an error from Send may wrap.
+// An error from Send may wrap one of these.
 var (
 	ErrSkip    = errors.New("not for this target")
 	ErrRefused = errors.New("refused for good")
 	ErrGone    = errors.New("the target wants no more") // until the next start
 )
 
-// Later is a failure for which the target has said when to try again.
+// Later is a failure that should be retried after Wait.
 type Later struct {
 	Err  error
 	Wait time.Duration
@@ -44,26 +47,29 @@ type Later struct {
 
 func (l Later) Error() string { return l.Err.Error() }
 
-// Outcomes count since the start: mails that were delivered, tries that failed, and mails that were given up.
+// Outcomes count since the start: mails that were delivered, attempts that failed, and mails that were dropped.
 type Outcomes struct{ Delivered, Failed, Dropped atomic.Int64 }
 
-// Start commits a place for each new target, and forgets those that are no longer among targets. Each task runs until
-// its context ends.
-func Start(box *inbox.Inbox, targets []Target) (tasks []func(context.Context) error, err error) {
+// Start stores a cursor for each new target, and deletes the cursors of targets that are no longer configured.
+// It returns one task for each target, which runs until its context ends.
+func Start(box *inbox.Inbox, targets []Target) ([]func(context.Context) error, error) {
 	followers := map[string]*follower{}
 	for _, target := range targets {
-		f := &follower{Target: target, box: box, key: keyOf(target)}
-		if f.filter, err = (match.Spec{Q: target.Search}).Filter(); err != nil {
+		filter, err := match.Spec{Q: target.Search}.Filter()
+		if err != nil {
 			return nil, err
 		}
-		followers[f.key] = f
+		key := keyOf(target)
+		followers[key] = &follower{Target: target, box: box, key: key, filter: filter}
 	}
-	kept, err := openPlaces(box, followers)
+	cursors, err := openCursors(box, slices.Collect(maps.Keys(followers)))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("store the cursors of webhooks and forwarding: %w", err)
 	}
+	var tasks []func(context.Context) error
 	for key, f := range followers {
-		f.places, f.filter.After = kept, kept.cursors[key]
+		f.cursors = cursors
+		f.filter.After = cursors.byKey[key]
 		tasks = append(tasks, f.run)
 	}
 	return tasks, nil

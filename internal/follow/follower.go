@@ -14,19 +14,19 @@ import (
 
 const (
 	saveAfter = time.Second // one commit covers a burst, and a crash repeats only what was sent in this time
-	stopGrace = time.Second // for a Send under way, which would otherwise be repeated after the restart
+	stopGrace = time.Second // for a Send in progress, which would otherwise be repeated after the restart
 
-	firstPause   = 100 * time.Millisecond
-	longestPause = 30 * time.Second
-	longestLater = time.Hour
+	firstPause    = 100 * time.Millisecond
+	maxPause      = 30 * time.Second
+	maxRetryAfter = time.Hour
 )
 
 type follower struct {
 	Target
-	box    *inbox.Inbox
-	key    string
-	filter match.Filter
-	places *places
+	box     *inbox.Inbox
+	key     string
+	filter  match.Filter
+	cursors *cursorStore
 
 	unsaved string // the cursor to commit at saveBy, if there is one
 	saveBy  time.Time
@@ -38,20 +38,23 @@ func (f *follower) run(ctx context.Context) error {
 		return err
 	}
 	defer feed.Close()
-	sending, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	// A Send in progress is cancelled only stopGrace after ctx ends.
+	sendCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })()
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })
+	defer stopWatching()
 	defer f.save()
 
 	for ctx.Err() == nil {
 		for _, event := range f.next(ctx, feed) {
-			if !f.deliver(ctx, sending, event.Message) {
+			if !f.deliver(ctx, sendCtx, event.Message) {
 				return nil
 			}
 			if f.unsaved == "" {
 				f.saveBy = time.Now().Add(saveAfter)
 			}
-			if f.unsaved = event.Message.Cursor; time.Now().After(f.saveBy) {
+			f.unsaved = event.Message.Cursor
+			if time.Now().After(f.saveBy) {
 				f.save()
 			}
 		}
@@ -71,16 +74,16 @@ func (f *follower) next(ctx context.Context, feed *inbox.Feed) []inbox.Event {
 		f.save()
 		if ctx.Err() == nil {
 			f.Log.Error("cannot read the mail to pass on", "error", err)
-			sleep(ctx, longestPause)
+			sleep(ctx, maxPause)
 		}
 	}
 	return events
 }
 
-// deliver tries until a mail is dealt with. It reports false if the follower must stop first.
-func (f *follower) deliver(ctx, sending context.Context, m *message.Summary) bool {
-	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
-		err := f.Send(sending, m)
+// deliver retries until a mail is sent, skipped or dropped. It reports false if the follower must stop first.
+func (f *follower) deliver(ctx, sendCtx context.Context, m *message.Summary) bool {
+	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, maxPause) {
+		err := f.Send(sendCtx, m)
 		switch {
 		case err == nil:
 			f.Outcomes.Delivered.Add(1)
@@ -98,19 +101,26 @@ func (f *follower) deliver(ctx, sending context.Context, m *message.Summary) boo
 			f.Log.Error("no more mail is passed on until catcher restarts", "message_id", m.ID, "error", err)
 			return false
 		}
-		wait := pause - rand.N(pause/4)
+		wait := pause - rand.N(pause/4) // jitter
 		if later, ok := errors.AsType[Later](err); ok {
-			wait = max(wait, min(later.Wait, longestLater))
+			wait = max(wait, min(later.Wait, maxRetryAfter))
 		}
-		f.Log.Warn("mail not passed on yet", "message_id", m.ID, "retry_in", wait.Round(time.Millisecond), "error", match.MaskAddresses(err.Error()))
+		f.Log.Warn("mail not passed on yet", "message_id", m.ID,
+			"retry_in", wait.Round(time.Millisecond), "error", match.MaskAddresses(err.Error()))
 		f.save()
 		sleep(ctx, wait)
-		if _, err := f.box.Summary(m.ID); err != nil && f.box.Refusal(err).Status == http.StatusNotFound {
-			f.drop(m, "it was deleted") // which is how a user gets past a mail that a target never takes
+		// Deleting a mail is how a user gets past one that a target never accepts.
+		if f.isDeleted(m) {
+			f.drop(m, "it was deleted")
 			return true
 		}
 	}
 	return false
+}
+
+func (f *follower) isDeleted(m *message.Summary) bool {
+	_, err := f.box.Summary(m.ID)
+	return err != nil && f.box.Refusal(err).Status == http.StatusNotFound
 }
 
 func (f *follower) drop(m *message.Summary, reason string) {
@@ -120,8 +130,8 @@ func (f *follower) drop(m *message.Summary, reason string) {
 
 func (f *follower) save() {
 	if f.unsaved != "" {
-		if err := f.places.move(f.key, f.unsaved); err != nil {
-			f.Log.Error("cannot keep the place, so a restart may repeat mail", "error", err)
+		if err := f.cursors.set(f.key, f.unsaved); err != nil {
+			f.Log.Error("cannot store the cursor, so a restart may repeat mail", "error", err)
 		}
 		f.unsaved = ""
 	}

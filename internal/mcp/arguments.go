@@ -7,7 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-const longestWait = 3 * time.Minute
+const maxWait = 3 * time.Minute
 
 type inboxArguments struct {
 	Label   string `json:"label,omitempty" jsonschema:"A name for people, such as 'new buyer'. The address starts with it."`
@@ -19,11 +19,11 @@ type inboxArguments struct {
 type mailArguments struct {
 	Inbox   string `json:"inbox,omitempty" jsonschema:"The address from create_inbox."`
 	About   string `json:"about,omitempty" jsonschema:"A plain description of the email, such as 'password reset email'."`
-	After   string `json:"after,omitempty" jsonschema:"The ID of an email that you have seen. Only a later one will do, as after a resend."`
-	WaitMs  int64  `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. 180000 unless told, which is the most; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`
+	After   string `json:"after,omitempty" jsonschema:"The ID of an email that you have seen. Only a later one matches, as after a resend."`
+	WaitMs  int64  `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. The default and maximum is 180000; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`
 	Run     string `json:"run,omitempty" jsonschema:"Without inbox: look among the mail of this test run."`
 	To      string `json:"to,omitempty" jsonschema:"With run: the recipient's address."`
-	Subject string `json:"subject,omitempty" jsonschema:"The subject includes these very words."`
+	Subject string `json:"subject,omitempty" jsonschema:"The subject includes exactly these words."`
 }
 
 type codeArguments struct {
@@ -41,21 +41,22 @@ type linkArguments struct {
 
 type readArguments struct {
 	mailArguments
-	ID string `json:"id,omitempty" jsonschema:"The ID that another tool gave. With it, nothing else is needed."`
+	ID string `json:"id,omitempty" jsonschema:"The ID that another tool returned. With it, nothing else is needed."`
 }
 
-func wait(askedMs int64) time.Duration {
-	return time.Duration(min(max(askedMs, 0), longestWait.Milliseconds())) * time.Millisecond
+func clampWait(askedMs int64) time.Duration {
+	return time.Duration(min(max(askedMs, 0), maxWait.Milliseconds())) * time.Millisecond
 }
 
-// schemaFor gives waitMs a default. A pointer would do as much, but some hosts refuse its type, ["null", "integer"].
+// schemaFor sets a default for waitMs. A pointer would also tell 0 from absent, but some hosts reject its
+// type, ["null", "integer"].
 func schemaFor[Arguments any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[Arguments](nil)
 	if err != nil {
 		panic(err) // a mistake in one of the types above
 	}
 	if waitMs, ok := schema.Properties["waitMs"]; ok {
-		waitMs.Default = strconv.AppendInt(nil, longestWait.Milliseconds(), 10)
+		waitMs.Default = strconv.AppendInt(nil, maxWait.Milliseconds(), 10)
 	}
 	return schema
 }

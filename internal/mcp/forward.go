@@ -15,56 +15,61 @@ import (
 	"github.com/catcher-mail/catcher/client"
 )
 
-// Forward serves one agent until it hangs up. Only tool calls go to catcher, so the agent may start first.
+// Forward serves one agent on stdio until it disconnects. Only tool calls go to catcher, so the agent may start first.
 func Forward(ctx context.Context, catcher *client.Client, version string, stdin io.Reader, stdout io.Writer) error {
 	server := newServer(tools{remote: catcher}, version)
-	server.AddReceivingMiddleware(endWith(func(context.Context) context.Context { return ctx }))
-	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(stdin), Writer: keptOpen{stdout}})
+	server.AddReceivingMiddleware(cancelWith(func(context.Context) context.Context { return ctx }))
+	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(stdin), Writer: nopWriteCloser{stdout}})
 	if ctx.Err() != nil {
 		return nil
 	}
 	return err
 }
 
-type keptOpen struct{ io.Writer }
+type nopWriteCloser struct{ io.Writer }
 
-func (keptOpen) Close() error { return nil }
+func (nopWriteCloser) Close() error { return nil }
 
-// forward is one POST, as the door is stateless. It goes through the Go client for that client's retries and errors.
+// forward sends a tool call as one POST, since the server keeps no session. It uses the Go client for its retries
+// and error messages.
 func forward(ctx context.Context, catcher *client.Client, call *sdk.CallToolParamsRaw) (*sdk.CallToolResult, error) {
 	// The SDK has checked the arguments, so decoding fails only where there are none.
-	known := mailArguments{WaitMs: longestWait.Milliseconds()}
+	known := mailArguments{WaitMs: maxWait.Milliseconds()}
 	var arguments map[string]any
-	_, _ = json.Unmarshal(call.Arguments, &known), json.Unmarshal(call.Arguments, &arguments)
+	_ = json.Unmarshal(call.Arguments, &known)
+	_ = json.Unmarshal(call.Arguments, &arguments)
 	if arguments == nil {
 		arguments = map[string]any{}
 	}
 	waits := call.Name != createInbox
-	if !waits || strings.TrimSpace(known.Inbox) != "" { // anywhere else a run would narrow the filter
+	// Add the default run only when creating or using an inbox. Otherwise it would narrow the filter.
+	if !waits || strings.TrimSpace(known.Inbox) != "" {
 		arguments["run"] = cmp.Or(known.Run, catcher.Run())
 	}
 	var budget time.Duration
 	if waits {
-		budget = wait(known.WaitMs)
+		budget = clampWait(known.WaitMs)
 	}
 
-	var answer struct {
+	var response struct {
 		Result *sdk.CallToolResult
 		Error  *jsonrpc.Error
 	}
-	err := catcher.Post(ctx, path, budget, func(left time.Duration) any {
+	body := func(left time.Duration) any {
 		if waits {
 			arguments["waitMs"] = left.Milliseconds()
 		}
-		return map[string]any{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": sdk.CallToolParams{Name: call.Name, Arguments: arguments}}
-	}, &answer)
+		params := sdk.CallToolParams{Name: call.Name, Arguments: arguments}
+		return map[string]any{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+	}
+	err := catcher.Post(ctx, path, budget, body, &response)
 	switch {
 	case err != nil:
 		return nil, err
-	case answer.Error != nil:
-		return nil, answer.Error
-	case answer.Result == nil:
+	case response.Error != nil:
+		return nil, response.Error
+	case response.Result == nil:
 		return nil, fmt.Errorf("%s does not answer as catcher does; check CATCHER_URL", catcher.URL())
 	}
-	return answer.Result, nil
+	return response.Result, nil
 }

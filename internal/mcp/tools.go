@@ -14,100 +14,100 @@ import (
 	"github.com/catcher-mail/catcher/internal/match/about"
 )
 
-const longestText = 8000 // characters of a body
-
-// tools run on box or, where remote is set instead, in that catcher.
+// tools run against box or, if remote is set instead, are forwarded to that catcher.
 type tools struct {
 	box    *inbox.Inbox
 	remote *client.Client
 }
 
 func (t tools) createInbox(ctx context.Context, call *sdk.CallToolRequest, in inboxArguments) (string, error) {
-	box, err := t.box.NewMailbox(ctx, inbox.MailboxRequest{
-		Run: in.Run, Label: fmt.Sprintf("%.500s", in.Label), Address: in.Address, Key: call.Extra.Header.Get("Idempotency-Key"),
+	created, err := t.box.NewMailbox(ctx, inbox.MailboxRequest{
+		Run:     in.Run,
+		Label:   fmt.Sprintf("%.500s", in.Label),
+		Address: in.Address,
+		Key:     call.Extra.Header.Get("Idempotency-Key"),
 	})
-	return "Inbox: " + box.Address + "\nGive this address to the app, then pass it as inbox to the other tools.", err
+	if err != nil {
+		return "", err
+	}
+	return "Inbox: " + created.Address + "\nGive this address to the app, then pass it as inbox to the other tools.", nil
 }
 
 func (t tools) waitForEmail(ctx context.Context, call *sdk.CallToolRequest, in mailArguments) (string, error) {
-	return t.find(ctx, call, in, inbox.ClaimRequest{}, func(m *match.Mail, _ *inbox.Receipt) string { return inbox.Overview(m) })
+	m, receipt, err := t.findNewest(ctx, call, in, inbox.ClaimRequest{})
+	if err != nil {
+		return "", err
+	}
+	return formatResult(m, receipt, inbox.Overview(m)), nil
 }
 
 func (t tools) getCode(ctx context.Context, call *sdk.CallToolRequest, in codeArguments) (string, error) {
 	request := inbox.ClaimRequest{Code: &match.CodeSpec{Length: int(in.Length), Pattern: in.Pattern}}
-	return t.find(ctx, call, in.mailArguments, request, func(m *match.Mail, r *inbox.Receipt) string { return value("Code", *r.Code, m) })
+	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, request)
+	if err != nil {
+		return "", err
+	}
+	return formatResult(m, receipt, formatValue("Code", *receipt.Code, m)), nil
 }
 
 func (t tools) getLink(ctx context.Context, call *sdk.CallToolRequest, in linkArguments) (string, error) {
 	request := inbox.ClaimRequest{Link: &match.LinkSpec{Text: in.Text, URLIncludes: in.URLIncludes, Host: in.Host}}
-	return t.find(ctx, call, in.mailArguments, request, func(m *match.Mail, r *inbox.Receipt) string { return value("Link", *r.VerificationURL, m) })
+	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, request)
+	if err != nil {
+		return "", err
+	}
+	return formatResult(m, receipt, formatValue("Link", *receipt.VerificationURL, m)), nil
 }
 
 func (t tools) readEmail(ctx context.Context, call *sdk.CallToolRequest, in readArguments) (string, error) {
-	if id := strings.TrimSpace(in.ID); id != "" {
+	id := strings.TrimSpace(in.ID)
+	if id != "" {
 		m, err := t.box.Message(id)
 		if err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("Email %s.\n%s", m.ID, untrusted(whole(m))), nil
+		return fmt.Sprintf("Email %s.\n%s", m.ID, quoteUntrusted(formatMail(m))), nil
 	}
-	return t.find(ctx, call, in.mailArguments, inbox.ClaimRequest{}, func(m *match.Mail, _ *inbox.Receipt) string { return whole(m) })
+	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, inbox.ClaimRequest{})
+	if err != nil {
+		return "", err
+	}
+	return formatResult(m, receipt, formatMail(m)), nil
 }
 
-// find waits for the newest match, and answers with what show takes from it.
-func (t tools) find(ctx context.Context, call *sdk.CallToolRequest, in mailArguments, request inbox.ClaimRequest,
-	show func(*match.Mail, *inbox.Receipt) string,
-) (string, error) {
-	request.Spec = match.Spec{Inbox: in.Inbox, Run: in.Run, To: in.To, Subject: in.Subject, About: telling(in.About)}
-	request.WaitMs, request.Test = new(wait(in.WaitMs).Milliseconds()), "mcp "+call.Params.Name
-	if id := strings.TrimSpace(in.After); id != "" {
-		earlier, err := t.box.Summary(id)
+// findNewest waits for the newest mail that matches in. request says which code or link the mail must have.
+func (t tools) findNewest(
+	ctx context.Context, call *sdk.CallToolRequest, in mailArguments, request inbox.ClaimRequest,
+) (*match.Mail, *inbox.Receipt, error) {
+	request.Spec = match.Spec{Inbox: in.Inbox, Run: in.Run, To: in.To, Subject: in.Subject, About: dropIfVague(in.About)}
+	request.WaitMs = new(clampWait(in.WaitMs).Milliseconds())
+	request.Test = "mcp " + call.Params.Name
+	afterID := strings.TrimSpace(in.After)
+	if afterID != "" {
+		earlier, err := t.box.Summary(afterID)
 		if err != nil {
-			return "", err
+			return nil, nil, err
 		}
 		request.After = earlier.Cursor
 	}
 	receipt, err := t.box.Newest(ctx, request)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	if receipt.Verdict != match.VerdictClaimed {
-		return "", noMail{receipt}
+		return nil, nil, noMailError{receipt}
 	}
 	m, err := t.box.Message(*receipt.MessageID)
-	if err != nil {
-		return "", err
-	}
-	lead := fmt.Sprintf("The newest match is email %s.", m.ID)
-	if receipt.ClaimID == nil {
-		lead += " It was read before. If you expect a newer one, call again with its ID as after."
-	}
-	return lead + "\n" + untrusted(show(m, receipt)), nil
+	return m, receipt, err
 }
 
-// telling drops a description such as "the latest email", which the API refuses and which is what these tools do anyway.
-func telling(description string) string {
-	if description != "" {
-		if _, err := about.Parse(description); errors.Is(err, about.ErrVague) {
-			return ""
-		}
+// dropIfVague drops a description such as "the latest email". The API rejects it, and these tools pick that anyway.
+func dropIfVague(description string) string {
+	if description == "" {
+		return ""
+	}
+	if _, err := about.Parse(description); errors.Is(err, about.ErrVague) {
+		return ""
 	}
 	return description
-}
-
-func value(label, value string, m *match.Mail) string {
-	line := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	from := m.Envelope.From
-	if m.From != nil {
-		from = m.From.Address
-	}
-	return fmt.Sprintf("%s: %.8000s\nSubject: %.200s\nFrom: %.200s", label, line(value), line(m.Subject), line(from))
-}
-
-func whole(m *match.Mail) string {
-	text := strings.TrimSpace(m.Content().Text())
-	if start := fmt.Sprintf("%.*s", longestText, text); len(start) < len(text) {
-		text = start + "\n[cut off]"
-	}
-	return inbox.Overview(m) + "\n" + text
 }

@@ -1,4 +1,4 @@
-// Package metrics serves counters in Prometheus' text format. It does without the client library, which would cost
+// Package metrics serves counters in Prometheus' text format. It avoids the client library, which would cost
 // megabytes of idle memory. No name or label comes from outside, so nothing needs escaping.
 package metrics
 
@@ -12,10 +12,10 @@ import (
 	"github.com/catcher-mail/catcher/internal/match"
 )
 
-// Paths are the patterns to mount the door on.
+// Paths are the patterns to mount the handler on.
 var Paths = []string{"GET /metrics"}
 
-// New makes the handler for Paths. It runs no query.
+// New returns the handler for Paths. It runs no query.
 func New(box *inbox.Inbox, webhooks, forwards *follow.Outcomes) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		var p page
@@ -23,14 +23,15 @@ func New(box *inbox.Inbox, webhooks, forwards *follow.Outcomes) http.Handler {
 		stored, _ := box.Counts()
 		_, size := box.Database()
 		p.single("messages_received_total", "counter", "Mails stored since the start.", totals.Accepted)
-		p.single("smtp_refusals_total", "counter", "SMTP commands that were refused, and transactions that broke off.", totals.Refused)
+		p.single("smtp_refusals_total", "counter",
+			"SMTP commands that were refused, and transactions that were interrupted.", totals.Refused)
 		p.single("messages_stored", "gauge", "Mails in the database.", stored)
 		p.single("database_size_bytes", "gauge", "Size of the database and its write-ahead log.", size)
 		p.claims(box.ClaimCounts())
 		p.outcomes("webhooks_total", "Webhooks", webhooks)
 		p.outcomes("forwards_total", "Forwarded mails", forwards)
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		_, _ = w.Write(p.text.Bytes()) // fails only when the caller has gone
+		_, _ = w.Write(p.text.Bytes()) // fails only when the client has disconnected
 	})
 }
 
@@ -41,11 +42,14 @@ type page struct {
 
 func (p *page) family(name, kind, help string) {
 	p.name = "catcher_" + name
-	fmt.Fprintf(&p.text, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", p.name, help, kind)
+	fmt.Fprintf(&p.text, "# HELP %s %s\n", p.name, help)
+	fmt.Fprintf(&p.text, "# TYPE %s %s\n", p.name, kind)
 }
 
-// sample adds a line. rest is what follows the family's name: a suffix and labels.
-func (p *page) sample(rest string, value any) { fmt.Fprintf(&p.text, "%s%s %v\n", p.name, rest, value) }
+// sample adds a line. suffix follows the family's name, and includes any labels.
+func (p *page) sample(suffix string, value any) {
+	fmt.Fprintf(&p.text, "%s%s %v\n", p.name, suffix, value)
+}
 
 func (p *page) single(name, kind, help string, value int64) {
 	p.family(name, kind, help)
@@ -58,7 +62,7 @@ func (p *page) claims(counts *inbox.ClaimCounts) {
 		p.sample(`{verdict="`+string(verdict)+`"}`, counts.ByVerdict[verdict].Load())
 	}
 	p.family("claim_wait_seconds", "histogram", "How long claims took, whatever their verdict.")
-	var count int64
+	var count int64 // buckets are cumulative
 	for i, bound := range counts.WaitBounds {
 		count += counts.Waits[i].Load()
 		p.sample(fmt.Sprintf(`_bucket{le="%v"}`, bound.Seconds()), count)
@@ -70,7 +74,7 @@ func (p *page) claims(counts *inbox.ClaimCounts) {
 }
 
 func (p *page) outcomes(name, what string, counts *follow.Outcomes) {
-	p.family(name, "counter", what+" that were delivered, tries that failed, and mails that were dropped.")
+	p.family(name, "counter", what+" that were delivered, attempts that failed, and mails that were dropped.")
 	p.sample(`{outcome="delivered"}`, counts.Delivered.Load())
 	p.sample(`{outcome="failed"}`, counts.Failed.Load())
 	p.sample(`{outcome="dropped"}`, counts.Dropped.Load())

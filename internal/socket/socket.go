@@ -1,4 +1,4 @@
-// Package socket pushes JSON frames down a WebSocket, for the doors that stream events.
+// Package socket sends JSON frames over a WebSocket, for the handlers that stream events.
 package socket
 
 import (
@@ -14,60 +14,86 @@ import (
 
 const (
 	writeTimeout = time.Minute
-	pingInterval = 25 * time.Second // proxies commonly drop a connection after a silent minute
+	closeTimeout = time.Second
+	readLimit    = 4096             // clients have nothing to send
+	pingInterval = 25 * time.Second // proxies commonly drop a connection that is idle for a minute
 )
 
-// Serve upgrades the request and sends what next gives, until next fails or the client goes. The Origin check is the
-// guard's, which stands before every route.
+// Serve upgrades the request and sends the frames that next returns, until next fails or the client disconnects.
 func Serve(w http.ResponseWriter, r *http.Request, next func(context.Context) ([]any, error)) {
 	upgrader := websocket.Upgrader{
-		CheckOrigin: func(*http.Request) bool { return true },
-		Error: func(w http.ResponseWriter, _ *http.Request, status int, reason error) {
-			refusal.New(status, "not_a_websocket", "This route is a WebSocket; a proxy must pass on the Upgrade header (%v).", reason).Write(w)
-		},
+		CheckOrigin: func(*http.Request) bool { return true }, // package guard checks it for every route
+		Error:       writeUpgradeError,
 	}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		return
+		return // Upgrade has sent the response
 	}
 	ctx, cancel := context.WithCancel(r.Context())
-	var helpers sync.WaitGroup
-	defer helpers.Wait()
+	var goroutines sync.WaitGroup
+	defer goroutines.Wait()
 	defer conn.Close()
 	defer cancel()
 
-	helpers.Go(func() {
-		defer cancel()
-		conn.SetReadLimit(4096)
-		for err := error(nil); err == nil; {
-			_, _, err = conn.ReadMessage() // only reading notices that the client has gone
-		}
+	goroutines.Go(func() {
+		readUntilClosed(conn)
+		cancel()
 	})
-	helpers.Go(func() { ping(ctx, conn) })
+	goroutines.Go(func() { ping(ctx, conn) })
 
 	for {
 		frames, err := next(ctx)
 		if err != nil {
-			code, reason := websocket.ClosePolicyViolation, refusal.Of(err).Name
-			if ctx.Err() != nil {
-				code = websocket.CloseGoingAway
-			}
-			_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(time.Second))
+			writeClose(ctx, conn, err)
 			return
 		}
 		for _, frame := range frames {
-			if conn.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || conn.WriteJSON(frame) != nil {
+			if err := writeFrame(conn, frame); err != nil {
 				return
 			}
 		}
 	}
 }
 
+func writeUpgradeError(w http.ResponseWriter, _ *http.Request, status int, reason error) {
+	refusal.New(status, "not_a_websocket",
+		"This route is a WebSocket; a proxy must pass on the Upgrade header (%v).", reason).Write(w)
+}
+
+// readUntilClosed discards what the client sends. Reading is the only way to notice that it has disconnected.
+func readUntilClosed(conn *websocket.Conn) {
+	conn.SetReadLimit(readLimit)
+	for {
+		if _, _, err := conn.ReadMessage(); err != nil {
+			return
+		}
+	}
+}
+
+func writeFrame(conn *websocket.Conn, frame any) error {
+	if err := conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+		return err
+	}
+	return conn.WriteJSON(frame)
+}
+
+// writeClose tells the client, if it is still connected, the name of the error that ended the stream.
+func writeClose(ctx context.Context, conn *websocket.Conn, cause error) {
+	code := websocket.ClosePolicyViolation
+	if ctx.Err() != nil {
+		code = websocket.CloseGoingAway
+	}
+	payload := websocket.FormatCloseMessage(code, refusal.Of(cause).Name)
+	_ = conn.WriteControl(websocket.CloseMessage, payload, time.Now().Add(closeTimeout))
+}
+
 func ping(ctx context.Context, conn *websocket.Conn) {
-	for ticks := time.Tick(pingInterval); ; {
+	ticks := time.Tick(pingInterval)
+	for {
 		select {
 		case <-ticks:
-			_ = conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) // the reader sees a dead connection
+			// On failure, readUntilClosed notices the dead connection.
+			_ = conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout))
 		case <-ctx.Done():
 			return
 		}

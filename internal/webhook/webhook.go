@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	defaultTimeout = 15 * time.Second
-	longestAnswer  = 64 << 10 // read so that the connection can be used again
+	defaultTimeout   = 15 * time.Second
+	maxResponseBytes = 64 << 10 // read so that the connection can be used again
 )
 
 // Options are the settings that all webhooks share.
@@ -47,16 +47,21 @@ type hook struct {
 	client *http.Client
 }
 
-// New gives the target that posts to a URL. It opens no connection.
+// New returns the target that posts to a URL. It opens no connection.
 func New(to URL, options Options, log *slog.Logger) follow.Target {
-	h := &hook{url: to.whole, secret: options.Secret, client: &http.Client{
+	client := &http.Client{
 		// No proxy and no redirect: mail goes to the server that was named, and to no other.
 		Transport:     &http.Transport{IdleConnTimeout: 30 * time.Second},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Timeout:       cmp.Or(options.Timeout, defaultTimeout),
-	}}
+	}
+	h := &hook{url: to.full, secret: options.Secret, client: client}
 	return follow.Target{
-		Name: "webhook " + to.whole, Search: options.Search, Send: h.send, Log: log.With("webhook", to.host), Outcomes: options.Outcomes,
+		Name:     "webhook " + to.full,
+		Search:   options.Search,
+		Send:     h.send,
+		Log:      log.With("webhook", to.host),
+		Outcomes: options.Outcomes,
 	}
 }
 
@@ -68,11 +73,12 @@ func (h *hook) send(ctx context.Context, m *message.Summary) error {
 	response, err := h.client.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err // without the URL, whose path may be a secret
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	_, _ = io.CopyN(io.Discard, response.Body, longestAnswer) // only the status counts
+	_, _ = io.CopyN(io.Discard, response.Body, maxResponseBytes) // only the status counts
 
 	if response.StatusCode/100 == 2 {
 		return nil
@@ -85,7 +91,11 @@ func (h *hook) send(ctx context.Context, m *message.Summary) error {
 }
 
 func (h *hook) request(ctx context.Context, m *message.Summary) (*http.Request, error) {
-	body, err := json.Marshal(payload{"message.received", message.Time{Time: m.ReceivedAt}, view.Listed(m)})
+	body, err := json.Marshal(payload{
+		Type:      "message.received",
+		Timestamp: message.Time{Time: m.ReceivedAt},
+		Data:      view.Listed(m),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -102,11 +112,14 @@ func (h *hook) request(ctx context.Context, m *message.Summary) (*http.Request, 
 		return request, nil
 	}
 	signature, err := h.secret.signer.Sign(m.ID, now, body)
+	if err != nil {
+		return nil, err
+	}
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
-	return request, err
+	return request, nil
 }
 
-// retryAfter reads seconds or a date (RFC 9110 section 10.2.3), and gives 0 for anything else.
+// retryAfter reads seconds or a date (RFC 9110 section 10.2.3), and returns 0 for anything else.
 func retryAfter(value string) time.Duration {
 	if date, err := http.ParseTime(value); err == nil {
 		return time.Until(date)
