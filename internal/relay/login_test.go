@@ -23,15 +23,17 @@ func TestLogin(t *testing.T) {
 		{"PLAIN", true, "AUTH LOGIN PLAIN", []string{"235 Ok"}, "AUTH PLAIN AG9wcwBzZWNyZXQ=", ""},
 		{"LOGIN", true, "AUTH login", []string{"334 VXNlcg==", "334 UGFzcw==", "235 Ok"}, "AUTH LOGIN|b3Bz|c2VjcmV0", ""},
 		{"neither", true, "AUTH GSSAPI", nil, "", "neither"},
-		{"refused with an echo", true, "AUTH PLAIN", []string{"535 Not AG9wcwBzZWNyZXQ="}, "AUTH PLAIN AG9wcwBzZWNyZXQ=|*", "refused with 535"},
+		{
+			"refused with an echo", true, "AUTH PLAIN", []string{"535 Not AG9wcwBzZWNyZXQ="},
+			"AUTH PLAIN AG9wcwBzZWNyZXQ=|*", "refused with 535",
+		},
 		{"STARTTLS is refused", true, "STARTTLS", []string{"454 Not now"}, "STARTTLS", "STARTTLS: 454"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			ours, theirs := net.Pipe()
 			received := make(chan []string)
-			go func() {
-				received <- playServer(theirs, append([]string{"220 Hello", "250-Hello\r\n250 " + tt.offers}, tt.replies...))
-			}()
+			replies := append([]string{"220 Hello", "250-Hello\r\n250 " + tt.offers}, tt.replies...)
+			go func() { received <- playServer(theirs, replies) }()
 			server := Server{host: "mail.example.com", login: url.UserPassword("ops", "secret")}
 			c, err := newClient(t.Context(), ours, Options{Server: server, PlaintextAuth: tt.plaintext})
 			if err == nil {

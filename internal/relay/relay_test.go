@@ -72,7 +72,8 @@ func (f fixture) wantRecipients(t *testing.T, want ...string) {
 
 func TestReleaseRemovesBccAndFixesLineEnds(t *testing.T) {
 	f := setUp(t, nil)
-	m := f.store("Bcc: a@example.com,\n b@example.com\nResent-Bcc: c@example.com\nSubject: Hi\n\na\n.\rb\r\n", sender, one, outside)
+	const content = "Bcc: a@example.com,\n b@example.com\nResent-Bcc: c@example.com\nSubject: Hi\n\na\n.\rb\r\n"
+	m := f.store(content, sender, one, outside)
 
 	sent, skipped, err := f.relay.Release(t.Context(), m.ID, nil)
 	must(t, err)

@@ -24,8 +24,9 @@ func startServer(t *testing.T, replies smtptest.Replies) *smtptest.Server {
 
 func TestSend(t *testing.T) {
 	const (
-		withBcc    = "To: Reader <reader@example.com>\nbcc: a@example.com,\n b@example.com\n\nBcc: text\n.\nend"
-		keptBcc    = "To: Reader <reader@example.com>\r\nbcc: a@example.com,\r\n b@example.com\r\n\r\nBcc: text\r\n.\r\nend\r\n"
+		withBcc = "To: Reader <reader@example.com>\nbcc: a@example.com,\n b@example.com\n\nBcc: text\n.\nend"
+		keptBcc = "To: Reader <reader@example.com>\r\nbcc: a@example.com,\r\n b@example.com\r\n" +
+			"\r\nBcc: text\r\n.\r\nend\r\n"
 		removedBcc = "To: Reader <reader@example.com>\r\n\r\nBcc: text\r\n.\r\nend\r\n"
 	)
 	headerRecipients := []string{"reader@example.com", "a@example.com", "b@example.com"}
@@ -47,7 +48,11 @@ func TestSend(t *testing.T) {
 			name:  "recipients as arguments",
 			args:  []string{"-f", "App <app@example.com>", "-o", "One <one@example.com>, två@example.com"},
 			stdin: withBcc,
-			want:  smtptest.Mail{From: "app@example.com", To: []string{"one@example.com", "två@example.com"}, Content: keptBcc},
+			want: smtptest.Mail{
+				From:    "app@example.com",
+				To:      []string{"one@example.com", "två@example.com"},
+				Content: keptBcc,
+			},
 		},
 		{
 			name: "the null sender", args: []string{"-r", "<>", "one@example.com"}, stdin: "Text\n",

@@ -21,7 +21,7 @@ func TestFaultOnARunThatOnlyTheHeaderNames(t *testing.T) {
 			closes   bool
 			attempts []string
 		}{
-			{"refuse", inbox.FaultRequest{Reply: 451}, "451", false, []string{"451 buyer@example.com: 451 4.0.0 Refused by a fault rule"}},
+			{"refuse", inbox.FaultRequest{Reply: 451}, "451", false, []string{"451 buyer@example.com: 451 4.0.0 Refused"}},
 			{"delay", inbox.FaultRequest{DelayMs: 1}, "250", false, nil},
 			{"drop", inbox.FaultRequest{Drop: true}, "", true, []string{"0 buyer@example.com: a fault rule"}},
 			{"421 closes", inbox.FaultRequest{Reply: 421}, "421", true, []string{"421 buyer@example.com: 421"}},

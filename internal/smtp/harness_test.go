@@ -52,7 +52,12 @@ func start(t testing.TB, s setup) *testServer {
 	must(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error, 1)
-	srv := &testServer{box: s.box, address: l.Addr().String(), cancel: cancel, served: sync.OnceValue(func() error { return <-result })}
+	srv := &testServer{
+		box:     s.box,
+		address: l.Addr().String(),
+		cancel:  cancel,
+		served:  sync.OnceValue(func() error { return <-result }),
+	}
 	server := smtp.New(srv.box, s.options, slog.New(slog.NewTextHandler(&srv.log, nil)))
 	go func() { result <- server.Serve(ctx, l, s.security) }()
 	t.Cleanup(func() {

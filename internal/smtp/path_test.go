@@ -33,7 +33,11 @@ var pathCases = []struct{ arg, address, warning, refusal string }{
 	{arg: "TO:<a..b@example.com>", address: "a..b@example.com", warning: "malformed"},
 	{arg: "TO:<a b@example.com>", address: "a b@example.com", warning: "malformed"},
 	{arg: "TO:<l\xe4sare@example.com>", address: "l\uFFFDsare@example.com", warning: "not UTF-8"},
-	{arg: "TO:<" + strings.Repeat("a", 65) + "@example.com>", address: strings.Repeat("a", 65) + "@example.com", warning: "64 bytes"},
+	{
+		arg:     "TO:<" + strings.Repeat("a", 65) + "@example.com>",
+		address: strings.Repeat("a", 65) + "@example.com",
+		warning: "64 bytes",
+	},
 	{arg: "TO:<reader@example.com> X-A=1=2", address: "reader@example.com", warning: `"X-A=1=2"`},
 
 	{arg: "", refusal: "want RCPT TO:<address>"},
@@ -55,7 +59,8 @@ func TestParsePath(t *testing.T) {
 		if got.err != nil || got.address != tt.address {
 			t.Errorf("%q: address = %q, error = %v; want %q", tt.arg, got.address, got.err, tt.address)
 		}
-		if tt.warning == "" && len(got.warnings) > 0 || tt.warning != "" && (len(got.warnings) != 1 || !strings.Contains(got.warnings[0], tt.warning)) {
+		if tt.warning == "" && len(got.warnings) > 0 ||
+			tt.warning != "" && (len(got.warnings) != 1 || !strings.Contains(got.warnings[0], tt.warning)) {
 			t.Errorf("%q: warnings = %q, want %q", tt.arg, got.warnings, tt.warning)
 		}
 	}

@@ -27,10 +27,22 @@ func TestFaults(t *testing.T) {
 		stored   string
 		attempts []string
 	}{
-		{"refuse", inbox.FaultRequest{Reply: 550}, "550 354 250 221", "reader@example.com", []string{"550 buyer@example.com: 550 5.0.0 Refused by a fault rule"}},
+		{
+			"refuse",
+			inbox.FaultRequest{Reply: 550},
+			"550 354 250 221",
+			"reader@example.com",
+			[]string{"550 buyer@example.com: 550 5.0.0 Refused by a fault rule"},
+		},
 		{"delay", inbox.FaultRequest{DelayMs: 1}, "250 354 250 221", "reader@example.com,buyer@example.com", nil},
 		{"drop", inbox.FaultRequest{Drop: true}, "", "", []string{"0 reader@example.com,buyer@example.com: a fault rule"}},
-		{"421 closes", inbox.FaultRequest{Reply: 421}, "421", "", []string{"421 buyer@example.com: 421 4.0.0", "0 reader@example.com: a fault rule"}},
+		{
+			"421 closes",
+			inbox.FaultRequest{Reply: 421},
+			"421",
+			"",
+			[]string{"421 buyer@example.com: 421 4.0.0", "0 reader@example.com: a fault rule"},
+		},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -107,7 +119,9 @@ func TestPanicCostsOneConnection(t *testing.T) {
 }
 
 func TestPanicInAHandshakeCostsOneConnection(t *testing.T) {
-	broken := &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { panic("broken certificate") }}
+	broken := &tls.Config{
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { panic("broken certificate") },
+	}
 	srv := start(t, setup{wantErrorLog: true, security: smtp.Security{Mode: smtp.OfferStartTLS, TLS: broken}})
 	c := srv.dial(t)
 	c.play(ehlo+"STARTTLS\r\n", "250 220")

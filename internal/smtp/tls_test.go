@@ -27,7 +27,13 @@ func startSecure(t *testing.T, mode smtp.Mode) (*testServer, *tls.Config) {
 
 func TestStandardLibraryClient(t *testing.T) {
 	const content = "Subject: Dots\r\n\r\n.\r\n..two\r\n"
-	for name, mode := range map[string]smtp.Mode{"plain": smtp.Plain, "offered": smtp.OfferStartTLS, "required": smtp.RequireStartTLS, "implicit": smtp.ImplicitTLS} {
+	modes := map[string]smtp.Mode{
+		"plain":    smtp.Plain,
+		"offered":  smtp.OfferStartTLS,
+		"required": smtp.RequireStartTLS,
+		"implicit": smtp.ImplicitTLS,
+	}
+	for name, mode := range modes {
 		t.Run(name, func(t *testing.T) {
 			srv, trust := startSecure(t, mode)
 			raw := srv.connect(t)
@@ -56,7 +62,8 @@ func TestStandardLibraryClient(t *testing.T) {
 			must(t, c.Quit())
 
 			m := srv.onlyMail(t)
-			if m.raw != content || m.session.User != "shop" || len(m.session.Warnings) > 0 || strings.HasPrefix(m.session.TLS, "TLS 1.3 TLS_") == (mode == smtp.Plain) {
+			if m.raw != content || m.session.User != "shop" || len(m.session.Warnings) > 0 ||
+				strings.HasPrefix(m.session.TLS, "TLS 1.3 TLS_") == (mode == smtp.Plain) {
 				t.Errorf("mail = %+v", m)
 			}
 			srv.wantAttempts(t)
@@ -71,7 +78,8 @@ func TestStartTLSForgetsWhatWasSaidInTheClear(t *testing.T) {
 	c.startTLS(trust)
 	c.play(to, "503", "STARTTLS\r\n", "503", ehlo+from+to+data+body+dot, "250 250 250 354 250")
 	c.play("AUTH PLAIN "+b64("\x00shop\x00secret")+from+to+data+body+dot, "235 250 250 354 250")
-	if mails := srv.mails(t); mails[0].session.User != "" || mails[1].session.User != "shop" || len(mails[1].session.Warnings) > 0 {
+	mails := srv.mails(t)
+	if mails[0].session.User != "" || mails[1].session.User != "shop" || len(mails[1].session.Warnings) > 0 {
 		t.Errorf("mails = %+v", mails)
 	}
 	srv.wantAttempts(t, "0 buyer@example.com: the sender sent STARTTLS", "503 buyer@example.com", "503 : ")
