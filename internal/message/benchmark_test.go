@@ -5,8 +5,9 @@ import (
 	"testing"
 )
 
-const ordinaryHeader = "From: Example Shop <shop@example.com>\r\nTo: buyer@example.com\r\nSubject: Confirm your email address\r\n" +
-	"Date: Sat, 01 Aug 2026 16:05:00 +0200\r\nMessage-ID: <20260801.1@example.com>\r\nMIME-Version: 1.0\r\nX-Run-Id: nightly-7\r\n"
+const ordinaryHeader = "From: Example Shop <shop@example.com>\r\nTo: buyer@example.com\r\n" +
+	"Subject: Confirm your email address\r\nDate: Sat, 01 Aug 2026 16:05:00 +0200\r\n" +
+	"Message-ID: <20260801.1@example.com>\r\nMIME-Version: 1.0\r\nX-Run-Id: nightly-7\r\n"
 
 func BenchmarkReadHead(b *testing.B) {
 	raw := []byte(ordinaryHeader + "Content-Type: text/plain; charset=utf-8\r\n\r\nHello")
@@ -19,13 +20,16 @@ func BenchmarkReadHead(b *testing.B) {
 func BenchmarkParse(b *testing.B) {
 	alternative := func(lines int) string {
 		const encoded = "; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
+		const textLine = "Thank you for signing up at the caf=C3=A9. Please confirm your address.\n"
+		const htmlLine = "<td class=3D\"cell\" style=3D\"padding:0\">Please confirm your address.</td>=\n"
 		return multipartOf("alternative", "inner",
-			"Content-Type: text/plain"+encoded+strings.Repeat("Thank you for signing up at the caf=C3=A9. Please confirm your address.\n", lines/4),
-			"Content-Type: text/html"+encoded+strings.Repeat("<td class=3D\"cell\" style=3D\"padding:0\">Please confirm your address.</td>=\n", lines*3/4))
+			"Content-Type: text/plain"+encoded+strings.Repeat(textLine, lines/4),
+			"Content-Type: text/html"+encoded+strings.Repeat(htmlLine, lines*3/4))
 	}
 	withFile := func(line string, lines int) string {
 		return multipartOf("mixed", "outer", alternative(24),
-			"Content-Type: application/pdf; name=a.pdf\nContent-Transfer-Encoding: base64\n\n"+strings.Repeat(line+"\n", lines))
+			"Content-Type: application/pdf; name=a.pdf\nContent-Transfer-Encoding: base64\n\n"+
+				strings.Repeat(line+"\n", lines))
 	}
 	benchmarks := []struct{ name, mail string }{
 		{"2kB", alternative(24)},

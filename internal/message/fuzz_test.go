@@ -9,7 +9,8 @@ import (
 
 func FuzzReadHead(f *testing.F) {
 	f.Add([]byte(ordinaryHeader))
-	f.Add(crlf("To: g: \"a\\\" b\"@c (d), =?utf-7?B?K0FPaw==?= <@e:f@[::1]>;\nSubject: \xe9 =?gbk?q?=C4?=\n =?utf-16?b?//5h?=\nContent-Type: a/b; charset*0*=''big5\n"))
+	f.Add(crlf("To: g: \"a\\\" b\"@c (d), =?utf-7?B?K0FPaw==?= <@e:f@[::1]>;\n" +
+		"Subject: \xe9 =?gbk?q?=C4?=\n =?utf-16?b?//5h?=\nContent-Type: a/b; charset*0*=''big5\n"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		head := ReadHead(raw)
 		head.Date()
@@ -19,8 +20,10 @@ func FuzzReadHead(f *testing.F) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(nestedMail(3))
-	f.Add(crlf(multipartOf("mixed", "b", multipartOf("related; start=logo", "c", htmlPart, imagePart), "Content-Transfer-Encoding: base64\n\nYQ==\nYg")))
-	f.Add(crlf("Content-Type: text/plain; format=flowed; charset=utf-7; name*=utf-32''%41\nContent-Transfer-Encoding: quoted-printable\n\n> a=20\n+AOk=\n"))
+	f.Add(crlf(multipartOf("mixed", "b", multipartOf("related; start=logo", "c", htmlPart, imagePart),
+		"Content-Transfer-Encoding: base64\n\nYQ==\nYg")))
+	f.Add(crlf("Content-Type: text/plain; format=flowed; charset=utf-7; name*=utf-32''%41\n" +
+		"Content-Transfer-Encoding: quoted-printable\n\n> a=20\n+AOk=\n"))
 	f.Add(crlf("Content-Type: text/html\nContent-Transfer-Encoding: x-uuencode\n\nbegin 644 a\n$86)C9```\nend\n"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		p := Parse(raw)

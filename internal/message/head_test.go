@@ -7,16 +7,18 @@ import (
 	"time"
 )
 
-// crlf gives a mail written with LF the line ends that SMTP wants.
+// crlf turns the line ends of a mail written with LF into CRLF.
 func crlf(mail string) []byte { return []byte(strings.ReplaceAll(mail, "\n", "\r\n")) }
 
 func TestReadHead(t *testing.T) {
-	raw := crlf("FROM: Shop <shop@example.com>\nTo: a@example.com,\n b@example.com\nto: c@example.com\nCc: d@example.com\n" +
-		"Bcc: e@example.com\nReply-To: f@example.com\nMessage-Id: <1@example.com> (ours)\nSubject: =?utf-8?q?caf=C3=A9?=\n\nX-Body: no\n")
+	raw := crlf("FROM: Shop <shop@example.com>\nTo: a@example.com,\n b@example.com\n" +
+		"to: c@example.com\nCc: d@example.com\nBcc: e@example.com\nReply-To: f@example.com\n" +
+		"Message-Id: <1@example.com> (ours)\nSubject: =?utf-8?q?caf=C3=A9?=\n\nX-Body: no\n")
 	head := ReadHead(raw)
 	clear(raw)
 
-	if got, want := head.Headers[7], (Header{"Subject", "café", "=?utf-8?q?caf=C3=A9?="}); len(head.Headers) != 8 || got != want {
+	subject := Header{"Subject", "café", "=?utf-8?q?caf=C3=A9?="}
+	if len(head.Headers) != 8 || head.Headers[7] != subject {
 		t.Errorf("headers = %q", head.Headers)
 	}
 	if got := head.Values("TO"); !reflect.DeepEqual(got, []string{"a@example.com, b@example.com", "c@example.com"}) {
@@ -29,7 +31,8 @@ func TestReadHead(t *testing.T) {
 	want := Head{
 		Subject: "café", From: &Address{"Shop", "shop@example.com"}, MessageID: "1@example.com",
 		To: []Address{{"", "a@example.com"}, {"", "b@example.com"}, {"", "c@example.com"}},
-		Cc: []Address{{"", "d@example.com"}}, Bcc: []Address{{"", "e@example.com"}}, ReplyTo: []Address{{"", "f@example.com"}},
+		Cc: []Address{{"", "d@example.com"}}, Bcc: []Address{{"", "e@example.com"}},
+		ReplyTo: []Address{{"", "f@example.com"}},
 	}
 	if !reflect.DeepEqual(head, want) {
 		t.Errorf("got %+v, want %+v", head, want)

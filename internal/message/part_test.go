@@ -18,7 +18,8 @@ func TestTransferEncodings(t *testing.T) {
 		{"8bit", "8bit", "caf\xe9=41\n", "caf\xe9=41\r\n"},
 	}
 	for _, tt := range tests {
-		part := Parse(crlf("Content-Type: text/csv; charset=latin1\nContent-Transfer-Encoding: " + tt.encoding + "\n\n" + tt.body)).Root
+		header := "Content-Type: text/csv; charset=latin1\nContent-Transfer-Encoding: " + tt.encoding
+		part := Parse(crlf(header + "\n\n" + tt.body)).Root
 		if got := string(part.Bytes()); got != tt.want || part.Size() != len(tt.want) {
 			t.Errorf("%s: bytes %.60q, size %d; want %.60q", tt.name, got, part.Size(), tt.want)
 		}
@@ -26,6 +27,7 @@ func TestTransferEncodings(t *testing.T) {
 }
 
 func TestCharsets(t *testing.T) {
+	const httpEquiv = `<meta content="text/html; charset=cp1251">`
 	tests := []struct{ contentType, body, want string }{
 		{"text/plain", "caf\xe9 \x80", "café €"},
 		{"text/plain; charset=us-ascii", "café", "café"},
@@ -41,7 +43,7 @@ func TestCharsets(t *testing.T) {
 		{"text/plain; charset=utf-16", "\xfe\xff\x00h\x00\xe9", "hé"},
 		{"text/plain; charset=utf-7", "caf+AOk- 1 +- 1", "café 1 + 1"},
 		{"text/html", "<meta charset='koi8-r'>\xc4\xc1", "<meta charset='koi8-r'>да"},
-		{"text/html", `<meta content="text/html; charset=cp1251">` + "\xe4", `<meta content="text/html; charset=cp1251">д`},
+		{"text/html", httpEquiv + "\xe4", httpEquiv + "д"},
 		{"text/html; charset=utf-8", "<meta charset=koi8-r>é", "<meta charset=koi8-r>é"},
 	}
 	for _, tt := range tests {

@@ -9,9 +9,9 @@ func TestUnsubscribeURLs(t *testing.T) {
 	tests := map[string][]string{
 		"":                      nil,
 		"https://example.com/u": nil,
-		"<mailto:u@example.com>, (web) <https://example.com/u?a,b>": {"mailto:u@example.com", "https://example.com/u?a,b"},
-		"<https://example.com/\n u>":                                {"https://example.com/u"},
-		"<mailto:u@example.com, <https://example.com/u>":            {"https://example.com/u"},
+		"<mailto:u@a.test>, (web) <https://a.test/u?a,b>": {"mailto:u@a.test", "https://a.test/u?a,b"},
+		"<https://example.com/\n u>":                      {"https://example.com/u"},
+		"<mailto:u@example.com, <https://example.com/u>":  {"https://example.com/u"},
 	}
 	for value, want := range tests {
 		head := ReadHead(crlf("List-Unsubscribe: " + value + "\n\n"))
