@@ -57,7 +57,7 @@ func (c *Client) Claim(ctx context.Context, options ClaimOptions) (*Receipt, err
 	options.Filter = c.filed(options.Filter)
 	wait := orDefault(options.Wait, defaultWait)
 	if deadline, ok := ctx.Deadline(); ok {
-		wait = min(wait, usable(time.Until(deadline)))
+		wait = min(wait, longestWaitBefore(deadline))
 	}
 	receipt := &Receipt{}
 	err := c.do(ctx, call{method: http.MethodPost, path: fixed("/v1/claims"), wait: max(wait, time.Nanosecond),
@@ -71,8 +71,15 @@ func (c *Client) Claim(ctx context.Context, options ClaimOptions) (*Receipt, err
 	return receipt, nil
 }
 
-// usable is how much of the time before a deadline can be spent waiting, if the answer is to arrive before it.
-func usable(left time.Duration) time.Duration { return max(left-min(left/4, 500*time.Millisecond), 0) }
+// verdictMargin is the time that a verdict gets to arrive before the caller's deadline.
+const verdictMargin = 500 * time.Millisecond
+
+// longestWaitBefore returns the longest wait whose answer still arrives before the deadline.
+func longestWaitBefore(deadline time.Time) time.Duration {
+	left := time.Until(deadline)
+	margin := min(left/4, verdictMargin)
+	return max(left-margin, 0)
+}
 
 // Code claims a mail that has a code, and gives the code.
 func (c *Client) Code(ctx context.Context, options ClaimOptions) (string, error) {

@@ -3,104 +3,146 @@ package client
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 )
 
-// Budget bounds an action that sends a mail, and its repeats.
+// Budget limits an action that sends a mail, and its retries.
 type Budget struct {
-	Total       time.Duration // for all attempts together, which share it evenly: 30 seconds unless told
-	MaxAttempts int           // 1 unless told
+	Total       time.Duration // for all attempts together, which share it evenly; 30 seconds by default
+	MaxAttempts int           // 1 by default
 }
 
-// Handoff is how the attempts went.
+// Handoff is the result of [Inbox.Handoff].
 type Handoff struct {
-	*Receipt            // the last attempt's; nil if no attempt got as far as a verdict
+	*Receipt            // the last attempt's; nil if no attempt reached a verdict
 	Attempts []*Receipt // one for each attempt, oldest first
-	// MayBeLate says that fewer mails came than actions ran, so the one claimed may be an earlier attempt's.
+	// MayBeLate says that fewer mails came than actions ran, so the claimed one may be an earlier attempt's.
 	MayBeLate bool
 }
 
-// Handoff triggers, runs an action that sends, and claims. It acts again only after a retryable verdict, and never while
-// a delivery is in progress. The action must return when its context ends. options.Wait is not used, and the result is
-// never nil.
-func (in *Inbox) Handoff(ctx context.Context, budget Budget, options ClaimOptions, act func(context.Context) error) (*Handoff, error) {
+// Handoff triggers the inbox, runs an action that sends a mail, and claims that mail.
+//
+// It runs the action again only if no mail came, or SMTP refused it temporarily. After any other verdict, except for a
+// permanent refusal, it keeps waiting until the budget ends. The action must return when its context ends.
+// options.Wait is not used, and the result is never nil.
+func (in *Inbox) Handoff(
+	ctx context.Context, budget Budget, options ClaimOptions, action func(context.Context) error,
+) (*Handoff, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(budget.Total, defaultWait))
 	defer cancel()
 	deadline, _ := ctx.Deadline()
-	h := &handoff{inbox: in, options: options, attemptsLeft: max(budget.MaxAttempts, 1), end: time.Now().Add(usable(time.Until(deadline)))}
+	run := &handoffRun{
+		inbox:        in,
+		options:      options,
+		waitsEnd:     time.Now().Add(longestWaitBefore(deadline)),
+		attemptsLeft: max(budget.MaxAttempts, 1),
+	}
+	result := &Handoff{}
 	for {
-		err := h.attempt(ctx, act)
-		failed, ok := errors.AsType[*HandoffError](err)
-		if h.attemptsLeft--; !ok || h.acting || !failed.Receipt.Retryable || h.attemptsLeft == 0 || h.share() == NoWait {
-			return &h.Handoff, err
+		run.options.Attempt = len(result.Attempts) + 1
+		if err := run.triggerAndAct(ctx, action); err != nil {
+			return result, err
 		}
-		if failed.Verdict == NoDelivery {
-			h.owed++
+		receipt, err := run.waitForMail(ctx)
+		if receipt == nil {
+			return result, err
 		}
+		result.MayBeLate = err == nil && len(receipt.AlsoMatched) < len(result.Attempts)
+		result.Receipt = receipt
+		result.Attempts = append(result.Attempts, receipt)
+
+		run.attemptsLeft--
+		if err == nil || !receipt.Retryable || run.attemptsLeft == 0 || !run.hasTime() {
+			return result, err
+		}
+		if receipt.Verdict == NoDelivery {
+			run.pendingMails++
+		}
+		run.options.Pick = "newest"
 	}
 }
 
-type handoff struct {
-	Handoff
+// handoffRun is the state of one call to Handoff.
+type handoffRun struct {
 	inbox        *Inbox
 	options      ClaimOptions
-	end          time.Time // of all waiting
-	attemptsLeft int
-	acting       bool // so that the action's own errors are not taken for our verdicts
-	owed         int  // earlier attempts whose mail may still come
+	waitsEnd     time.Time
+	attemptsLeft int // the current one included
+	pendingMails int // of earlier attempts, which may still arrive
 }
 
-// share is the present attempt's part of the time that is left.
-func (h *handoff) share() time.Duration { return waitUntil(h.end, h.attemptsLeft) }
-
-func waitUntil(end time.Time, sharers int) time.Duration {
-	if left := time.Until(end); left >= time.Millisecond {
-		return min(max(left/time.Duration(sharers), time.Millisecond), longestWait)
-	}
-	return NoWait
-}
-
-func (h *handoff) attempt(ctx context.Context, act func(context.Context) error) error {
-	h.options.Attempt = len(h.Attempts) + 1
-	if err := h.inbox.Trigger(ctx); err != nil {
+func (r *handoffRun) triggerAndAct(ctx context.Context, action func(context.Context) error) error {
+	if err := r.inbox.Trigger(ctx); err != nil {
 		return err
 	}
-	h.acting = true
-	if err := cmp.Or(act(ctx), context.Cause(ctx)); err != nil {
-		return fmt.Errorf("the action of attempt %d: %w", h.options.Attempt, err)
+	err := action(ctx)
+	if err == nil {
+		err = context.Cause(ctx)
 	}
-	h.acting = false
-
-	until := time.Now().Add(h.share())
-	if err := h.awaitOwed(ctx); err != nil {
-		return err
+	if err != nil {
+		return fmt.Errorf("the action of attempt %d: %w", r.options.Attempt, err)
 	}
-	h.options.Wait = waitUntil(until, 1)
-	receipt, err := h.inbox.Claim(ctx, h.options)
-	for receipt != nil && receipt.Verdict == DeliveryInProgress && h.share() != NoWait {
-		h.options.Wait = h.share()
-		receipt, err = h.inbox.Claim(ctx, h.options)
-	}
-	if receipt != nil {
-		h.MayBeLate = err == nil && len(receipt.AlsoMatched) < len(h.Attempts)
-		h.Receipt, h.Attempts = receipt, append(h.Attempts, receipt)
-	}
-	h.options.Pick = "newest"
-	return err
+	return nil
 }
 
-// awaitOwed gives the mail of earlier attempts time to come, so that the newest mail is this attempt's. Only their
+// waitForMail claims until it has a mail, a reason to act again, a permanent refusal, or no time left. The JavaScript
+// client's budget.ts follows the same rules.
+func (r *handoffRun) waitForMail(ctx context.Context) (*Receipt, error) {
+	end := r.shareEnd()
+	if err := r.waitForPendingMails(ctx, end); err != nil {
+		return nil, err
+	}
+	for {
+		r.options.Wait = waitUntil(end)
+		receipt, err := r.inbox.Claim(ctx, r.options)
+		if receipt == nil || endsAttempt(receipt.Verdict) || !r.hasTime() {
+			return receipt, err
+		}
+		if receipt.Retryable {
+			end = r.shareEnd()
+		} else {
+			// Another mail, such as a welcome, rules out acting again, but the right one may still come.
+			end = r.waitsEnd
+		}
+	}
+}
+
+func endsAttempt(verdict Verdict) bool {
+	return verdict == Claimed || verdict == NoDelivery || verdict == SMTPRejected
+}
+
+// waitForPendingMails lets the mail of earlier attempts arrive, so that the newest mail is this attempt's. Only their
 // number tells them apart.
-func (h *handoff) awaitOwed(ctx context.Context) error {
-	if h.owed == 0 {
+func (r *handoffRun) waitForPendingMails(ctx context.Context, end time.Time) error {
+	if r.pendingMails == 0 {
 		return nil
 	}
-	count := h.owed + max(h.options.MinCount, 1)
-	outcome, err := h.inbox.ExpectCount(ctx, count, ExpectOptions{Filter: h.options.Filter, Wait: h.share(), Settle: NoWait})
-	if outcome != nil {
-		return nil
+	count := r.pendingMails + max(r.options.MinCount, 1)
+	options := ExpectOptions{Filter: r.options.Filter, Wait: waitUntil(end), Settle: NoWait}
+	expectation, err := r.inbox.ExpectCount(ctx, count, options)
+	if expectation == nil {
+		return err
 	}
-	return err
+	return nil // with any other count, the claim takes what has come
+}
+
+// shareEnd returns when a wait that starts now ends. The attempts that are left share the time evenly.
+func (r *handoffRun) shareEnd() time.Time {
+	share := time.Until(r.waitsEnd) / time.Duration(r.attemptsLeft)
+	return time.Now().Add(share)
+}
+
+// shortestShare is the least time in which another claim or attempt is worth making.
+const shortestShare = 100 * time.Millisecond
+
+func (r *handoffRun) hasTime() bool { return time.Until(r.waitsEnd) >= shortestShare }
+
+// waitUntil converts a time to a Wait option.
+func waitUntil(end time.Time) time.Duration {
+	left := time.Until(end)
+	if left <= 0 {
+		return NoWait
+	}
+	return min(left, longestWait)
 }
