@@ -21,7 +21,10 @@ func TestLostAnswerIsAskedForAgain(t *testing.T) {
 		"502":     func(w http.ResponseWriter) { w.WriteHeader(http.StatusBadGateway) },
 		"503":     func(w http.ResponseWriter) { w.WriteHeader(http.StatusServiceUnavailable) },
 		"504":     func(w http.ResponseWriter) { w.WriteHeader(http.StatusGatewayTimeout) },
-		"cut off": func(w http.ResponseWriter) { w.Header().Set("Content-Length", "99"); w.WriteHeader(http.StatusCreated) },
+		"cut off": func(w http.ResponseWriter) {
+			w.Header().Set("Content-Length", "99")
+			w.WriteHeader(http.StatusCreated)
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			waits := make(chan int64, 10)
@@ -30,7 +33,8 @@ func TestLostAnswerIsAskedForAgain(t *testing.T) {
 				body, _ := io.ReadAll(r.Body)
 				_ = json.Unmarshal(body, &asked)
 				r.Body = io.NopCloser(bytes.NewReader(body))
-				if waits <- asked.WaitMs; len(waits) > 1 {
+				waits <- asked.WaitMs
+				if len(waits) > 1 {
 					next.ServeHTTP(w, r)
 					return
 				}
@@ -56,7 +60,8 @@ func TestSendIsNotRepeated(t *testing.T) {
 		panic(http.ErrAbortHandler)
 	}))
 	_, err := s.Send(t.Context(), []byte("Subject: Hi\n\n"), Envelope{})
-	if _ = as[*UnreachableError](t, err); tries.Load() != 1 {
+	_ = as[*UnreachableError](t, err)
+	if tries.Load() != 1 {
 		t.Errorf("sent %d times", tries.Load())
 	}
 }
@@ -96,31 +101,41 @@ func TestAnotherServerIsNamedAsSuch(t *testing.T) {
 // These run on a fake clock, which a real socket would stop.
 func TestUnreachableWithinTheBudget(t *testing.T) {
 	refuse := func(int) (net.Conn, error) { return nil, errors.New("connection refused") }
-	peer := func(serve func(net.Conn)) (net.Conn, error) {
+	connectTo := func(serve func(net.Conn)) (net.Conn, error) {
 		near, far := net.Pipe()
-		go func() { serve(far); _ = far.Close() }()
+		go func() {
+			serve(far)
+			_ = far.Close()
+		}()
 		return near, nil
 	}
 	for name, tt := range map[string]struct {
 		dial func(count int) (net.Conn, error)
 		want time.Duration
 	}{
-		"never there":   {refuse, 0},
-		"never answers": {func(int) (net.Conn, error) { return peer(func(c net.Conn) { _, _ = io.Copy(io.Discard, c) }) }, time.Minute + grace},
+		"never there": {refuse, 0},
+		"never answers": {func(int) (net.Conn, error) {
+			return connectTo(func(c net.Conn) { _, _ = io.Copy(io.Discard, c) })
+		}, time.Minute + answerGrace},
 		"never comes back": {func(count int) (net.Conn, error) {
 			if count > 1 {
 				return refuse(count)
 			}
-			return peer(func(c net.Conn) { _, _ = c.Read(make([]byte, 1)) })
-		}, time.Minute + grace},
+			return connectTo(func(c net.Conn) { _, _ = c.Read(make([]byte, 1)) })
+		}, time.Minute + answerGrace},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				dials := 0
-				transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { dials++; return tt.dial(dials) }}
+				transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+					dials++
+					return tt.dial(dials)
+				}}
 				began := time.Now()
-				_, err := must(New(Options{URL: "catcher.example.com", Transport: transport})).Claim(t.Context(), ClaimOptions{Wait: time.Minute})
-				if _ = as[*UnreachableError](t, err); time.Since(began) != tt.want {
+				c := must(New(Options{URL: "catcher.example.com", Transport: transport}))
+				_, err := c.Claim(t.Context(), ClaimOptions{Wait: time.Minute})
+				_ = as[*UnreachableError](t, err)
+				if time.Since(began) != tt.want {
 					t.Errorf("gave up after %s, want %s", time.Since(began), tt.want)
 				}
 			})

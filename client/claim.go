@@ -8,22 +8,25 @@ import (
 	"time"
 )
 
-// NoWait, as a wait whose zero value means its default, means not to wait at all.
+// NoWait turns a wait off, where its zero value means the default.
 const NoWait time.Duration = -1
 
 const (
 	defaultWait = 30 * time.Second
-	longestWait = 10 * time.Minute // that catcher takes
+	longestWait = 10 * time.Minute // the most that catcher allows
 )
 
-func orDefault(given, usual time.Duration) time.Duration { return max(cmp.Or(given, usual), 0) }
+// waitOrDefault converts zero to the default, and NoWait to zero.
+func waitOrDefault(wait, byDefault time.Duration) time.Duration {
+	return max(cmp.Or(wait, byDefault), 0)
+}
 
 // ClaimOptions ask for one mail.
 type ClaimOptions struct {
 	Filter
-	// Wait is 30 seconds unless told. It ends a little before the context's deadline, so that the verdict is seen.
+	// Wait is 30 seconds by default. It ends a little before the context's deadline, so that the verdict is seen.
 	Wait     time.Duration `json:"-"`
-	Pick     string        `json:"pick,omitempty"`     // "oldest" unless told, or "newest"
+	Pick     string        `json:"pick,omitempty"`     // "oldest" by default, or "newest"
 	MinCount int           `json:"minCount,omitempty"` // pick only once this many mails match, claimed ones included
 	Code     *CodeSpec     `json:"code,omitempty"`     // only mail with such a code matches
 	Link     *LinkSpec     `json:"link,omitempty"`     // only mail with such a link matches
@@ -52,16 +55,22 @@ type claimRequest struct {
 	Redacted bool  `json:"redacted"`
 }
 
-// Claim waits for a mail and takes it, so that no other claim gets it. With a [*HandoffError] it gives the receipt too.
+// Claim waits for a mail and claims it, so that no other claim gets it.
+// With a [*HandoffError] it returns the receipt too.
 func (c *Client) Claim(ctx context.Context, options ClaimOptions) (*Receipt, error) {
-	options.Filter = c.filed(options.Filter)
-	wait := orDefault(options.Wait, defaultWait)
+	options.Filter = c.withRun(options.Filter)
+	wait := waitOrDefault(options.Wait, defaultWait)
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, longestWaitBefore(deadline))
 	}
-	receipt := &Receipt{}
-	err := c.do(ctx, call{method: http.MethodPost, path: fixed("/v1/claims"), wait: max(wait, time.Nanosecond),
-		body: func(left time.Duration) any { return claimRequest{options, left.Milliseconds(), true} }}, receipt)
+	receipt, err := fetch[Receipt](ctx, c, call{
+		method: http.MethodPost,
+		path:   fixedPath("/v1/claims"),
+		wait:   max(wait, time.Nanosecond), // above zero, so that the timeout is that of a call which waits
+		body: func(waitLeft time.Duration) any {
+			return claimRequest{ClaimOptions: options, WaitMs: waitLeft.Milliseconds(), Redacted: true}
+		},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +90,7 @@ func longestWaitBefore(deadline time.Time) time.Duration {
 	return max(left-margin, 0)
 }
 
-// Code claims a mail that has a code, and gives the code.
+// Code claims a mail that has a code, and returns the code.
 func (c *Client) Code(ctx context.Context, options ClaimOptions) (string, error) {
 	options.Code = cmp.Or(options.Code, &CodeSpec{})
 	receipt, err := c.Claim(ctx, options)
@@ -91,7 +100,7 @@ func (c *Client) Code(ctx context.Context, options ClaimOptions) (string, error)
 	return receipt.Code, nil
 }
 
-// Link claims a mail that has a link to follow, and gives the link.
+// Link claims a mail that has a link to follow, and returns the link.
 func (c *Client) Link(ctx context.Context, options ClaimOptions) (string, error) {
 	options.Link = cmp.Or(options.Link, &LinkSpec{})
 	receipt, err := c.Claim(ctx, options)
@@ -101,7 +110,7 @@ func (c *Client) Link(ctx context.Context, options ClaimOptions) (string, error)
 	return receipt.VerificationURL, nil
 }
 
-// Unclaim gives a claimed mail back, for another claim to take.
+// Unclaim ends a claim, so that another claim can get its mail.
 func (c *Client) Unclaim(ctx context.Context, claimID string) error {
-	return c.do(ctx, call{method: http.MethodDelete, path: fixed("/v1/claims/" + url.PathEscape(claimID))}, nil)
+	return c.do(ctx, call{method: http.MethodDelete, path: fixedPath("/v1/claims/" + url.PathEscape(claimID))}, nil)
 }

@@ -17,7 +17,8 @@ func TestVerbs(t *testing.T) {
 	s.deliver("481516")
 	first := must(s.in.List(ctx, ListOptions{}))
 	s.deliver("902741")
-	if later := must(s.in.List(ctx, ListOptions{Filter: Filter{After: first.Cursor}})).Messages; len(later) != 1 || later[0].Code != "902741" {
+	later := must(s.in.List(ctx, ListOptions{Filter: Filter{After: first.Cursor}})).Messages
+	if len(later) != 1 || later[0].Code != "902741" {
 		t.Errorf("later mail = %+v", later)
 	}
 	if code := must(s.in.Code(ctx, ClaimOptions{})); code != "481516" {
@@ -90,8 +91,11 @@ func TestURL(t *testing.T) {
 	} {
 		t.Setenv("CATCHER_URL", given)
 		c, err := New(Options{})
-		if (err != nil) != (want == "") || err == nil && c.URL() != want || err != nil && strings.Contains(err.Error(), "cret") {
-			t.Errorf("%q gives %v, %v; want %q", given, c, err, want)
+		if err == nil && c.URL() != want {
+			t.Errorf("%q: URL = %q, want %q", given, c.URL(), want)
+		}
+		if err != nil && (want != "" || strings.Contains(err.Error(), "cret")) {
+			t.Errorf("%q: error %v", given, err)
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// HandoffError says that catcher answered, and the mail was not as asked. Its text stands alone in a CI log, and has no
-// address, code or link in it. One of Receipt and Expectation is set.
+// HandoffError says that catcher answered, and the mail was not as asked. Its text explains the failure in a CI log,
+// and has no address, code or link in it. One of Receipt and Expectation is set.
 type HandoffError struct {
 	Verdict     Verdict
 	Receipt     *Receipt
@@ -40,7 +40,7 @@ func (e *HandoffError) Error() string {
 	return fmt.Sprintf("%s: %s%s", e.Verdict, r.Explanation, text.String())
 }
 
-// UnreachableError says that catcher gave no answer, so nothing is known about the mail.
+// UnreachableError says that catcher did not answer, so nothing is known about the mail.
 type UnreachableError struct {
 	URL string // without credentials
 	Err error
@@ -52,7 +52,7 @@ func (e *UnreachableError) Error() string {
 
 func (e *UnreachableError) Unwrap() error { return e.Err }
 
-// RefusedError says that the request was turned down, mostly for a mistake in it.
+// RefusedError says that catcher refused the request, usually for a mistake in it.
 type RefusedError struct {
 	Status int    `json:"status"`
 	Title  string `json:"title"`

@@ -12,11 +12,11 @@ const defaultSettle = 2 * time.Second
 // ExpectOptions say which mail is counted, and for how long.
 type ExpectOptions struct {
 	Filter
-	Wait   time.Duration `json:"-"` // for the mail to come: 30 seconds unless told. A count of 0 must state it
-	Settle time.Duration `json:"-"` // after that, for one too many: 2 seconds unless told
+	Wait   time.Duration `json:"-"` // for the mail to come: 30 seconds by default. A count of 0 must state it
+	Settle time.Duration `json:"-"` // after that, for one too many: 2 seconds by default
 }
 
-// Expectation is how a count ended.
+// Expectation is the result of ExpectCount.
 type Expectation struct {
 	Answer
 	Verdict     Verdict  `json:"verdict"`
@@ -32,19 +32,30 @@ type expectRequest struct {
 	SettleMs int64 `json:"settleMs"`
 }
 
-// ExpectCount checks that exactly count mails come, claimed and deleted ones included. With a [*HandoffError] it gives
-// the expectation too.
+// ExpectCount checks that exactly count mails come, claimed and deleted ones included. With a [*HandoffError] it
+// returns the expectation too.
 func (c *Client) ExpectCount(ctx context.Context, count int, options ExpectOptions) (*Expectation, error) {
-	wait, settle := orDefault(options.Wait, defaultWait), orDefault(options.Settle, defaultSettle)
-	if count == 0 {
-		if settle = 0; options.Wait == 0 {
-			return nil, errors.New("a count of 0 watches for all of its wait, so state one: how long must no mail come?")
-		}
+	if count == 0 && options.Wait == 0 {
+		return nil, errors.New("a count of 0 watches for all of its wait, so state one: how long must no mail come?")
 	}
-	outcome := &Expectation{}
-	err := c.do(ctx, call{method: http.MethodPost, path: fixed("/v1/expectations"), wait: wait + settle, body: func(left time.Duration) any {
-		return expectRequest{c.filed(options.Filter), count, max(left-settle, 0).Milliseconds(), min(left, settle).Milliseconds()}
-	}}, outcome)
+	wait := waitOrDefault(options.Wait, defaultWait)
+	settle := waitOrDefault(options.Settle, defaultSettle)
+	if count == 0 {
+		settle = 0
+	}
+	outcome, err := fetch[Expectation](ctx, c, call{
+		method: http.MethodPost,
+		path:   fixedPath("/v1/expectations"),
+		wait:   wait + settle,
+		body: func(waitLeft time.Duration) any {
+			return expectRequest{
+				Filter:   c.withRun(options.Filter),
+				Count:    count,
+				WaitMs:   max(waitLeft-settle, 0).Milliseconds(),
+				SettleMs: min(waitLeft, settle).Milliseconds(),
+			}
+		},
+	})
 	if err != nil {
 		return nil, err
 	}

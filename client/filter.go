@@ -6,7 +6,7 @@ import (
 	"net/url"
 )
 
-// Filter says which mail is meant. All fields that are set must hold; text compares ignoring case.
+// Filter selects mail. All fields that are set must match. Text is compared ignoring case.
 type Filter struct {
 	Inbox        string `json:"inbox,omitempty"` // an inbox's ID or address
 	Run          string `json:"run,omitempty"`
@@ -23,8 +23,8 @@ type Filter struct {
 	Since        string `json:"since,omitempty"`  // RFC 3339
 }
 
-// filed adds the client's run where it files a claim or an expectation. Without an inbox it would narrow the filter.
-func (c *Client) filed(f Filter) Filter {
+// withRun adds the client's run to a filter that has an inbox. Without an inbox, a run would narrow the filter.
+func (c *Client) withRun(f Filter) Filter {
 	if f.Inbox != "" {
 		f.Run = cmp.Or(f.Run, c.run)
 	}

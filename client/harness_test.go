@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/api"
@@ -26,12 +27,12 @@ type proxy func(w http.ResponseWriter, r *http.Request, next http.Handler)
 func start(t *testing.T, between proxy) *stack {
 	t.Helper()
 	s := &stack{t: t, box: inboxtest.New(t)}
-	door := api.New(s.box, api.Options{})
+	handler := api.New(s.box, api.Options{})
 	s.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if between == nil {
-			door.ServeHTTP(w, r)
+			handler.ServeHTTP(w, r)
 		} else {
-			between(w, r, door)
+			between(w, r, handler)
 		}
 	}))
 	t.Cleanup(s.server.Close)
@@ -52,7 +53,8 @@ func on(path string, p proxy) proxy {
 }
 
 func (s *stack) deliver(code string) {
-	inboxtest.Deliver(s.t, s.box, "Subject: "+code+" is your code\n\nYour code is "+code+"\n\nSign in: https://app.example.com/in?token="+code+"\n", s.in.Address)
+	const mail = "Subject: CODE is your code\n\nYour code is CODE\n\nSign in: https://app.example.com/in?token=CODE\n"
+	inboxtest.Deliver(s.t, s.box, strings.ReplaceAll(mail, "CODE", code), s.in.Address)
 }
 
 func must[T any](value T, err error) T {

@@ -11,10 +11,10 @@ import (
 
 // InboxOptions ask for an inbox. The zero value gets a new address that never expires.
 type InboxOptions struct {
-	Run     string        `json:"run,omitempty"`     // the client's unless told
+	Run     string        `json:"run,omitempty"`     // the client's by default
 	Label   string        `json:"label,omitempty"`   // a name for people, such as the test's
 	Address string        `json:"address,omitempty"` // lease this address instead of generating one
-	TTL     time.Duration `json:"-"`                 // how long a lease lasts without use: 10 minutes unless told
+	TTL     time.Duration `json:"-"`                 // how long a lease lasts without use: 10 minutes by default
 	Wait    time.Duration `json:"-"`                 // how long to queue while another holds the address
 }
 
@@ -42,18 +42,22 @@ type Inbox struct {
 // Inbox makes a new address, or leases a fixed one.
 func (c *Client) Inbox(ctx context.Context, options InboxOptions) (*Inbox, error) {
 	options.Run = cmp.Or(options.Run, c.run)
-	return c.inbox(ctx, call{method: http.MethodPost, path: fixed("/v1/inboxes"), wait: max(options.Wait, 0),
-		body: func(left time.Duration) any {
-			return inboxRequest{options, options.TTL.Milliseconds(), left.Milliseconds()}
-		}})
+	return c.fetchInbox(ctx, call{
+		method: http.MethodPost,
+		path:   fixedPath("/v1/inboxes"),
+		wait:   max(options.Wait, 0),
+		body: func(waitLeft time.Duration) any {
+			return inboxRequest{InboxOptions: options, TTLMs: options.TTL.Milliseconds(), WaitMs: waitLeft.Milliseconds()}
+		},
+	})
 }
 
-// FindInbox gives a live inbox that was made elsewhere, by its ID or address.
+// FindInbox returns an active inbox that was made elsewhere, by its ID or address.
 func (c *Client) FindInbox(ctx context.Context, name string) (*Inbox, error) {
-	return c.inbox(ctx, call{method: http.MethodGet, path: fixed("/v1/inboxes/" + url.PathEscape(name))})
+	return c.fetchInbox(ctx, call{method: http.MethodGet, path: fixedPath("/v1/inboxes/" + url.PathEscape(name))})
 }
 
-func (c *Client) inbox(ctx context.Context, call call) (*Inbox, error) {
+func (c *Client) fetchInbox(ctx context.Context, call call) (*Inbox, error) {
 	in := &Inbox{client: c}
 	if err := c.do(ctx, call, in); err != nil {
 		return nil, err
@@ -61,49 +65,56 @@ func (c *Client) inbox(ctx context.Context, call call) (*Inbox, error) {
 	return in, nil
 }
 
-// Trigger goes just before the action that sends: earlier mail no longer counts for the inbox.
-func (in *Inbox) Trigger(ctx context.Context) error { return in.act(ctx, http.MethodPost, "/trigger") }
+// Trigger makes earlier mail stop counting for the inbox. Call it just before the action that sends.
+func (in *Inbox) Trigger(ctx context.Context) error {
+	return in.change(ctx, http.MethodPost, "/trigger")
+}
 
 // Renew keeps a lease for another TTL. Any other use of the inbox does so too.
-func (in *Inbox) Renew(ctx context.Context) error { return in.act(ctx, http.MethodPost, "/renew") }
+func (in *Inbox) Renew(ctx context.Context) error {
+	return in.change(ctx, http.MethodPost, "/renew")
+}
 
-// Release gives up the address, unless that has happened already. The mail stays.
+// Release ends the inbox, unless it has ended already. The mail stays.
 func (in *Inbox) Release(ctx context.Context) error {
-	err := in.act(ctx, http.MethodDelete, "")
+	err := in.change(ctx, http.MethodDelete, "")
 	if refused, ok := errors.AsType[*RefusedError](err); ok && refused.Name == "lease_ended" {
 		return nil
 	}
 	return err
 }
 
-func (in *Inbox) act(ctx context.Context, method, action string) error {
-	return in.client.do(ctx, call{method: method, path: fixed("/v1/inboxes/" + in.ID + action)}, nil)
+func (in *Inbox) change(ctx context.Context, method, action string) error {
+	return in.client.do(ctx, call{method: method, path: fixedPath("/v1/inboxes/" + in.ID + action)}, nil)
 }
 
-// own narrows the filter of a claim or expectation to this inbox, and files it under the inbox's run.
-func (in *Inbox) own(f *Filter) { f.Inbox, f.Run = in.ID, cmp.Or(f.Run, in.RunID) }
+// scope narrows the filter of a claim or expectation to this inbox, and adds the inbox's run.
+func (in *Inbox) scope(f *Filter) {
+	f.Inbox = in.ID
+	f.Run = cmp.Or(f.Run, in.RunID)
+}
 
 // Claim is [Client.Claim] for this inbox.
 func (in *Inbox) Claim(ctx context.Context, options ClaimOptions) (*Receipt, error) {
-	in.own(&options.Filter)
+	in.scope(&options.Filter)
 	return in.client.Claim(ctx, options)
 }
 
 // Code is [Client.Code] for this inbox.
 func (in *Inbox) Code(ctx context.Context, options ClaimOptions) (string, error) {
-	in.own(&options.Filter)
+	in.scope(&options.Filter)
 	return in.client.Code(ctx, options)
 }
 
 // Link is [Client.Link] for this inbox.
 func (in *Inbox) Link(ctx context.Context, options ClaimOptions) (string, error) {
-	in.own(&options.Filter)
+	in.scope(&options.Filter)
 	return in.client.Link(ctx, options)
 }
 
 // ExpectCount is [Client.ExpectCount] for this inbox.
 func (in *Inbox) ExpectCount(ctx context.Context, count int, options ExpectOptions) (*Expectation, error) {
-	in.own(&options.Filter)
+	in.scope(&options.Filter)
 	return in.client.ExpectCount(ctx, count, options)
 }
 

@@ -43,7 +43,8 @@ func TestTypesMatchTheOpenAPIDocument(t *testing.T) {
 	}
 	for name, verdicts := range map[string][]Verdict{
 		"Receipt": {
-			Claimed, DeliveryInProgress, ExtractionFailed, SMTPRejected, AlreadyClaimed, Deleted, FilterMismatch, WrongRecipient, Stale, NoDelivery,
+			Claimed, DeliveryInProgress, ExtractionFailed, SMTPRejected, AlreadyClaimed, Deleted,
+			FilterMismatch, WrongRecipient, Stale, NoDelivery,
 		},
 		"Expectation": {Met, TooMany, TooFew},
 	} {
@@ -73,7 +74,8 @@ func (doc document) compare(t *testing.T, at string, typ reflect.Type, s *schema
 		typ = typ.Elem()
 	}
 	kind := map[reflect.Kind]string{
-		reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Slice: "array", reflect.Struct: "object",
+		reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer",
+		reflect.Slice: "array", reflect.Struct: "object",
 	}[typ.Kind()]
 	isTime := typ == reflect.TypeFor[time.Time]()
 	if isTime {
@@ -104,7 +106,8 @@ func (doc document) compare(t *testing.T, at string, typ reflect.Type, s *schema
 func jsonFields(typ reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	for _, field := range reflect.VisibleFields(typ) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() && !field.Anonymous && name != "-" {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.IsExported() && !field.Anonymous && name != "-" {
 			fields[name] = field.Type
 		}
 	}

@@ -52,7 +52,7 @@ type Receipt struct {
 	MessageID       string   `json:"messageId"`
 	Subject         string   `json:"subject"`
 	MatchReason     string   `json:"matchReason"`
-	AlsoMatched     []string `json:"alsoMatched"` // other free mail that fitted
+	AlsoMatched     []string `json:"alsoMatched"` // other unclaimed mail that matched
 	Code            string   `json:"code"`
 	VerificationURL string   `json:"verificationUrl"`
 
@@ -63,7 +63,7 @@ type Receipt struct {
 	Redacted *Receipt `json:"redacted,omitempty"`
 }
 
-// Observed is a mail that nearly met a claim.
+// Observed is a mail that nearly matched a claim.
 type Observed struct {
 	MessageID  string    `json:"messageId"`
 	Subject    string    `json:"subject"`

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Report sums up a run. It is safe to keep as a CI artifact: addresses are masked, and it has no body, code or link.
+// Report summarises a run. It is safe to keep as a CI artifact: addresses are masked, and it has no body, code or link.
 type Report struct {
 	Answer
 	ID           string     `json:"id"`
@@ -36,5 +36,5 @@ type Latency struct {
 
 // Report gets a run's report.
 func (c *Client) Report(ctx context.Context, run string) (*Report, error) {
-	return fetch[Report](ctx, c, call{method: http.MethodGet, path: fixed("/v1/runs/" + url.PathEscape(run))})
+	return fetch[Report](ctx, c, call{method: http.MethodGet, path: fixedPath("/v1/runs/" + url.PathEscape(run))})
 }
