@@ -9,7 +9,7 @@ import (
 type mcpCommand struct{ shell.Connection }
 
 func (cmd *mcpCommand) Run(console *shell.Console) error {
-	return cmd.With(func(catcher *client.Client) error {
+	return cmd.WithClient(func(catcher *client.Client) error {
 		return mcp.Forward(console.Ctx, catcher, version(), console.Stdin, console.Stdout)
 	})
 }

@@ -23,7 +23,7 @@ type DKIMKeys struct {
 type Check struct {
 	Connection
 	DKIMKeys
-	Files  []string       `arg:"" optional:"" name:"file" help:"Mail as .eml files, which need no server; - is standard input. Without files, the filter's mail is checked."`
+	Files  []string       `arg:"" optional:"" name:"file" help:"Mail as .eml files; - is standard input. Without files, the filter's mail is checked."`
 	Filter Filter         `embed:""`
 	FailOn check.Severity `env:"-" default:"error" enum:"error,warning,info,never" help:"Exit 1 on a finding this bad or worse: ${enum}."`
 	Ignore []string       `env:"-" placeholder:"RULE" help:"Leave out these rules' findings."`
@@ -31,8 +31,8 @@ type Check struct {
 	JSON   bool           `env:"-" help:"Print each mail's findings and client support as JSON."`
 }
 
-// checked is one mail's report, and the file or message that it is about.
-type checked struct {
+// checkedMail is one mail's report, and the file or message that it is about.
+type checkedMail struct {
 	File      string `json:"file,omitempty"`
 	MessageID string `json:"messageId,omitempty"`
 	Subject   string `json:"subject"`
@@ -44,15 +44,15 @@ type checkFailure string
 
 func (f checkFailure) Error() string { return string(f) }
 
-func (checkFailure) ExitCode() int { return 1 }
-
 func (cmd *Check) Validate() error {
 	if len(cmd.Files) > 0 && cmd.Filter != (Filter{}) {
 		return errors.New("give files or a filter, not both")
 	}
 	for i, rule := range cmd.Ignore {
-		if cmd.Ignore[i] = strings.TrimSpace(rule); !slices.Contains(check.Rules(), cmd.Ignore[i]) {
-			return fmt.Errorf("--ignore: there is no rule %q; the rules are %s", rule, strings.Join(check.Rules(), ", "))
+		cmd.Ignore[i] = strings.TrimSpace(rule)
+		if !slices.Contains(check.Rules(), cmd.Ignore[i]) {
+			return fmt.Errorf("--ignore: there is no rule %q; the rules are %s",
+				rule, strings.Join(check.Rules(), ", "))
 		}
 	}
 	return nil
@@ -60,7 +60,7 @@ func (cmd *Check) Validate() error {
 
 func (cmd *Check) Run(console *Console) error {
 	if len(cmd.Files) == 0 {
-		return cmd.With(func(c *client.Client) error {
+		return cmd.WithClient(func(c *client.Client) error {
 			mails, err := cmd.checkStored(console, c)
 			if err != nil {
 				return err
@@ -68,41 +68,47 @@ func (cmd *Check) Run(console *Console) error {
 			return cmd.conclude(console, mails)
 		})
 	}
-	var mails []checked
+	var mails []checkedMail
 	for _, file := range cmd.Files {
 		mail, err := cmd.checkFile(console, file)
 		if err != nil {
-			return failure{err}
+			return commandError{err}
 		}
 		mails = append(mails, mail)
 	}
-	return cmd.conclude(console, mails)
+	if err := cmd.conclude(console, mails); err != nil {
+		return commandError{err}
+	}
+	return nil
 }
 
-func (cmd *Check) checkFile(console *Console, file string) (checked, error) {
-	raw, err := console.ReadFile(file)
+func (cmd *Check) checkFile(console *Console, file string) (checkedMail, error) {
+	raw, err := console.readFile(file)
 	if err != nil {
-		return checked{}, err
+		return checkedMail{}, err
 	}
-	// Editors add the mark and change line ends; a sender would do neither.
-	raw = bytes.ReplaceAll(bytes.TrimPrefix(raw, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	mail := check.Read(bytes.ReplaceAll(raw, []byte("\n"), []byte("\r\n")))
+	// Editors add a byte order mark and change line ends. A sender would do neither.
+	raw = bytes.TrimPrefix(raw, []byte("\ufeff"))
+	raw = bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n"))
+	raw = bytes.ReplaceAll(raw, []byte("\n"), []byte("\r\n"))
+	mail := check.Read(raw)
 	if len(mail.Parsed.Headers) == 0 {
-		return checked{}, fmt.Errorf("%s is not a mail: it must start with header fields such as From:, in ASCII or UTF-8", file)
+		return checkedMail{}, fmt.Errorf(
+			"%s is not a mail: it must start with header fields such as From:, in ASCII or UTF-8", file)
 	}
-	return checked{File: file, Subject: mail.Parsed.Subject, Report: check.Run(mail, cmd.DKIMKey)}, nil
+	return checkedMail{File: file, Subject: mail.Parsed.Subject, Report: check.Run(mail, cmd.DKIMKey)}, nil
 }
 
-func (cmd *Check) checkStored(console *Console, c *client.Client) (mails []checked, err error) {
+func (cmd *Check) checkStored(console *Console, c *client.Client) (mails []checkedMail, err error) {
 	const pageSize = 200
-	options := client.ListOptions{Filter: cmd.Filter.Spec(), Limit: pageSize, Wait: time.Duration(cmd.Wait)}
+	options := client.ListOptions{Filter: cmd.Filter.forClient(), Limit: pageSize, Wait: time.Duration(cmd.Wait)}
 	for {
 		page, err := c.List(console.Ctx, options)
 		if err != nil {
 			return nil, err
 		}
 		for _, m := range page.Messages {
-			mail := checked{MessageID: m.ID, Subject: m.Subject}
+			mail := checkedMail{MessageID: m.ID, Subject: m.Subject}
 			if err := c.Get(console.Ctx, "/v1/messages/"+url.PathEscape(m.ID)+"/checks", &mail.Report); err != nil {
 				return nil, err
 			}
@@ -112,7 +118,8 @@ func (cmd *Check) checkStored(console *Console, c *client.Client) (mails []check
 			break
 		}
 		options.Wait = 0
-		if last := page.Messages[pageSize-1].Cursor; options.After != "" {
+		last := page.Messages[pageSize-1].Cursor
+		if options.After != "" { // the list is then oldest first
 			options.After = last
 		} else {
 			options.Before = last
@@ -125,30 +132,39 @@ func (cmd *Check) checkStored(console *Console, c *client.Client) (mails []check
 }
 
 // conclude prints the findings that are not ignored, and fails if any is bad enough.
-func (cmd *Check) conclude(console *Console, mails []checked) error {
+func (cmd *Check) conclude(console *Console, mails []checkedMail) error {
 	var lines strings.Builder
-	counts, failed := map[check.Severity]int{}, false
+	counts := map[check.Severity]int{}
+	failed := false
 	for i := range mails {
 		mail := &mails[i]
-		mail.Findings = slices.DeleteFunc(mail.Findings, func(f check.Finding) bool { return slices.Contains(cmd.Ignore, f.Rule) })
+		mail.Findings = slices.DeleteFunc(mail.Findings, cmd.ignores)
 		for _, f := range mail.Findings {
 			counts[f.Severity]++
-			failed = failed || cmd.FailOn != "never" && f.Severity.AtLeast(cmd.FailOn)
-			fmt.Fprintln(&lines, Printable(fmt.Sprintf("%s: %s: %s: %s [%s]", mail.name(), f.Where, f.Severity, f.Detail, f.Rule)))
+			if cmd.FailOn != "never" && f.Severity.AtLeast(cmd.FailOn) {
+				failed = true
+			}
+			line := fmt.Sprintf("%s: %s: %s: %s [%s]", mail.name(), f.Where, f.Severity, f.Detail, f.Rule)
+			fmt.Fprintln(&lines, printable(line))
 		}
 	}
 	summary := fmt.Sprintf("%s checked: %s, %s",
-		counted(len(mails), "mail"), counted(counts[check.Error], "error"), counted(counts[check.Warning], "warning"))
+		plural(len(mails), "mail"), plural(counts[check.Error], "error"), plural(counts[check.Warning], "warning"))
 	if !failed {
 		fmt.Fprintln(&lines, summary)
 	}
-	if err := cmd.print(console, mails, lines.String()); err != nil || !failed {
+	if err := cmd.print(console, mails, lines.String()); err != nil {
 		return err
 	}
-	return checkFailure(summary)
+	if failed {
+		return checkFailure(summary)
+	}
+	return nil
 }
 
-func (cmd *Check) print(console *Console, mails []checked, lines string) error {
+func (cmd *Check) ignores(f check.Finding) bool { return slices.Contains(cmd.Ignore, f.Rule) }
+
+func (cmd *Check) print(console *Console, mails []checkedMail, lines string) error {
 	if !cmd.JSON {
 		_, err := fmt.Fprint(console.Stdout, lines)
 		return err
@@ -157,17 +173,17 @@ func (cmd *Check) print(console *Console, mails []checked, lines string) error {
 	if err != nil {
 		return err
 	}
-	return PrintJSON(console.Stdout, encoded)
+	return printJSON(console.Stdout, encoded)
 }
 
-func (c checked) name() string {
+func (c checkedMail) name() string {
 	if c.File != "" {
 		return c.File
 	}
 	return fmt.Sprintf("%s %.60q", c.MessageID, c.Subject)
 }
 
-func counted(n int, noun string) string {
+func plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

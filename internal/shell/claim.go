@@ -3,7 +3,6 @@ package shell
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"time"
 
@@ -15,7 +14,7 @@ type ClaimFlags struct {
 	Connection
 	Filter   Filter `embed:""`
 	Wait     Wait   `env:"-" placeholder:"30s" help:"How long to wait for the mail; 0 looks once."`
-	Pick     string `env:"-" enum:"oldest,newest" default:"oldest" help:"Which free mail to take: oldest or newest."`
+	Pick     string `env:"-" enum:"oldest,newest" default:"oldest" help:"Which unclaimed mail to pick: oldest or newest."`
 	MinCount int    `env:"-" placeholder:"N" help:"Pick only once this many mails match, claimed ones included."`
 	Test     string `env:"-" placeholder:"NAME" help:"Copied into the receipt."`
 	Attempt  int    `env:"-" placeholder:"N" help:"Copied into the receipt."`
@@ -38,7 +37,12 @@ type linkFlags struct {
 
 func (f *ClaimFlags) options() client.ClaimOptions {
 	options := client.ClaimOptions{
-		Filter: f.Filter.Spec(), Wait: time.Duration(f.Wait), Pick: f.Pick, MinCount: f.MinCount, Test: f.Test, Attempt: f.Attempt,
+		Filter:   f.Filter.forClient(),
+		Wait:     time.Duration(f.Wait),
+		Pick:     f.Pick,
+		MinCount: f.MinCount,
+		Test:     f.Test,
+		Attempt:  f.Attempt,
 	}
 	if f.Code != (codeFlags{}) {
 		options.Code = new(client.CodeSpec(f.Code))
@@ -49,25 +53,31 @@ func (f *ClaimFlags) options() client.ClaimOptions {
 	return options
 }
 
-func (f *ClaimFlags) print(console *Console, get func(*client.Client, context.Context, client.ClaimOptions) (string, error)) error {
-	return f.With(func(c *client.Client) error {
-		value, err := get(c, console.Ctx, f.options())
-		if err != nil {
-			return err
-		}
-		return printLine(console.Stdout, value)
-	})
-}
-
 // Code prints a mail's code.
 type Code struct{ ClaimFlags }
 
-func (cmd *Code) Run(console *Console) error { return cmd.print(console, (*client.Client).Code) }
+func (cmd *Code) Run(console *Console) error {
+	return cmd.WithClient(func(c *client.Client) error {
+		code, err := c.Code(console.Ctx, cmd.options())
+		if err != nil {
+			return err
+		}
+		return printLine(console.Stdout, code)
+	})
+}
 
 // Link prints a mail's link.
 type Link struct{ ClaimFlags }
 
-func (cmd *Link) Run(console *Console) error { return cmd.print(console, (*client.Client).Link) }
+func (cmd *Link) Run(console *Console) error {
+	return cmd.WithClient(func(c *client.Client) error {
+		link, err := c.Link(console.Ctx, cmd.options())
+		if err != nil {
+			return err
+		}
+		return printLine(console.Stdout, link)
+	})
+}
 
 // Claim prints the receipt, whether or not a mail came.
 type Claim struct {
@@ -75,7 +85,7 @@ type Claim struct {
 	AnyCode  bool `env:"-" name:"code" group:"Code" help:"Only mail with a code matches."`
 	AnyLink  bool `env:"-" name:"link" group:"Link" help:"Only mail with a link to follow matches."`
 	Preview  bool `env:"-" help:"Add a few words of each observed mail to a failure's receipt."`
-	Redacted bool `env:"-" help:"Print the receipt with addresses masked and no code or link, to keep as a CI artifact."`
+	Redacted bool `env:"-" help:"Print a receipt for CI artifacts: masked addresses, and no code or link."`
 }
 
 func (cmd *Claim) Run(console *Console) error {
@@ -87,23 +97,24 @@ func (cmd *Claim) Run(console *Console) error {
 	if cmd.AnyLink {
 		options.Link = new(client.LinkSpec(cmd.Link))
 	}
-	return cmd.With(func(c *client.Client) error {
+	return cmd.WithClient(func(c *client.Client) error {
 		receipt, err := c.Claim(console.Ctx, options)
 		if receipt == nil {
 			return err
 		}
-		return cmp.Or(cmd.printReceipt(console, receipt), err)
+		printErr := cmd.printReceipt(console, receipt)
+		return cmp.Or(printErr, err)
 	})
 }
 
-// printReceipt prints one of the two receipts that the answer holds.
+// printReceipt prints either the receipt or its redacted copy. The answer holds both.
 func (cmd *Claim) printReceipt(console *Console, receipt *client.Receipt) error {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(receipt.JSON, &fields); err != nil {
 		return err
 	}
 	if cmd.Redacted {
-		return PrintJSON(console.Stdout, fields["redacted"])
+		return printJSON(console.Stdout, fields["redacted"])
 	}
 	delete(fields, "redacted")
 	var plain bytes.Buffer
@@ -112,5 +123,5 @@ func (cmd *Claim) printReceipt(console *Console, receipt *client.Receipt) error 
 	if err := encoder.Encode(fields); err != nil {
 		return err
 	}
-	return PrintJSON(console.Stdout, plain.Bytes())
+	return printJSON(console.Stdout, plain.Bytes())
 }

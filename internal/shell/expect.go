@@ -20,15 +20,17 @@ type Expect struct {
 }
 
 func (cmd *Expect) Run(console *Console) error {
-	return cmd.With(func(c *client.Client) error {
+	return cmd.WithClient(func(c *client.Client) error {
 		if (cmd.Number == nil) == (cmd.Count == nil) {
 			return errors.New("say once how many mails should come, as in: catcher expect 1 --inbox ADDRESS")
 		}
-		outcome, err := c.ExpectCount(console.Ctx, *cmp.Or(cmd.Number, cmd.Count), client.ExpectOptions{
-			Filter: cmd.Filter.Spec(), Wait: time.Duration(cmd.Wait), Settle: time.Duration(cmd.Settle),
+		count := *cmp.Or(cmd.Number, cmd.Count)
+		outcome, err := c.ExpectCount(console.Ctx, count, client.ExpectOptions{
+			Filter: cmd.Filter.forClient(), Wait: time.Duration(cmd.Wait), Settle: time.Duration(cmd.Settle),
 		})
 		if outcome != nil && cmd.JSON {
-			return cmp.Or(PrintJSON(console.Stdout, outcome.JSON), err)
+			printErr := printJSON(console.Stdout, outcome.JSON)
+			return cmp.Or(printErr, err)
 		}
 		return err
 	})

@@ -12,9 +12,9 @@ import (
 	"github.com/catcher-mail/catcher/client"
 )
 
-// Filter is the API's filter as flags. None has a variable: CATCHER_RUN must not narrow a filter, nor should any other.
+// Filter is the API's filter as flags. None has a variable, because CATCHER_RUN must not narrow a filter.
 type Filter struct {
-	Inbox        string `env:"-" group:"Filter" placeholder:"ADDRESS" help:"Mail for this inbox (address or ID), since it was made or triggered."`
+	Inbox        string `env:"-" group:"Filter" placeholder:"ADDRESS" help:"Mail for this inbox (address or ID), since its last trigger or its creation."`
 	Run          string `env:"-" group:"Filter" placeholder:"ID" help:"Mail of this run."`
 	To           string `env:"-" group:"Filter" placeholder:"ADDRESS" help:"An envelope recipient is this, or at *@domain."`
 	From         string `env:"-" group:"Filter" placeholder:"TEXT" help:"The sender includes this."`
@@ -29,18 +29,22 @@ type Filter struct {
 	Since        string `env:"-" group:"Filter" placeholder:"TIME" help:"Mail that came at or after this time, such as 2027-01-02T15:04:05Z."`
 }
 
-// AfterApply refuses --inbox "$UNSET" and the like, which would quietly widen the filter to another test's mail.
+// AfterApply is called by kong. It refuses an empty value such as --inbox "$UNSET", which would widen the filter to
+// another test's mail.
 func (Filter) AfterApply(parsed *kong.Context) error {
+	mustNotBeEmpty := []string{"inbox", "run", "to", "after", "since"}
 	for _, flag := range parsed.Flags() {
-		if flag.Set && slices.Contains([]string{"inbox", "run", "to", "after", "since"}, flag.Name) && strings.TrimSpace(flag.Target.String()) == "" {
+		if !flag.Set || !slices.Contains(mustNotBeEmpty, flag.Name) {
+			continue
+		}
+		if strings.TrimSpace(flag.Target.String()) == "" {
 			return fmt.Errorf("--%s is empty", flag.Name)
 		}
 	}
 	return nil
 }
 
-// Spec is the filter as the client takes it.
-func (f Filter) Spec() client.Filter { return client.Filter(f) }
+func (f Filter) forClient() client.Filter { return client.Filter(f) }
 
 // Wait is a flag such as 30s. It converts to the client's waits: zero if it was not given, and NoWait for 0.
 type Wait time.Duration
@@ -54,8 +58,9 @@ func (w *Wait) UnmarshalText(text []byte) error {
 	if err != nil || d < 0 {
 		return fmt.Errorf("%q is not a duration such as 500ms, 30s or 2m", text)
 	}
-	if *w = Wait(d); d == 0 {
-		*w = Wait(client.NoWait)
+	if d == 0 {
+		d = client.NoWait
 	}
+	*w = Wait(d)
 	return nil
 }

@@ -3,14 +3,13 @@ package shell
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/catcher-mail/catcher/client"
 )
 
-// List prints mail, and takes none.
+// List prints mail, without claiming it.
 type List struct {
 	Connection
 	Filter Filter `embed:""`
@@ -21,20 +20,20 @@ type List struct {
 }
 
 func (cmd *List) Run(console *Console) error {
-	return cmd.With(func(c *client.Client) error {
+	return cmd.WithClient(func(c *client.Client) error {
 		list, err := c.List(console.Ctx, client.ListOptions{
-			Filter: cmd.Filter.Spec(), Limit: cmd.Limit, Before: cmd.Before, Wait: time.Duration(cmd.Wait),
+			Filter: cmd.Filter.forClient(), Limit: cmd.Limit, Before: cmd.Before, Wait: time.Duration(cmd.Wait),
 		})
 		if err != nil {
 			return err
 		}
 		if cmd.JSON {
-			return PrintJSON(console.Stdout, list.JSON)
+			return printJSON(console.Stdout, list.JSON)
 		}
 		var lines strings.Builder
 		for _, m := range list.Messages {
 			fmt.Fprintf(&lines, "%s\t%s\t%s\t%s\t%s\n", m.ID, m.ReceivedAt.Format(time.RFC3339),
-				Printable(m.From.Address), Printable(strings.Join(m.Envelope.To, ",")), Printable(m.Subject))
+				printable(m.From.Address), printable(strings.Join(m.Envelope.To, ",")), printable(m.Subject))
 		}
 		_, err = io.WriteString(console.Stdout, lines.String())
 		return err
@@ -45,13 +44,13 @@ func (cmd *List) Run(console *Console) error {
 type Send struct {
 	Connection
 	Files []string `arg:"" name:"file" help:"Mail as .eml files; - is standard input."`
-	To    []string `env:"-" placeholder:"ADDRESS" help:"The envelope recipients; those of To, Cc and Bcc unless told."`
-	From  string   `env:"-" placeholder:"ADDRESS" help:"The envelope sender; that of From unless told."`
+	To    []string `env:"-" placeholder:"ADDRESS" help:"The envelope recipients. Default: those in To, Cc and Bcc."`
+	From  string   `env:"-" placeholder:"ADDRESS" help:"The envelope sender. Default: the one in From."`
 	JSON  bool     `env:"-" help:"Print each stored mail as JSON."`
 }
 
 func (cmd *Send) Run(console *Console) error {
-	return cmd.With(func(c *client.Client) error {
+	return cmd.WithClient(func(c *client.Client) error {
 		for _, file := range cmd.Files {
 			if err := cmd.send(console, c, file); err != nil {
 				return err
@@ -62,7 +61,7 @@ func (cmd *Send) Run(console *Console) error {
 }
 
 func (cmd *Send) send(console *Console, c *client.Client, file string) error {
-	mail, err := console.ReadFile(file)
+	mail, err := console.readFile(file)
 	if err != nil {
 		return err
 	}
@@ -71,31 +70,11 @@ func (cmd *Send) send(console *Console, c *client.Client, file string) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	if len(stored.Envelope.To) == 0 {
-		fmt.Fprintf(console.Stderr, "catcher: %s was stored, but names no recipient, so no inbox gets it; give one with --to\n", Printable(file))
+		fmt.Fprintf(console.Stderr,
+			"catcher: %s was stored, but names no recipient, so no inbox gets it; give one with --to\n", printable(file))
 	}
 	if cmd.JSON {
-		return PrintJSON(console.Stdout, stored.JSON)
+		return printJSON(console.Stdout, stored.JSON)
 	}
 	return printLine(console.Stdout, stored.ID)
-}
-
-// ReadFile reads a file, or standard input for "-".
-func (c *Console) ReadFile(name string) ([]byte, error) {
-	if name != "-" {
-		return os.ReadFile(name)
-	}
-	// A read from a terminal cannot be cancelled, so an interrupt leaves it behind for the process's end.
-	var content []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		content, err = io.ReadAll(c.Stdin)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return content, err
-	case <-c.Ctx.Done():
-		return nil, c.Ctx.Err()
-	}
 }

@@ -15,14 +15,14 @@ import (
 // Report prints a run's report.
 type Report struct {
 	Connection
-	ID       string `arg:"" optional:"" name:"run" help:"The run; CATCHER_RUN unless told."`
+	ID       string `arg:"" optional:"" name:"run" help:"The run. Default: CATCHER_RUN."`
 	Format   string `env:"-" enum:"text,json,markdown,md" default:"text" help:"text, json, or markdown for a CI summary."`
 	JSON     bool   `env:"-" xor:"format" help:"The same as --format=json."`
 	Markdown bool   `env:"-" xor:"format" help:"The same as --format=markdown."`
 }
 
 func (cmd *Report) Run(console *Console) error {
-	return cmd.With(func(c *client.Client) error {
+	return cmd.WithClient(func(c *client.Client) error {
 		id := cmp.Or(strings.TrimSpace(cmd.ID), c.Run())
 		if id == "" {
 			return errors.New("name a run, or set CATCHER_RUN")
@@ -34,11 +34,11 @@ func (cmd *Report) Run(console *Console) error {
 		render := reportText
 		switch {
 		case cmd.JSON || cmd.Format == "json":
-			return PrintJSON(console.Stdout, report.JSON)
+			return printJSON(console.Stdout, report.JSON)
 		case cmd.Markdown || cmd.Format != "text":
 			render = reportMarkdown
 		}
-		_, err = io.WriteString(console.Stdout, render(digest(report)))
+		_, err = io.WriteString(console.Stdout, render(newReportView(report)))
 		return err
 	})
 }
@@ -50,7 +50,7 @@ type reportView struct {
 	rows  [][]string // a heading, then the failed claims, then the rest; empty if there were no claims
 }
 
-func digest(report *client.Report) reportView {
+func newReportView(report *client.Report) reportView {
 	var failed, passed [][]string
 	for _, r := range report.Receipts {
 		test := r.Test
@@ -68,28 +68,30 @@ func digest(report *client.Report) reportView {
 	fact := func(format string, args ...any) { view.facts = append(view.facts, fmt.Sprintf(format, args...)) }
 	fact("Claims: %d passed, %d failed", len(passed), len(failed))
 	fact("Mails: %d", report.MessageCount)
-	if latency := report.LatencyMs; len(passed) > 0 {
+	if len(passed) > 0 {
+		latency := report.LatencyMs
 		fact("Latency: p50 %d ms, p95 %d ms, max %d ms", latency.P50, latency.P95, latency.Max)
 	}
 	if len(report.Unclaimed) > 0 {
-		fact("Unclaimed: %s", some(report.Unclaimed))
+		fact("Unclaimed: %s", abbreviateIDs(report.Unclaimed))
 	}
 	for _, group := range report.Duplicates {
-		fact("Duplicates: %s", some(group))
+		fact("Duplicates: %s", abbreviateIDs(group))
 	}
 	for _, late := range report.Late {
 		fact("Late: %s, by %d ms", late.MessageID, late.LateByMs)
 	}
 	if len(report.Receipts) > 0 {
-		view.rows = slices.Concat([][]string{{"Verdict", "Test", "Inbox", "Waited", "Subject or explanation"}}, failed, passed)
+		heading := []string{"Verdict", "Test", "Inbox", "Waited", "Subject or explanation"}
+		view.rows = slices.Concat([][]string{heading}, failed, passed)
 	}
 	return view
 }
 
-func some(ids []string) string {
-	const most = 10
-	if len(ids) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(ids[:most], ", "), len(ids)-most)
+func abbreviateIDs(ids []string) string {
+	const maxShown = 10
+	if len(ids) > maxShown {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:maxShown], ", "), len(ids)-maxShown)
 	}
 	return strings.Join(ids, ", ")
 }
@@ -102,7 +104,7 @@ func reportText(view reportView) string {
 	}
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range view.rows {
-		fmt.Fprintln(table, joinCells(row, Printable, "\t"))
+		fmt.Fprintln(table, joinCells(row, printable, "\t"))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	return text.String()
@@ -110,10 +112,14 @@ func reportText(view reportView) string {
 
 func reportMarkdown(view reportView) string {
 	var text strings.Builder
-	text.WriteString("### " + strings.ReplaceAll(view.title, "_", `\_`) + "\n\n- " + strings.Join(view.facts, "\n- ") + "\n")
+	text.WriteString("### " + strings.ReplaceAll(view.title, "_", `\_`) + "\n\n")
+	for _, fact := range view.facts {
+		text.WriteString("- " + fact + "\n")
+	}
 	for i, row := range view.rows {
 		if i == 0 {
-			text.WriteString("\n| " + strings.Join(row, " | ") + " |\n" + strings.Repeat("|---", len(row)) + "|\n")
+			text.WriteString("\n| " + strings.Join(row, " | ") + " |\n")
+			text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
 		} else {
 			text.WriteString("| " + joinCells(row, codeSpan, " | ") + " |\n")
 		}
@@ -132,7 +138,9 @@ func joinCells(row []string, escape func(string) string, between string) string 
 // codeSpan keeps text as text in a table cell. Backslash escapes would not do: GitHub and GitLab still make links of
 // addresses, @names and #numbers. Renderers disagree on a backslash before a pipe, so pipes become a look-alike.
 func codeSpan(text string) string {
-	if text = strings.TrimSpace(strings.ReplaceAll(Printable(text), "|", "¦")); text == "" {
+	text = strings.ReplaceAll(printable(text), "|", "¦")
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	fence := "`"
