@@ -16,7 +16,7 @@ import (
 
 // deliverInput has no Body field, so that huma leaves the body unread and a large mail is streamed to disk.
 type deliverInput struct {
-	From string   `query:"from" doc:"The envelope sender. Default: the address in the From header."`
+	From string   `query:"from" doc:"The envelope sender. Default: the From header's address or, with to, none."`
 	To   []string `query:"to" doc:"The envelope recipients, separated by commas. Default: those in To, Cc and Bcc."`
 
 	request huma.Context

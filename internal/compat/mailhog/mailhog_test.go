@@ -1,0 +1,149 @@
+package mailhog_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/api"
+	"github.com/catcher-mail/catcher/internal/apitest"
+	"github.com/catcher-mail/catcher/internal/compat/mailhog"
+	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+)
+
+// start serves MailHog's API on a new database, with the JSON API to deliver mail through.
+func start(t *testing.T) *apitest.Server {
+	box := inboxtest.New(t)
+	mux := http.NewServeMux()
+	mailhog.Register(mux, box)
+	mux.Handle("/v1/", api.New(box, api.Options{}))
+	return apitest.Serve(t, mux)
+}
+
+const multipartMail = `From: Shop <shop@example.com>
+To: Reader <reader@example.com>
+SUBJECT: =?utf-8?q?Caf=C3=A9?=
+ order
+Content-Type: multipart/mixed; boundary=a
+
+--a
+Content-Type: multipart/alternative; boundary=b
+
+--b
+
+Plain
+--b
+Content-Type: text/html
+Content-Transfer-Encoding: quoted-printable
+
+<a href=3D"https://example.com/t0ken">Caf=C3=A9</a>
+--b--
+--a
+Content-Disposition: attachment; filename=note.txt
+Content-Transfer-Encoding: base64
+
+c2V2ZW4=
+--a--
+`
+
+func TestRoutesThatChangeNothing(t *testing.T) {
+	s := start(t)
+	id := s.Deliver(multipartMail, "reader@example.com", "audit@example.com")
+	tests := []struct {
+		route, body string
+		status      int
+		says        string
+	}{
+		{"DELETE /api/v1/messages/other", "", 404, "unknown_message"},
+		{"GET /api/v2/search?kind=cc&query=a", "", 400, "kind"},
+		{"GET /api/v2/search?kind=to", "", 400, "query"},
+		{"GET /api/v2/search?kind=to&query=AUDIT", "", 200, `"total":1`},
+		{"GET /api/v2/search?kind=from&query=app@", "", 200, `"total":1`},
+		{"GET /api/v2/search?kind=containing&query=T0KEN", "", 200, `"total":1`},
+		{"GET /api/v2/search?kind=containing&query=audit", "", 200, `"total":0`},
+		{"GET /api/v1/messages/ID", "", 200, `"SUBJECT":["=?utf-8?q?Caf=C3=A9?= order"]`},
+		{"GET /api/v1/messages/ID", "", 200, `"MIME":{"Parts":[{"Headers":{},"Body":"Plain"`},
+		{"GET /api/v1/messages/ID/download", "", 200, strings.ReplaceAll(multipartMail, "\n", "\r\n")},
+		{"GET /api/v1/messages/ID/mime/part/1/download", "", 200, "seven"},
+		{"GET /api/v1/messages/ID/mime/part/2/download", "", 404, "unknown_part"},
+	}
+	for _, tt := range tests {
+		route := strings.Replace(tt.route, "/ID", "/"+id, 1)
+		got := s.Do(route, strings.Replace(tt.body, `"ID"`, `"`+id+`"`, 1))
+		if got.Status != tt.status || !strings.Contains(got.Body, tt.says) {
+			t.Errorf("%s %s = %d %s, want %d %s", tt.route, tt.body, got.Status, got.Body, tt.status, tt.says)
+		}
+		if unread := s.Expect(200, "GET /v1/messages?q=is:unread", "").Body; !strings.Contains(unread, id) {
+			t.Fatalf("%s %s deleted the mail or marked it as read", tt.route, tt.body)
+		}
+	}
+}
+
+type item struct {
+	ID      string
+	From    struct{ Mailbox, Domain string }
+	To      []struct{ Mailbox, Domain string }
+	Content struct {
+		Headers map[string][]string
+		Body    string
+	}
+	Raw struct{ Data string }
+}
+
+func TestItemIsNotDecoded(t *testing.T) {
+	s := start(t)
+	id := s.Deliver("Subject: Hi\nContent-Transfer-Encoding: quoted-printable\n\nCaf=C3=A9\n", "reader@example.org")
+	got := apitest.JSON[item](s, 200, "GET /api/v1/messages/"+id, "")
+	if got.From.Mailbox != "app" || len(got.To) != 1 || got.To[0].Domain != "example.org" {
+		t.Errorf("from %+v to %+v", got.From, got.To)
+	}
+	if got.Content.Body != "Caf=C3=A9" || !strings.HasSuffix(got.Raw.Data, "\r\n\r\nCaf=C3=A9") {
+		t.Errorf("body %q, data %q", got.Content.Body, got.Raw.Data)
+	}
+	if path := got.Content.Headers["Return-Path"]; !slices.Equal(path, []string{"<app@example.com>"}) {
+		t.Errorf("Return-Path = %v", path)
+	}
+}
+
+func TestPaging(t *testing.T) {
+	type page struct {
+		Total, Count int
+		Items        []item
+	}
+	s := start(t)
+	var newestFirst []string
+	for range 260 {
+		newestFirst = slices.Insert(newestFirst, 0, s.Deliver("Subject: Hi\n\n", "reader@example.com"))
+	}
+	tests := []struct {
+		query        string
+		start, count int
+	}{{"", 0, 50}, {"limit=0", 0, 50}, {"limit=1000", 0, 250}, {"start=255&limit=10", 255, 5}}
+	for _, tt := range tests {
+		got := apitest.JSON[page](s, 200, "GET /api/v2/messages?"+tt.query, "")
+		if got.Total != 260 || got.Count != tt.count || got.Items[0].ID != newestFirst[tt.start] {
+			t.Errorf("?%s: %d of %d, starting at %s", tt.query, got.Count, got.Total, got.Items[0].ID)
+		}
+	}
+}
+
+func TestDeleteOne(t *testing.T) {
+	s := start(t)
+	deleted := s.Deliver(multipartMail)
+	kept := s.Deliver(multipartMail)
+	s.Expect(200, "DELETE /api/v1/messages/"+deleted, "")
+	s.Expect(404, "GET /api/v1/messages/"+deleted, "")
+	s.Expect(200, "GET /api/v1/messages/"+kept, "")
+}
+
+func TestSocketSendsNewMail(t *testing.T) {
+	s := start(t)
+	s.Deliver(multipartMail)
+	conn := s.Dial("/api/v2/websocket")
+	id := s.Deliver(multipartMail)
+	var got item
+	if err := conn.ReadJSON(&got); err != nil || got.ID != id {
+		t.Errorf("first frame is for %q, want %s; error: %v", got.ID, id, err)
+	}
+}
