@@ -25,8 +25,8 @@ type Target struct {
 
 	// Send is called for one mail at a time, and again after any error except those below.
 	Send func(context.Context, *message.Summary) error
-	// Rest, if set, is called between mails soon after a Send, so that the target can close its connection.
-	Rest func()
+	// Disconnect, if set, is called between mails soon after a Send, so that the target can close its connection.
+	Disconnect func()
 
 	Log      *slog.Logger
 	Outcomes *Outcomes
@@ -39,13 +39,13 @@ var (
 	ErrGone    = errors.New("the target wants no more") // until the next start
 )
 
-// Later is a failure that should be retried after Wait.
-type Later struct {
+// RetryAfterError is a failure that should be retried after Wait.
+type RetryAfterError struct {
 	Err  error
 	Wait time.Duration
 }
 
-func (l Later) Error() string { return l.Err.Error() }
+func (e RetryAfterError) Error() string { return e.Err.Error() }
 
 // Outcomes count since the start: mails that were delivered, attempts that failed, and mails that were dropped.
 type Outcomes struct{ Delivered, Failed, Dropped atomic.Int64 }

@@ -22,11 +22,12 @@ func start(t *testing.T, box *inbox.Inbox, target follow.Target) func(context.Co
 	return tasks[0]
 }
 
-// takeUntil runs a target that answers ErrGone to the given subject, and gives all the subjects that it was sent.
+// takeUntil runs a target that answers ErrGone to the given subject, and returns all the subjects that it was sent.
 func takeUntil(t *testing.T, box *inbox.Inbox, search, last string, deliver ...string) (sent []string) {
 	t.Helper()
 	run := start(t, box, follow.Target{Search: search, Send: func(_ context.Context, m *message.Summary) error {
-		if sent = append(sent, m.Subject); m.Subject == last {
+		sent = append(sent, m.Subject)
+		if m.Subject == last {
 			return follow.ErrGone
 		}
 		return nil
@@ -60,8 +61,8 @@ func TestThePlaceIsKeptWithoutAStop(t *testing.T) {
 	box := inboxtest.New(t)
 	rested, stopped := make(chan struct{}, 10), make(chan error)
 	run := start(t, box, follow.Target{
-		Send: func(context.Context, *message.Summary) error { return nil },
-		Rest: func() { rested <- struct{}{} },
+		Send:       func(context.Context, *message.Summary) error { return nil },
+		Disconnect: func() { rested <- struct{}{} },
 	})
 	ctx, stop := context.WithCancel(t.Context())
 	go func() { stopped <- run(ctx) }()

@@ -102,8 +102,8 @@ func (f *follower) deliver(ctx, sendCtx context.Context, m *message.Summary) boo
 			return false
 		}
 		wait := pause - rand.N(pause/4) // jitter
-		if later, ok := errors.AsType[Later](err); ok {
-			wait = max(wait, min(later.Wait, maxRetryAfter))
+		if retryErr, ok := errors.AsType[RetryAfterError](err); ok {
+			wait = max(wait, min(retryErr.Wait, maxRetryAfter))
 		}
 		f.Log.Warn("mail not passed on yet", "message_id", m.ID,
 			"retry_in", wait.Round(time.Millisecond), "error", match.MaskAddresses(err.Error()))
@@ -135,8 +135,8 @@ func (f *follower) save() {
 		}
 		f.unsaved = ""
 	}
-	if f.Rest != nil {
-		f.Rest()
+	if f.Disconnect != nil {
+		f.Disconnect()
 	}
 }
 

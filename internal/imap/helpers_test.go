@@ -18,7 +18,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
-// serve opens the door. Any password passes, but "panic" makes the login do that.
+// serve starts the server. Any password passes, except "panic", which makes the login panic.
 func serve(t *testing.T, box *inbox.Inbox) (address string, stop func()) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -96,7 +96,7 @@ func (c *client) reply() string {
 
 func (c *client) say(line string) { fmt.Fprintf(c, "%s\r\n", line) }
 
-// do gives a command's untagged replies, with | between, and its status.
+// do returns a command's untagged replies, with | between, and its status.
 func (c *client) do(command string) (data, status string) {
 	c.t.Helper()
 	c.say("a " + command)

@@ -100,7 +100,7 @@ func addTool[In any](server *sdk.Server, t tools, name, description string, run 
 		InputSchema: schemaFor[In](),
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false)},
 	}
-	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+	handler := func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		if t.remote != nil {
 			result, err := forward(ctx, t.remote, request.Params)
 			return result, nil, err
@@ -110,5 +110,6 @@ func addTool[In any](server *sdk.Server, t tools, name, description string, run 
 			return nil, nil, t.explain(err)
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
-	})
+	}
+	sdk.AddTool(server, tool, handler)
 }

@@ -20,7 +20,7 @@ type client struct {
 	t *testing.T
 }
 
-// serve opens the door, and gives a way to log in.
+// serve starts the server, and returns a function that logs in.
 func serve(t *testing.T, box *inbox.Inbox) (login func(user string) client, stop func()) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -26,13 +26,13 @@ type forwarder struct {
 func (r *Relay) Forward(search string, outcomes *follow.Outcomes) follow.Target {
 	f := &forwarder{relay: r}
 	return follow.Target{
-		Name:     "relay " + r.options.Server.String(),
-		Search:   search,
-		Bare:     true,
-		Send:     f.send,
-		Rest:     f.disconnect,
-		Log:      r.log,
-		Outcomes: outcomes,
+		Name:       "relay " + r.options.Server.String(),
+		Search:     search,
+		Bare:       true,
+		Send:       f.send,
+		Disconnect: f.disconnect,
+		Log:        r.log,
+		Outcomes:   outcomes,
 	}
 }
 

@@ -141,7 +141,7 @@ func TestForward(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			f := setUp(t, tt.replies)
 			target := f.relay.Forward("", &follow.Outcomes{})
-			defer target.Rest()
+			defer target.Disconnect()
 			m := f.store(text, sender, tt.to...)
 			for range tt.retries {
 				err := target.Send(t.Context(), m)
@@ -160,7 +160,7 @@ func TestForward(t *testing.T) {
 func TestAMailThatComesBackIsNotForwardedAgain(t *testing.T) {
 	f := setUp(t, nil)
 	target := f.relay.Forward("", &follow.Outcomes{})
-	defer target.Rest()
+	defer target.Disconnect()
 	must(t, target.Send(t.Context(), f.store(text, sender, one)))
 
 	returned := f.store(f.server.Mails()[0].Content, sender, one)

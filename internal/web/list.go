@@ -78,7 +78,9 @@ func (h *handlers) list(ctx context.Context, location templates.Location) (*temp
 }
 
 // redirectToNewer redirects to the page that ends just above a cursor, so that page URLs need only before.
-func (h *handlers) redirectToNewer(w http.ResponseWriter, r *http.Request, location templates.Location, after string) error {
+func (h *handlers) redirectToNewer(
+	w http.ResponseWriter, r *http.Request, location templates.Location, after string,
+) error {
 	filter, err := match.Spec{Q: location.Search, After: after}.Filter()
 	if err != nil {
 		return err

@@ -12,7 +12,8 @@ func withImage(page string) *message.Parsed {
 }
 
 func TestForFrame(t *testing.T) {
-	const image, newTab = "data:image/png;base64,cG5n", ` target="_blank" rel="noopener noreferrer">`
+	const image = "data:image/png;base64,cG5n"
+	const newTab = ` target="_blank" rel="noopener noreferrer">`
 	for _, tt := range []struct{ name, page, want string }{
 		{"doctype and text stay", "<!DOCTYPE html><p>cid:logo@example.com &amp;", "<!DOCTYPE html><p>cid:logo@example.com &amp;"},
 		{"inline image", `<IMG SRC="CID:logo%40example.com">`, `<img src="` + image + `">`},

@@ -112,7 +112,9 @@ func (h *handlers) page(r *http.Request, section templates.Section, title string
 }
 
 // show renders content as a whole page or, if the script asked for a region, as only the pane.
-func (h *handlers) show(w http.ResponseWriter, r *http.Request, status int, page templates.Page, content templ.Component) error {
+func (h *handlers) show(
+	w http.ResponseWriter, r *http.Request, status int, page templates.Page, content templ.Component,
+) error {
 	if r.Header.Get(regionHeader) != "" {
 		return render(w, r, status, templates.Pane(page, content))
 	}

@@ -19,7 +19,7 @@ import (
 
 const base = "/inspector"
 
-// site is the door on a real socket, always under a base path.
+// site is the inspector on a real socket, always under a base path.
 type site struct {
 	*testing.T
 	box *inbox.Inbox

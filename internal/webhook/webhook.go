@@ -87,7 +87,7 @@ func (h *hook) send(ctx context.Context, m *message.Summary) error {
 	if response.StatusCode == http.StatusGone {
 		return fmt.Errorf("%w: %w", follow.ErrGone, err)
 	}
-	return follow.Later{Err: err, Wait: retryAfter(response.Header.Get("Retry-After"))}
+	return follow.RetryAfterError{Err: err, Wait: retryAfter(response.Header.Get("Retry-After"))}
 }
 
 func (h *hook) request(ctx context.Context, m *message.Summary) (*http.Request, error) {

@@ -48,9 +48,9 @@ func TestAnswers(t *testing.T) {
 			w.Header().Set("Retry-After", tt.retryAfter)
 			w.WriteHeader(tt.status)
 		})
-		later, _ := errors.AsType[follow.Later](err)
-		if (err != nil) != tt.failed || errors.Is(err, follow.ErrGone) != tt.gone || later.Wait.Round(time.Minute) != tt.wait {
-			t.Errorf("%+v: error %v, wait %v", tt, err, later.Wait)
+		retryErr, _ := errors.AsType[follow.RetryAfterError](err)
+		if (err != nil) != tt.failed || errors.Is(err, follow.ErrGone) != tt.gone || retryErr.Wait.Round(time.Minute) != tt.wait {
+			t.Errorf("%+v: error %v, wait %v", tt, err, retryErr.Wait)
 		}
 	}
 }
