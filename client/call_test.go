@@ -46,7 +46,8 @@ func TestLostAnswerIsAskedForAgain(t *testing.T) {
 			if code := must(s.in.Code(t.Context(), ClaimOptions{})); code != "481516" {
 				t.Errorf("code = %q, want that of the mail which the lost answer took", code)
 			}
-			if first, second := <-waits, <-waits; first != 30_000 || second >= first {
+			first, second := <-waits, <-waits
+			if first != 30_000 || second >= first {
 				t.Errorf("waitMs was %d and then %d, want 30000 and then what was left", first, second)
 			}
 		})

@@ -132,7 +132,8 @@ func TestHandoffUsesItsWholeBudgetAfterAMismatch(t *testing.T) {
 	s := start(t, nil)
 	budget := Budget{Total: 2 * time.Second, MaxAttempts: 4}
 	began := time.Now()
-	h, err := s.in.Handoff(t.Context(), budget, ClaimOptions{Filter: Filter{Subject: "invoice"}}, s.sendAction("481516"))
+	h, err := s.in.Handoff(t.Context(), budget, ClaimOptions{Filter: Filter{Subject: "invoice"}},
+		s.sendAction("481516"))
 	if as[*HandoffError](t, err).Verdict != FilterMismatch || len(h.Attempts) != 1 {
 		t.Errorf("%d attempts: %v", len(h.Attempts), err)
 	}

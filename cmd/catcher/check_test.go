@@ -23,18 +23,22 @@ func htmlMail(html string) string {
 	return checkedHeader + "Content-Type: text/html\r\n\r\n" + html + "\r\n"
 }
 
-// checksOf sends a mail and gives the path of its checks.
+// checksOf sends a mail and returns the path of its checks.
 func (c *catcher) checksOf(mail string) string {
 	c.send(mail, "reader@example.com")
-	return fmt.Sprintf("/v1/messages/%s/checks", c.must(200, "GET /v1/messages", nil)["messages"].([]any)[0].(object)["id"])
+	return fmt.Sprintf("/v1/messages/%s/checks",
+		c.must(200, "GET /v1/messages", nil)["messages"].([]any)[0].(object)["id"])
 }
 
 func TestOnlyTheLinkCheckOpensLinks(t *testing.T) {
 	var requests atomic.Int32
 	app := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer app.Close()
-	mail := htmlMail(fmt.Sprintf(`<link rel="stylesheet" href="%[1]s/a.css"><p>Hi {{name}}</p><img alt="" src="%[1]s/a.png">`+
-		`<p style="border-radius:2px"><a href="%[1]s/verify?token=Zx81kQp2Lm9Rt4Vw">Verify your address</a>`, app.URL))
+	mail := htmlMail(
+		fmt.Sprintf(`<link rel="stylesheet" href="%[1]s/a.css"><p>Hi {{name}}</p><img alt="" src="%[1]s/a.png">`+
+			`<p style="border-radius:2px"><a href="%[1]s/verify?token=Zx81kQp2Lm9Rt4Vw">Verify your address</a>`,
+			app.URL),
+	)
 
 	c := start(t)
 	path := c.checksOf(mail)
@@ -47,13 +51,16 @@ func TestOnlyTheLinkCheckOpensLinks(t *testing.T) {
 	c = start(t, "--check-links", "app.example.com, "+app.URL+"/", "--rspamd", app.URL)
 	path = c.checksOf(mail)
 	got := c.call("GET "+path, nil)
-	if !strings.Contains(got.text, `{"rule":"unrendered_template","severity":"error","where":"HTML line 1"`) || !strings.Contains(got.text, `"border-radius"`) || requests.Load() != 0 {
+	if !strings.Contains(got.text, `{"rule":"unrendered_template","severity":"error","where":"HTML line 1"`) ||
+		!strings.Contains(got.text, `"border-radius"`) ||
+		requests.Load() != 0 {
 		t.Errorf("after %d requests: %s", requests.Load(), got.text)
 	}
 	if report := c.must(200, "POST "+path+"/links", nil); report["skipped"] != 1.0 || requests.Load() != 1 {
 		t.Errorf("after %d requests: %v", requests.Load(), report)
 	}
-	if report := c.must(200, "POST "+path+"/links", object{"openActionLink": true}); report["skipped"] != 0.0 || requests.Load() != 3 {
+	report := c.must(200, "POST "+path+"/links", object{"openActionLink": true})
+	if report["skipped"] != 0.0 || requests.Load() != 3 {
 		t.Errorf("after %d requests: %v", requests.Load(), report)
 	}
 	if refused := c.must(502, "POST "+path+"/spam", nil); refused["error"] != "spam_server_failed" {
@@ -68,7 +75,8 @@ func checkOffline(t *testing.T, mail string, flags ...string) shellResult {
 		t.Fatal(err)
 	}
 	var stdout, stderr strings.Builder
-	exit := run(&shell.Console{Ctx: t.Context(), Stdout: &stdout, Stderr: &stderr}, append([]string{"check", file}, flags...))
+	exit := run(&shell.Console{Ctx: t.Context(), Stdout: &stdout, Stderr: &stderr},
+		append([]string{"check", file}, flags...))
 	return shellResult{exit, stdout.String(), stderr.String()}
 }
 
@@ -93,7 +101,8 @@ func TestCheckFiles(t *testing.T) {
 		{"", "", 2, "is not a mail"},
 	} {
 		got := checkOffline(t, tt.mail, strings.Fields(tt.flags)...)
-		if output := got.stdout + got.stderr; got.exit != tt.exit || !strings.Contains(output, tt.output) || strings.Contains(output, "\x1b") {
+		if output := got.stdout + got.stderr; got.exit != tt.exit || !strings.Contains(output, tt.output) ||
+			strings.Contains(output, "\x1b") {
 			t.Errorf("%q: got %+v, want %d and %q", tt.flags, got, tt.exit, tt.output)
 		}
 	}
@@ -101,9 +110,13 @@ func TestCheckFiles(t *testing.T) {
 
 func TestASignatureHoldsOverSMTPAndInAnEditedFile(t *testing.T) {
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
-	flag := "--dkim-key=mail._domainkey.example.com=v=DKIM1; k=ed25519; p=" + base64.StdEncoding.EncodeToString(key.Public().(ed25519.PublicKey))
+	flag := "--dkim-key=mail._domainkey.example.com=v=DKIM1; k=ed25519; p=" + base64.StdEncoding.EncodeToString(
+		key.Public().(ed25519.PublicKey),
+	)
 	var signed strings.Builder
-	if err := dkim.Sign(&signed, strings.NewReader(checkedHeader+"\r\nHello\r\n.dot\r\n"), &dkim.SignOptions{Domain: "example.com", Selector: "mail", Signer: key}); err != nil {
+	err := dkim.Sign(&signed, strings.NewReader(checkedHeader+"\r\nHello\r\n.dot\r\n"),
+		&dkim.SignOptions{Domain: "example.com", Selector: "mail", Signer: key})
+	if err != nil {
 		t.Fatal(err)
 	}
 	c := start(t, flag)
@@ -135,7 +148,10 @@ func TestCheckAFiltersMail(t *testing.T) {
 		{"--after=" + cursor, 1, "202 mails checked: 1 error"},
 		{"--to=nobody@example.com --fail-on=never", 1, "no mail matches"},
 	} {
-		if got := c.shell("", append([]string{"check"}, strings.Fields(tt.flags)...)...); got.exit != tt.exit || !strings.Contains(got.stdout+got.stderr, tt.output) {
+		if got := c.shell(
+			"",
+			append([]string{"check"}, strings.Fields(tt.flags)...)...); got.exit != tt.exit ||
+			!strings.Contains(got.stdout+got.stderr, tt.output) {
 			t.Errorf("%q: got %+v, want %d and %q", tt.flags, got, tt.exit, tt.output)
 		}
 	}
@@ -143,11 +159,14 @@ func TestCheckAFiltersMail(t *testing.T) {
 
 func TestHostFlags(t *testing.T) {
 	for text, want := range map[string]string{
-		"spamd": "spamd:783", " localhost:1783 ": "localhost:1783", "http://rspamd:11333/": "rspamd:11333", "::1": "[::1]:783",
-		"": "", "783": "", "*.example.com": "", "example.com/path": "", "user@example.com": "", "example.com:99999": "", "a b": "",
+		"spamd": "spamd:783", " localhost:1783 ": "localhost:1783", "http://rspamd:11333/": "rspamd:11333",
+		"::1": "[::1]:783",
+		"":    "", "783": "", "*.example.com": "", "example.com/path": "", "user@example.com": "", "example.com:99999": "",
+		"a b": "",
 	} {
 		var h host
-		if err := h.UnmarshalText([]byte(text)); (err != nil) != (want == "") || err == nil && h.withDefaultPort("783") != want {
+		err := h.UnmarshalText([]byte(text))
+		if (err != nil) != (want == "") || err == nil && h.withDefaultPort("783") != want {
 			t.Errorf("%q gave %+v, %v; want %q", text, h, err, want)
 		}
 	}

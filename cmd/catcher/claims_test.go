@@ -12,15 +12,20 @@ import (
 
 func TestAHandoffAndItsLogLines(t *testing.T) {
 	c := start(t, "--base-path=mail/")
-	box := c.must(201, "POST /v1/inboxes", `{"run": "ci-1", "label": null}`, "Content-Type", "application/x-www-form-urlencoded")
+	box := c.must(201, "POST /v1/inboxes", `{"run": "ci-1", "label": null}`, "Content-Type",
+		"application/x-www-form-urlencoded")
 	c.must(200, "POST /v1/inboxes/"+box["address"].(string)+"/trigger", nil)
 	failed := c.must(424, "POST /v1/claims", object{"inbox": box["id"], "waitMs": 1})
 	c.meanwhile(func() { c.send(signInMail, box["address"].(string)) })
 	passed := c.must(201, "POST /v1/claims", object{
-		"inbox": box["id"], "code": object{}, "link": object{"host": "app.example.com"}, "test": "enters 482913 at https://app.example.com/?token=abc",
+		"inbox": box["id"],
+		"code":  object{},
+		"link":  object{"host": "app.example.com"},
+		"test":  "enters 482913 at https://app.example.com/?token=abc",
 	})
 
-	if passed["code"] != "482913" || passed["verificationUrl"] != "https://app.example.com/magic?token=abc" || failed["runUrl"] != c.url+"/runs/ci-1" ||
+	if passed["code"] != "482913" || passed["verificationUrl"] != "https://app.example.com/magic?token=abc" ||
+		failed["runUrl"] != c.url+"/runs/ci-1" ||
 		!regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$`).MatchString(passed["receivedAt"].(string)) {
 		t.Errorf("passed %v, failed %v", passed, failed)
 	}

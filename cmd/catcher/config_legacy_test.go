@@ -62,7 +62,8 @@ func TestLegacySettingsFillTheConfig(t *testing.T) {
 		{"MP_MAX_MESSAGE_SIZE=2", "", func(s *Config) any { return int(s.MaxSize) }, 2 << 20},
 		{"MP_MAX_MESSAGE_SIZE=0", "", func(s *Config) any { return int(s.MaxSize) }, 1 << 30},
 		{"MH_UI_WEB_PATH=mail/", "", func(s *Config) any { return string(s.BasePath) }, "/mail"},
-		{"MP_API_CORS=a.example.com,*", "", func(s *Config) any { return strings.Join(s.AllowedOrigins, " ") }, "a.example.com *"},
+		{"MP_API_CORS=a.example.com,*", "", func(s *Config) any { return strings.Join(s.AllowedOrigins, " ") },
+			"a.example.com *"},
 		{"MP_VERBOSE=Yes", "", func(s *Config) any { return s.LogLevel.String() }, "DEBUG"},
 		{"MP_VERBOSE=false", "", func(s *Config) any { return s.LogLevel.String() }, "INFO"},
 		{"MP_DATA_FILE=/data/old.db MP_DATABASE=/data/mailpit.db", "", db, "/data/mailpit.catcher.db"},
@@ -84,9 +85,12 @@ func TestLegacySettingsFillTheConfig(t *testing.T) {
 }
 
 func TestUnsupportedLegacySettingsCauseOneWarning(t *testing.T) {
-	setenv(t, "MP_SMTP_RELAY_PASSWORD=secret", "MP_ENABLE_CHAOS=false", "MP_SMTP_AUTH_ACCEPT_ANY=1", "MH_STORAGE=mongodb")
+	setenv(t, "MP_SMTP_RELAY_PASSWORD=secret", "MP_ENABLE_CHAOS=false", "MP_SMTP_AUTH_ACCEPT_ANY=1",
+		"MH_STORAGE=mongodb")
 	logs := start(t, "-invite-jim").logs.String()
-	if strings.Count(logs, "WARN") != 1 || !strings.Contains(logs, `names="-invite-jim MH_STORAGE MP_SMTP_RELAY_PASSWORD"`) || strings.Contains(logs, "secret") {
+	if strings.Count(logs, "WARN") != 1 ||
+		!strings.Contains(logs, `names="-invite-jim MH_STORAGE MP_SMTP_RELAY_PASSWORD"`) ||
+		strings.Contains(logs, "secret") {
 		t.Errorf("logs: %s", logs)
 	}
 }
@@ -153,7 +157,8 @@ func TestLegacySMTPSecurity(t *testing.T) {
 		t.Fatal(err)
 	}
 	pem := fileWith(t, string(both))
-	files, generated := "MP_SMTP_TLS_CERT="+pem+" MP_SMTP_TLS_KEY="+pem, "MP_SMTP_TLS_CERT=sans:mail MP_SMTP_TLS_KEY=sans:mail"
+	files := "MP_SMTP_TLS_CERT=" + pem + " MP_SMTP_TLS_KEY=" + pem
+	generated := "MP_SMTP_TLS_CERT=sans:mail MP_SMTP_TLS_KEY=sans:mail"
 	for _, tt := range []struct {
 		variables, password string
 		startTLS, accepted  bool
@@ -180,7 +185,8 @@ func TestLegacySMTPSecurity(t *testing.T) {
 }
 
 func TestLegacyTLSFromTheFirstByte(t *testing.T) {
-	setenv(t, "MP_SMTP_REQUIRE_TLS=true", "MH_HOSTNAME=mail.example.com", "MP_UI_TLS_CERT=sans:mail", "MP_UI_TLS_KEY=sans:mail", "MP_WEBROOT=/mail")
+	setenv(t, "MP_SMTP_REQUIRE_TLS=true", "MH_HOSTNAME=mail.example.com", "MP_UI_TLS_CERT=sans:mail",
+		"MP_UI_TLS_KEY=sans:mail", "MP_WEBROOT=/mail")
 	c := start(t)
 	conn, err := tls.Dial("tcp", c.bound("smtp").local(), anyCertificate)
 	if err != nil {
@@ -203,7 +209,8 @@ func TestViewWithADoubledSlashUnderAWebroot(t *testing.T) {
 	c := start(t, "--webroot", "/mail")
 	c.send("Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n<img src=cid:logo>\n--b\n"+
 		"Content-Type: image/png\nContent-ID: <logo>\n\npng\n--b--\n", "reader@example.com")
-	if got := c.call("GET //view/latest.html", nil); got.status != 200 || !strings.HasPrefix(got.text, "<img src=/mail/api/v1/message/") {
+	got := c.call("GET //view/latest.html", nil)
+	if got.status != 200 || !strings.HasPrefix(got.text, "<img src=/mail/api/v1/message/") {
 		t.Errorf("got %d %s", got.status, got.text)
 	}
 }
@@ -223,7 +230,8 @@ func TestLegacyPOP3Login(t *testing.T) {
 				reply, _ = conn.ReadLine()
 			}
 		}
-		if conn.Close(); !strings.HasPrefix(reply, want) {
+		conn.Close()
+		if !strings.HasPrefix(reply, want) {
 			t.Errorf("with password %s: %q, want %q", password, reply, want)
 		}
 	}

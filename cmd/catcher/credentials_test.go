@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// talk sends commands to a flag's port, the last of which ends the session, and gives all that was answered.
+// talk sends commands to a flag's port, the last of which ends the session, and returns all that was answered.
 func (c *catcher) talk(flag string, commands ...string) string {
 	c.t.Helper()
 	conn, err := net.Dial("tcp", c.bound(flag).local())
@@ -53,10 +53,12 @@ func TestMailboxLogins(t *testing.T) {
 			if tt.sees == refused {
 				wantIMAP, wantPOP3 = "a NO [AUTHENTICATIONFAILED]", "-ERR [AUTH]"
 			}
-			if got := c.talk("imap", "a LOGIN "+tt.user+" "+tt.password, "b SELECT INBOX", "c LOGOUT"); !strings.Contains(got, wantIMAP) {
+			got := c.talk("imap", "a LOGIN "+tt.user+" "+tt.password, "b SELECT INBOX", "c LOGOUT")
+			if !strings.Contains(got, wantIMAP) {
 				t.Errorf("IMAP said %q, want %q", got, wantIMAP)
 			}
-			if got := c.talk("pop3", "USER "+tt.user, "PASS "+tt.password, "STAT", "QUIT"); !strings.Contains(got, wantPOP3) {
+			got = c.talk("pop3", "USER "+tt.user, "PASS "+tt.password, "STAT", "QUIT")
+			if !strings.Contains(got, wantPOP3) {
 				t.Errorf("POP3 said %q, want %q", got, wantPOP3)
 			}
 			if strings.Contains(c.logs.String(), tt.password) {

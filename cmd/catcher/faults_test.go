@@ -50,7 +50,8 @@ func (c *catcher) wantDiagnosis(filter object, verdict string, words ...string) 
 	filter["waitMs"] = 0
 	receipt := c.call("POST /v1/claims", filter).json()
 	explanation, _ := receipt["explanation"].(string)
-	if receipt["verdict"] != verdict || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(explanation, word) }) {
+	if receipt["verdict"] != verdict ||
+		slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(explanation, word) }) {
 		c.t.Errorf("claim %v = %v, %q; want %s with %q", filter, receipt["verdict"], explanation, verdict, words)
 	}
 }
@@ -76,7 +77,8 @@ func TestParallelAppsRetryThroughTheirOwnFaults(t *testing.T) {
 			for ; failed < 5 && c.try("X-Run-Id: "+run+"\r\n\r\nHello\r\n", box["address"].(string)) != nil; failed++ {
 				c.wantDiagnosis(object{key: value}, "smtp_rejected", "a fault rule ("+id+")")
 			}
-			if got := c.call("POST /v1/expectations", object{key: value, "count": 1, "settleMs": 0}); failed != failures || got.status != 200 {
+			got := c.call("POST /v1/expectations", object{key: value, "count": 1, "settleMs": 0})
+			if failed != failures || got.status != 200 {
 				t.Errorf("test %d: %d sends failed, want %d; then %s", i, failed, failures, got.text)
 			}
 		})
@@ -110,7 +112,8 @@ func TestAStallIsDiagnosedUntilTheAppGivesUp(t *testing.T) {
 			conn.Close()
 			brokeOff()
 			attempts, _ := c.box.Attempts(1)
-			if stored, _ := c.box.Counts(); stored != 1 || !strings.Contains(attempts[0].Reason, "hung up while a fault rule ("+id+")") {
+			if stored, _ := c.box.Counts(); stored != 1 ||
+				!strings.Contains(attempts[0].Reason, "hung up while a fault rule ("+id+")") {
 				t.Errorf("%d mails after %q, want only the untouched one", stored, attempts[0].Reason)
 			}
 		})
@@ -126,7 +129,8 @@ func TestAStalledMailArrivesOverTLS(t *testing.T) {
 	}
 	defer app.Close()
 	for _, err := range []error{
-		app.StartTLS(&tls.Config{InsecureSkipVerify: true}), app.Mail("app@example.com"), app.Rcpt("buyer@example.com"), app.Quit(),
+		app.StartTLS(&tls.Config{InsecureSkipVerify: true}), app.Mail("app@example.com"), app.Rcpt("buyer@example.com"),
+		app.Quit(),
 	} {
 		if err != nil {
 			t.Fatal(err)
@@ -139,9 +143,10 @@ func TestAFaultEnds(t *testing.T) {
 		lease, fault object
 		end          string
 	}{
-		"when deleted":           {object{}, object{"inbox": "admin@example.com"}, "DELETE /v1/faults/FAULT"},
-		"with its time":          {object{}, object{"inbox": "admin@example.com", "ttlMs": 1}, ""},
-		"with its lease":         {object{}, object{"inbox": "admin@example.com"}, "DELETE /v1/inboxes/admin@example.com"},
+		"when deleted":  {object{}, object{"inbox": "admin@example.com"}, "DELETE /v1/faults/FAULT"},
+		"with its time": {object{}, object{"inbox": "admin@example.com", "ttlMs": 1}, ""},
+		"with its lease": {object{}, object{"inbox": "admin@example.com"},
+			"DELETE /v1/inboxes/admin@example.com"},
 		"with its inbox's run":   {object{"run": "r"}, object{"inbox": "admin@example.com"}, "DELETE /v1/runs/r"},
 		"with the run it is for": {object{"run": "r"}, object{"run": "r"}, "DELETE /v1/runs/r"},
 	} {
@@ -165,7 +170,8 @@ func TestTheNextHolderOfALapsedLeaseIsUntouched(t *testing.T) {
 	c := start(t)
 	for ttl, status := 50, 410; status != 201; ttl *= 2 { // on a busy machine, a short lease ends before the fault is set
 		first := c.must(201, "POST /v1/inboxes", object{"address": "admin@example.com", "ttlMs": ttl})
-		if status = c.call("POST /v1/faults", object{"inbox": first["id"], "reply": 550}).status; status != 201 && status != 410 {
+		if status = c.call("POST /v1/faults", object{"inbox": first["id"], "reply": 550}).status; status != 201 &&
+			status != 410 {
 			t.Fatalf("status %d", status)
 		}
 	}
@@ -176,8 +182,10 @@ func TestTheNextHolderOfALapsedLeaseIsUntouched(t *testing.T) {
 func TestBadFaultsAreRefused(t *testing.T) {
 	c := start(t)
 	for _, rule := range []object{
-		{"reply": 451}, {"to": "a@example.com"}, {"to": "a@example.com", "run": "r", "drop": true}, {"to": " ", "drop": true},
-		{"to": "a@example.com", "reply": 250}, {"to": "a@example.com", "reply": 451, "drop": true}, {"run": "r", "drop": true, "times": 0},
+		{"reply": 451}, {"to": "a@example.com"}, {"to": "a@example.com", "run": "r", "drop": true},
+		{"to": " ", "drop": true},
+		{"to": "a@example.com", "reply": 250}, {"to": "a@example.com", "reply": 451, "drop": true},
+		{"run": "r", "drop": true, "times": 0},
 	} {
 		c.must(422, "POST /v1/faults", rule)
 	}

@@ -138,7 +138,8 @@ func TestFormat1OverIMAP(t *testing.T) {
 			"UID SEARCH BODY invoice",
 		)
 		for _, line := range lines {
-			if strings.HasPrefix(line, "* STATUS") || strings.HasPrefix(line, "* SEARCH") || strings.Contains(line, "FETCH (") {
+			if strings.HasPrefix(line, "* STATUS") || strings.HasPrefix(line, "* SEARCH") ||
+				strings.Contains(line, "FETCH (") {
 				fmt.Fprintln(&answers, line)
 			}
 		}

@@ -12,10 +12,11 @@ import (
 	"github.com/catcher-mail/catcher/internal/shell"
 )
 
-// arrivals waits for count mails, and gives "subject recipients" for all that have come, oldest first.
+// arrivals waits for count mails, and returns "subject recipients" for all that have come, oldest first.
 func (c *catcher) arrivals(count int) (mails []string) {
 	c.t.Helper()
-	c.must(200, "POST /v1/expectations", object{"since": "2000-01-01T00:00:00Z", "count": count, "settleMs": 0, "waitMs": 60_000})
+	c.must(200, "POST /v1/expectations",
+		object{"since": "2000-01-01T00:00:00Z", "count": count, "settleMs": 0, "waitMs": 60_000})
 	for _, m := range slices.Backward(c.must(200, "GET /v1/messages", nil)["messages"].([]any)) {
 		mails = append(mails, fmt.Sprint(m.(object)["subject"], " ", m.(object)["envelope"].(object)["to"]))
 	}
@@ -39,63 +40,75 @@ func freeAddress(t *testing.T) string {
 }
 
 func TestForwardingKeepsToItsFilterAndAllowList(t *testing.T) {
-	peer, trust := startPeer(t)
-	c := start(t, trust, "--relay=smtp://ops:secret@"+string(peer.bound("starttls")), "--relay-allow=*@example.com",
+	upstream, trust := startUpstream(t)
+	c := start(t, trust, "--relay=smtp://ops:secret@"+string(upstream.bound("starttls")), "--relay-allow=*@example.com",
 		"--relay-from=bounces@example.com", "--forward-filter=subject:invoice")
 	c.send("Subject: Welcome\r\n\r\n", "reader@example.com")
 	c.send("Subject: Invoice 1\r\nTo: reader@example.com\r\n\r\n", "buyer@example.org")
-	c.send("Subject: Invoice 2\r\n\r\n", "buyer@example.org", "reader@example.com", `"buyer@example.org"@example.com`, "buyer%example.org@example.com")
-	peer.wantArrivals("Invoice 2 [reader@example.com]")
-	if from := peer.must(200, "GET "+peer.newestPath(), nil)["envelope"].(object)["from"]; from != "bounces@example.com" {
+	c.send("Subject: Invoice 2\r\n\r\n", "buyer@example.org", "reader@example.com", `"buyer@example.org"@example.com`,
+		"buyer%example.org@example.com")
+	upstream.wantArrivals("Invoice 2 [reader@example.com]")
+	from := upstream.must(200, "GET "+upstream.newestPath(), nil)["envelope"].(object)["from"]
+	if from != "bounces@example.com" {
 		t.Errorf("sender = %v", from)
 	}
 }
 
 func TestARelayAloneForwardsNothing(t *testing.T) {
-	peer := start(t)
-	c := start(t, "--relay="+string(peer.bound("smtp")), "--relay-allow=*@example.com")
+	upstream := start(t)
+	c := start(t, "--relay="+string(upstream.bound("smtp")), "--relay-allow=*@example.com")
 	c.sendSubjects("kept")
 	c.must(200, "POST "+c.upload("Subject: released\r\n\r\n", "reader@example.com")+"/release", nil)
 	c.stop()
-	peer.wantArrivals("released [reader@example.com]")
+	upstream.wantArrivals("released [reader@example.com]")
 }
 
 func TestForwardingRetriesOnlyWhatWasPutOff(t *testing.T) {
-	peer := start(t)
+	upstream := start(t)
 	for _, rule := range []object{
-		{"to": "busy@example.com", "reply": 451, "times": 2}, {"to": "gone@example.com", "reply": 550}, {"run": "spam", "reply": 554},
-		{"run": "cut", "drop": true, "times": 1}, {"run": "cut", "reply": 452, "times": 1}, {"to": "login@example.com", "reply": 530, "times": 1},
+		{"to": "busy@example.com", "reply": 451, "times": 2}, {"to": "gone@example.com", "reply": 550},
+		{"run": "spam", "reply": 554},
+		{"run": "cut", "drop": true, "times": 1}, {"run": "cut", "reply": 452, "times": 1},
+		{"to": "login@example.com", "reply": 530, "times": 1},
 	} {
-		peer.must(201, "POST /v1/faults", rule)
+		upstream.must(201, "POST /v1/faults", rule)
 	}
-	c := start(t, "--relay="+string(peer.bound("smtp")), "--relay-allow=*@example.com", "--forward")
+	c := start(t, "--relay="+string(upstream.bound("smtp")), "--relay-allow=*@example.com", "--forward")
 	c.send("Subject: mixed\r\n\r\n", "busy@example.com", "gone@example.com", "reader@example.com")
 	c.send("Subject: nobody\r\n\r\n", "gone@example.com")
 	c.send("Subject: [run:spam]\r\n\r\n", "reader@example.com")
 	c.send("Subject: [run:cut]\r\n\r\n", "reader@example.com")
 	c.send("Subject: last\r\n\r\n", "login@example.com")
-	peer.wantArrivals("mixed [reader@example.com]", "mixed [busy@example.com]", "[run:cut] [reader@example.com]", "last [login@example.com]")
+	upstream.wantArrivals("mixed [reader@example.com]", "mixed [busy@example.com]", "[run:cut] [reader@example.com]",
+		"last [login@example.com]")
 	c.stop()
-	if got := fmt.Sprint(c.forwards.Delivered.Load(), c.forwards.Failed.Load(), c.forwards.Dropped.Load()); got != "3 5 2" {
+	got := fmt.Sprint(c.forwards.Delivered.Load(), c.forwards.Failed.Load(), c.forwards.Dropped.Load())
+	if got != "3 5 2" {
 		t.Errorf("delivered, failed, dropped = %s, want 3 5 2", got)
 	}
-	if logs := c.logs.String(); strings.Count(logs, "g***@example.com") != 2 || !strings.Contains(logs, "554") || strings.Contains(logs, "gone@") {
+	if logs := c.logs.String(); strings.Count(logs, "g***@example.com") != 2 || !strings.Contains(logs, "554") ||
+		strings.Contains(logs, "gone@") {
 		t.Errorf("the log should tell of each refusal once, with addresses masked: %s", logs)
 	}
 }
 
 func TestAForwardingBacklogSurvivesARestart(t *testing.T) {
 	server := freeAddress(t)
-	flags := []string{"--db=" + filepath.Join(t.TempDir(), "mail.db"), "--relay=" + server, "--relay-allow=*@example.com", "--forward"}
+	flags := []string{
+		"--db=" + filepath.Join(t.TempDir(), "mail.db"),
+		"--relay=" + server,
+		"--relay-allow=*@example.com",
+		"--forward",
+	}
 	c := start(t, flags...)
 	c.sendSubjects("one", "two")
 	c.stop()
 	c = start(t, flags...)
-	peer := start(t, "--smtp="+server)
-	peer.arrivals(2)
+	upstream := start(t, "--smtp="+server)
+	upstream.arrivals(2)
 	c.stop()
 	start(t, flags...).sendSubjects("three")
-	peer.wantArrivals("one [reader@example.com]", "two [reader@example.com]", "three [reader@example.com]")
+	upstream.wantArrivals("one [reader@example.com]", "two [reader@example.com]", "three [reader@example.com]")
 }
 
 func TestForwardingLoopsStop(t *testing.T) {
@@ -107,7 +120,11 @@ func TestForwardingLoopsStop(t *testing.T) {
 			}
 			var ring []*catcher
 			for i, address := range addresses {
-				ring = append(ring, start(t, "--smtp="+address, "--relay="+addresses[(i+1)%size], "--relay-allow=*@example.com", "--forward"))
+				ring = append(
+					ring,
+					start(t, "--smtp="+address, "--relay="+addresses[(i+1)%size], "--relay-allow=*@example.com",
+						"--forward"),
+				)
 			}
 			// Mail goes in order, so a second lap of the first would be back before the second is.
 			var want []string
@@ -139,7 +156,8 @@ func TestBadSettingsForPassingMailOnAreRefused(t *testing.T) {
 		{"whsec_", []string{"--webhook=http://127.0.0.1:1", "--webhook-secret=hunter2"}},
 	} {
 		var said strings.Builder
-		code := run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: &said}, append([]string{"--smtp=0", "--http=0", "--db=:memory:"}, tt.flags...))
+		code := run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: &said},
+			append([]string{"--smtp=0", "--http=0", "--db=:memory:"}, tt.flags...))
 		if code == 0 || !strings.Contains(said.String(), tt.says) || strings.Contains(said.String(), "hunter2") {
 			t.Errorf("%v: exit %d, %q; want %q and no secret", tt.flags, code, said.String(), tt.says)
 		}

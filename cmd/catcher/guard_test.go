@@ -13,12 +13,15 @@ import (
 func TestHostsAndOrigins(t *testing.T) {
 	c := start(t, "--allowed-hosts=mail.example.com,*.ci.example.org", "--allowed-origins=http://localhost:3000")
 	for host, allowed := range map[string]bool{
-		"localhost:8025": true, "mail": true, "app": true, "[::1]:8025": true, "192.0.2.1": true, "catcher.default.svc.cluster.local": true,
-		"host.docker.internal": true, "MAIL.example.com:8025": true, "a.ci.example.org": true,
-		"other.example.com": false, "other.example.com.": false, "evilci.example.org": false, "page.github.io": false, "127.0.0.1.nip.io": false,
+		"localhost:8025": true, "mail": true, "app": true, "[::1]:8025": true, "192.0.2.1": true,
+		"catcher.default.svc.cluster.local": true,
+		"host.docker.internal":              true, "MAIL.example.com:8025": true, "a.ci.example.org": true,
+		"other.example.com": false, "other.example.com.": false, "evilci.example.org": false, "page.github.io": false,
+		"127.0.0.1.nip.io": false,
 	} {
 		for _, route := range []string{"GET /v1/cursor", "GET /healthz", "GET /"} {
-			if got := c.call(route, nil, "Host", host); (got.status != 403) != allowed || !allowed && !strings.Contains(got.text, "--allowed-hosts") {
+			got := c.call(route, nil, "Host", host)
+			if (got.status != 403) != allowed || !allowed && !strings.Contains(got.text, "--allowed-hosts") {
 				t.Errorf("%s for %s = %d", route, host, got.status)
 			}
 		}
@@ -38,14 +41,16 @@ func TestHostsAndOrigins(t *testing.T) {
 		{[]string{"Origin", "https://other.example.com"}, false},
 		{[]string{"Origin", "null"}, false},
 	} {
-		for _, route := range []string{"GET /v1/events", "GET /v1/%65vents", "GET /api/events", "DELETE /v1/messages?all=true", "POST /mcp"} {
+		for _, route := range []string{"GET /v1/events", "GET /v1/%65vents", "GET /api/events",
+			"DELETE /v1/messages?all=true", "POST /mcp"} {
 			if got := c.call(route, nil, tt.headers...); (got.status != 403) != tt.allowed {
 				t.Errorf("%s with %v = %d", route, tt.headers, got.status)
 			}
 		}
 	}
 	for origin, want := range map[string]string{c.url: "", "http://localhost:3000": "http://localhost:3000"} {
-		if got := c.call("OPTIONS /v1/claims", nil, "Origin", origin).header.Get("Access-Control-Allow-Origin"); got != want {
+		got := c.call("OPTIONS /v1/claims", nil, "Origin", origin).header.Get("Access-Control-Allow-Origin")
+		if got != want {
 			t.Errorf("CORS for %s: %q", origin, got)
 		}
 	}
@@ -55,9 +60,11 @@ func TestLoginGuardsAllButHealth(t *testing.T) {
 	c := start(t, "--auth=tester:open:sesame", "--base-path=/mail")
 	c.send(signInMail, "reader@example.com")
 	basic := func(login string) string { return "Basic " + base64.StdEncoding.EncodeToString([]byte(login)) }
-	for _, route := range []string{"GET /", "GET /v1/messages", "GET /v1/events", "GET /openapi.json", "GET /metrics", "GET /healthz/../v1/messages"} {
+	for _, route := range []string{"GET /", "GET /v1/messages", "GET /v1/events", "GET /openapi.json", "GET /metrics",
+		"GET /healthz/../v1/messages"} {
 		for _, login := range []string{"", basic("tester:wrong"), basic("other:open:sesame")} {
-			if got := c.call(route, nil, "Authorization", login); got.status != 401 || got.header.Get("WWW-Authenticate") == "" {
+			got := c.call(route, nil, "Authorization", login)
+			if got.status != 401 || got.header.Get("WWW-Authenticate") == "" {
 				t.Errorf("%s with %q = %d", route, login, got.status)
 			}
 		}
@@ -75,7 +82,8 @@ func TestNoRouteFetchesWhatAMailNames(t *testing.T) {
 	defer counter.Close()
 	c := start(t)
 	c.send(fmt.Sprintf("List-Unsubscribe: <%[1]s/u>\nContent-Type: text/html\n\n"+
-		`<link rel=stylesheet href="%[1]s/s.css"><img src="%[1]s/i.png"><a href="%[1]s/verify">Verify</a>`, counter.URL), "reader@example.com")
+		`<link rel=stylesheet href="%[1]s/s.css"><img src="%[1]s/i.png"><a href="%[1]s/verify">Verify</a>`,
+		counter.URL), "reader@example.com")
 	id := c.newest()
 	called := 0
 	for path, methods := range c.must(200, "GET /openapi.json", nil)["paths"].(object) {
@@ -97,9 +105,11 @@ func TestOnlyRealRasterImagesAreShownInline(t *testing.T) {
 		{"image/gif", "GIF89a", "inline"}, {"image/png", "<script>x()</script>", "attachment"},
 		{"image/svg+xml", "<svg onload='x()'/>", "attachment"}, {"text/html", "<script>x()</script>", "attachment"},
 	} {
-		stored := c.must(201, "POST /v1/messages", "Content-Type: "+tt.contentType+"\nContent-Disposition: attachment; filename=f\n\n"+tt.body)
+		stored := c.must(201, "POST /v1/messages",
+			"Content-Type: "+tt.contentType+"\nContent-Disposition: attachment; filename=f\n\n"+tt.body)
 		got := c.call("GET "+stored["attachments"].([]any)[0].(object)["url"].(string), nil).header
-		if !strings.HasPrefix(got.Get("Content-Disposition"), tt.disposition) || got.Get("X-Content-Type-Options") != "nosniff" ||
+		if !strings.HasPrefix(got.Get("Content-Disposition"), tt.disposition) ||
+			got.Get("X-Content-Type-Options") != "nosniff" ||
 			!strings.HasPrefix(got.Get("Content-Security-Policy"), "sandbox") {
 			t.Errorf("%s: %v", tt.contentType, got)
 		}

@@ -29,7 +29,9 @@ type catcher struct {
 func start(t *testing.T, flags ...string) *catcher {
 	t.Helper()
 	var parsed commands
-	args := append([]string{"--smtp=127.0.0.1:0", "--http=127.0.0.1:0", "--db=" + filepath.Join(t.TempDir(), "mail.db")}, flags...)
+	args := append(
+		[]string{"--smtp=127.0.0.1:0", "--http=127.0.0.1:0", "--db=" + filepath.Join(t.TempDir(), "mail.db")},
+		flags...)
 	if _, err := parse(&parsed, &shell.Console{Stdout: io.Discard, Stderr: io.Discard}, args); err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +94,8 @@ func (c *catcher) call(route string, body any, headers ...string) response {
 	text, isText := body.(string)
 	if !isText && body != nil {
 		encoded, _ := json.Marshal(body)
-		text, headers = string(encoded), append([]string{"Content-Type", "application/json"}, headers...)
+		text = string(encoded)
+		headers = append([]string{"Content-Type", "application/json"}, headers...)
 	}
 	method, path, _ := strings.Cut(route, " ")
 	request, err := http.NewRequest(method, c.url+path, strings.NewReader(text))
@@ -100,7 +103,8 @@ func (c *catcher) call(route string, body any, headers ...string) response {
 		c.t.Fatal(err)
 	}
 	for i := 0; i < len(headers); i += 2 {
-		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		request.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			request.Host = headers[i+1]
 		}
 	}

@@ -23,7 +23,8 @@ type agent struct {
 
 func connectAgent(t *testing.T, transport sdk.Transport, protocol string) agent {
 	t.Helper()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: protocol})
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"},
+		nil).Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: protocol})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +41,8 @@ func overStdio(t *testing.T, url string) sdk.Transport {
 	fromCommand, stdout := io.Pipe()
 	exit := make(chan int)
 	go func() {
-		exit <- run(&shell.Console{Ctx: context.Background(), Stdin: stdin, Stdout: stdout, Stderr: io.Discard}, []string{"mcp", "--url", url})
+		exit <- run(&shell.Console{Ctx: context.Background(), Stdin: stdin, Stdout: stdout, Stderr: io.Discard},
+			[]string{"mcp", "--url", url})
 	}()
 	t.Cleanup(func() {
 		if code := <-exit; code != 0 {
@@ -70,7 +72,8 @@ func (a agent) expect(fails bool, tool string, arguments object, includes ...str
 		return ""
 	}
 	text := result.Content[0].(*sdk.TextContent).Text
-	if result.IsError != fails || slices.ContainsFunc(includes, func(part string) bool { return !strings.Contains(text, part) }) {
+	if result.IsError != fails ||
+		slices.ContainsFunc(includes, func(part string) bool { return !strings.Contains(text, part) }) {
 		a.t.Errorf("%s %v: isError %t, want %t and %q in:\n%s", tool, arguments, result.IsError, fails, includes, text)
 	}
 	return text
@@ -107,7 +110,8 @@ func TestAgentComesBackToAMail(t *testing.T) {
 		a.expect(false, "get_code", in, "| Code: 902741")
 		a.expect(false, "wait_for_email", in, "| Subject: Welcome aboard")
 		a.expect(false, "wait_for_email", object{"inbox": address, "about": "the verification email"}, "| Code: 902741")
-		a.expect(false, "wait_for_email", object{"inbox": address, "about": "the latest email"}, "| Subject: Welcome aboard")
+		a.expect(false, "wait_for_email", object{"inbox": address, "about": "the latest email"},
+			"| Subject: Welcome aboard")
 		a.expect(false, "read_email", object{"id": first}, "| Your code is 481516")
 	})
 }
@@ -117,8 +121,10 @@ func TestAgentIsToldWhyNot(t *testing.T) {
 		address := a.newInbox()
 		a.expect(true, "get_code", object{"inbox": address, "waitMs": 1}, "no_delivery", "No sender has connected")
 		c.send("Subject: Welcome aboard\r\n\r\nGlad to have you.\r\n", address)
-		a.expect(true, "get_link", object{"inbox": address, "waitMs": 0}, "extraction_failed", `| The mail "Welcome aboard" matches`)
-		a.expect(true, "read_email", object{"inbox": address, "about": "password reset", "waitMs": 0}, "filter_mismatch")
+		a.expect(true, "get_link", object{"inbox": address, "waitMs": 0}, "extraction_failed",
+			`| The mail "Welcome aboard" matches`)
+		a.expect(true, "read_email", object{"inbox": address, "about": "password reset", "waitMs": 0},
+			"filter_mismatch")
 		a.expect(true, "get_code", object{}, "no_boundary", "create_inbox")
 		a.expect(true, "get_code", object{"inbox": "nobody@example.com"}, "unknown_inbox", "create_inbox")
 		a.expect(true, "get_code", object{"inbox": address, "pattern": "("}, "bad_filter")

@@ -48,7 +48,8 @@ func TestEveryFilterFieldThroughEveryRoute(t *testing.T) {
 		{"bodyIncludes", "hidden", ""}, {"attachment", "q3 report", invoice}, {"header", "x-kind", invoice},
 		{"header", "X-Kind: billing", invoice}, {"header", "X-Kind: bill", ""}, {"about", "the invoice", invoice},
 		{"about", "password reset email", ""}, {"q", "afe rde", invoice}, {"q", "发票", invoice}, {"q", "счет", invoice},
-		{"q", `"sign-in code" -invoice`, signIn}, {"q", "has:code", signIn}, {"q", "has:attachment tag:PAID is:unread", invoice},
+		{"q", `"sign-in code" -invoice`, signIn}, {"q", "has:code", signIn},
+		{"q", "has:attachment tag:PAID is:unread", invoice},
 		{"q", `' OR 1=1 -- "*" NEAR(`, ""},
 	} {
 		listed := strings.Join(c.subjects(url.Values{tt.field: {tt.value}}.Encode()), ", ")
@@ -59,7 +60,8 @@ func TestEveryFilterFieldThroughEveryRoute(t *testing.T) {
 		}
 		none := c.call("POST /v1/expectations", object{tt.field: tt.value, "after": cursor, "waitMs": 0, "count": 0})
 		if listed != tt.want || subject != tt.want || (none.status == 200) != (tt.want == "") {
-			t.Errorf("%s=%s listed %q, claimed %q, expected none: %d; want %q", tt.field, tt.value, listed, subject, none.status, tt.want)
+			t.Errorf("%s=%s listed %q, claimed %q, expected none: %d; want %q", tt.field, tt.value, listed, subject,
+				none.status, tt.want)
 		}
 	}
 }
@@ -69,24 +71,29 @@ func TestAWholeMessageAndItsParts(t *testing.T) {
 	c.send(invoiceMail, "buyer@example.com", "Archive@Example.org")
 	path := "/v1/messages/" + c.newest()
 	whole := c.must(200, "GET "+path, nil)
-	got := fmt.Sprint(whole["from"], whole["envelope"], whole["code"], whole["warnings"], whole["read"], whole["session"].(object)["helo"])
+	got := fmt.Sprint(whole["from"], whole["envelope"], whole["code"], whole["warnings"], whole["read"],
+		whole["session"].(object)["helo"])
 	if want := "map[address:billing@example.com name:Crème Billing] map[from:app@example.com to:[buyer@example.com Archive@Example.org]] <nil> [] falselocalhost"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	part := c.call("GET "+whole["attachments"].([]any)[0].(object)["url"].(string), nil)
-	if part.text != "%PDF-\x00\xff" || part.header.Get("Content-Disposition") != `attachment; filename="Q3 report.pdf"` {
+	if part.text != "%PDF-\x00\xff" ||
+		part.header.Get("Content-Disposition") != `attachment; filename="Q3 report.pdf"` {
 		t.Errorf("part: %q, %v", part.text, part.header)
 	}
 	for view, want := range map[string]string{
-		"/raw": strings.ReplaceAll(invoiceMail, "\n", "\r\n"), "/text": "Your café order", "/html": "<b>café</b>", "/summary": "report.pdf (application/pdf, 7 bytes)",
+		"/raw": strings.ReplaceAll(invoiceMail, "\n", "\r\n"), "/text": "Your café order", "/html": "<b>café</b>",
+		"/summary": "report.pdf (application/pdf, 7 bytes)",
 	} {
 		got := c.call("GET "+path+view, nil)
-		if !strings.Contains(got.text, want) || !strings.HasPrefix(got.header.Get("Content-Security-Policy"), "sandbox") {
+		if !strings.Contains(got.text, want) ||
+			!strings.HasPrefix(got.header.Get("Content-Security-Policy"), "sandbox") {
 			t.Errorf("%s: %q, %v", view, got.text, got.header)
 		}
 	}
 	changed := c.must(200, "PATCH "+path, object{"read": true, "tags": []string{" two\nwords ", "TWO WORDS"}})
-	if got := fmt.Sprint(changed["read"], changed["tags"], c.must(200, "GET /v1/tags", nil)); got != "true [two words] map[tags:[map[count:1 name:two words]]]" {
+	got = fmt.Sprint(changed["read"], changed["tags"], c.must(200, "GET /v1/tags", nil))
+	if got != "true [two words] map[tags:[map[count:1 name:two words]]]" {
 		t.Errorf("after the change: %s", got)
 	}
 	c.must(204, "DELETE "+path, nil)
@@ -138,17 +145,20 @@ func TestAListWaitsForMatchingMail(t *testing.T) {
 
 func TestDeliverAndDeleteOverHTTP(t *testing.T) {
 	c := start(t, "--max-size=2kB")
-	stored := c.must(201, "POST /v1/messages", "Bcc: hidden@example.com\n"+invoiceMail, "Content-Type", "message/rfc822")
+	stored := c.must(201, "POST /v1/messages", "Bcc: hidden@example.com\n"+invoiceMail, "Content-Type",
+		"message/rfc822")
 	other := c.must(201, "POST /v1/messages?to=a+b@example.com,c@example.com&from=d@example.com", signInMail)
 	got := fmt.Sprint(stored["envelope"], other["envelope"], other["code"])
 	if got != "map[from:billing@example.com to:[buyer@example.com hidden@example.com]] map[from:d@example.com to:[a+b@example.com c@example.com]]482913" {
 		t.Errorf("got %s", got)
 	}
 	c.must(413, "POST /v1/messages", strings.Repeat("x", 2001))
-	if deleted := c.must(200, "DELETE /v1/messages?run=ci-1", nil)["deleted"]; deleted != 1.0 || len(c.subjects("")) != 1 {
+	if deleted := c.must(200, "DELETE /v1/messages?run=ci-1", nil)["deleted"]; deleted != 1.0 ||
+		len(c.subjects("")) != 1 {
 		t.Errorf("deleted %v", deleted)
 	}
-	if c.must(200, "DELETE /v1/messages?all=true", nil); len(c.subjects("")) != 0 {
+	c.must(200, "DELETE /v1/messages?all=true", nil)
+	if len(c.subjects("")) != 0 {
 		t.Error("mail is left")
 	}
 }

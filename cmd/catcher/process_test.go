@@ -30,11 +30,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// spawn starts a process that takes its settings from variables, and gives its SMTP address.
+// spawn starts a process that takes its settings from variables, and returns its SMTP address.
 func spawn(t *testing.T, db string) (*exec.Cmd, *catcher, string) {
 	t.Helper()
 	process := exec.CommandContext(t.Context(), os.Args[0])
-	process.Env = append(os.Environ(), "RUN_AS_CATCHER=1", "CATCHER_SMTP=0", "CATCHER_HTTP=0", "CATCHER_DB="+db, "CATCHER_MAX_MESSAGES=")
+	process.Env = append(os.Environ(), "RUN_AS_CATCHER=1", "CATCHER_SMTP=0", "CATCHER_HTTP=0", "CATCHER_DB="+db,
+		"CATCHER_MAX_MESSAGES=")
 	stderr, err := process.StderrPipe()
 	if err == nil {
 		err = process.Start()
@@ -54,7 +55,10 @@ func spawn(t *testing.T, db string) (*exec.Cmd, *catcher, string) {
 func TestAcceptedMailAndClaimsSurviveAKill(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "mail.db")
 	process, c, smtpAddress := spawn(t, db)
-	claim := object{"inbox": c.must(201, "POST /v1/inboxes", object{"address": "reader@example.com"})["id"], "waitMs": 0}
+	claim := object{
+		"inbox":  c.must(201, "POST /v1/inboxes", object{"address": "reader@example.com"})["id"],
+		"waitMs": 0,
+	}
 	c.must(201, "POST /v1/messages?to=reader@example.com", signInMail)
 	c.must(201, "POST /v1/claims", claim)
 
@@ -65,11 +69,13 @@ func TestAcceptedMailAndClaimsSurviveAKill(t *testing.T) {
 		senders.Go(func() {
 			for i := range 1000 {
 				subject := fmt.Sprint("mail ", sender, i)
-				if smtp.SendMail(smtpAddress, nil, "app@example.com", []string{"load@example.com"}, []byte("Subject: "+subject+"\n\nbody")) != nil {
+				if smtp.SendMail(smtpAddress, nil, "app@example.com", []string{"load@example.com"},
+					[]byte("Subject: "+subject+"\n\nbody")) != nil {
 					return
 				}
 				mu.Lock()
-				if accepted = append(accepted, subject); len(accepted) == 300 {
+				accepted = append(accepted, subject)
+				if len(accepted) == 300 {
 					_ = process.Process.Kill()
 				}
 				mu.Unlock()
@@ -81,7 +87,8 @@ func TestAcceptedMailAndClaimsSurviveAKill(t *testing.T) {
 
 	process, c, _ = spawn(t, db)
 	stored := c.subjects("q=body&limit=10000")
-	if lost := slices.DeleteFunc(accepted, func(subject string) bool { return slices.Contains(stored, subject) }); len(lost) > 0 || len(stored) < 300 {
+	lost := slices.DeleteFunc(accepted, func(subject string) bool { return slices.Contains(stored, subject) })
+	if len(lost) > 0 || len(stored) < 300 {
 		t.Errorf("%d stored; lost %v", len(stored), lost)
 	}
 	if verdict := c.must(424, "POST /v1/claims", claim)["verdict"]; verdict != "already_claimed" {
@@ -111,8 +118,10 @@ func TestABadStartSaysWhatToChangeInOneLine(t *testing.T) {
 		"unknown flag --max-mesages": "--max-mesages=5",
 	} {
 		var stderr bytes.Buffer
-		code := run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: &stderr}, []string{"--smtp=0", "--http=0", "--db=:memory:", flag})
-		if code == 0 || !strings.Contains(stderr.String(), says) || strings.Count(stderr.String(), "\n") != 1 || strings.Contains(stderr.String(), "secret") {
+		code := run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: &stderr},
+			[]string{"--smtp=0", "--http=0", "--db=:memory:", flag})
+		if code == 0 || !strings.Contains(stderr.String(), says) || strings.Count(stderr.String(), "\n") != 1 ||
+			strings.Contains(stderr.String(), "secret") {
 			t.Errorf("%s: exit %d, %q", flag, code, stderr.String())
 		}
 	}
@@ -121,10 +130,12 @@ func TestABadStartSaysWhatToChangeInOneLine(t *testing.T) {
 func TestHealthCommand(t *testing.T) {
 	c := start(t, "--base-path=/mail", "--auth=a:b")
 	health := func() int {
-		return run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: io.Discard}, []string{"health", "--http", c.bound("http").local()})
+		return run(&shell.Console{Ctx: t.Context(), Stdout: io.Discard, Stderr: io.Discard},
+			[]string{"health", "--http", c.bound("http").local()})
 	}
 	up := health()
-	if c.stop(); up != 0 || health() != 1 {
+	c.stop()
+	if up != 0 || health() != 1 {
 		t.Errorf("exit %d while up, %d while down", up, health())
 	}
 }

@@ -25,7 +25,8 @@ func TestSendmail(t *testing.T) {
 		{"-oi -t -fapp@example.com", mail, "app@example.com", all, noBcc},
 		{"-ti -odb -F Shop -B 8BITMIME -v -f <> -S " + server, mail, "", all, noBcc},
 		{"-i -f app@example.com one@example.com", mail, "app@example.com", "[one@example.com]", whole},
-		{"-o one@example.com,two@example.com root --from=app@example.com", mail, "app@example.com", "[one@example.com two@example.com root]", whole},
+		{"-o one@example.com,two@example.com root --from=app@example.com", mail, "app@example.com",
+			"[one@example.com two@example.com root]", whole},
 		{"--smtp-addr=" + server + " -- -f@example.com", mail, "default@example.com", "[-f@example.com]", whole},
 		{"-- -q@example.com", mail, "default@example.com", "[-q@example.com]", whole},
 		{
@@ -37,7 +38,9 @@ func TestSendmail(t *testing.T) {
 			c.must(200, "DELETE /api/v1/messages", nil)
 			var said bytes.Buffer
 			argv := append([]string{"/usr/sbin/sendmail"}, strings.Fields(tt.args)...)
-			if code := run(&shell.Console{Stdin: strings.NewReader(tt.stdin), Stdout: &said, Stderr: &said}, arguments(argv)); code != 0 {
+			code := run(&shell.Console{Stdin: strings.NewReader(tt.stdin), Stdout: &said, Stderr: &said},
+				arguments(argv))
+			if code != 0 {
 				t.Fatalf("exit %d: %s", code, &said)
 			}
 			envelope := c.must(200, "GET /v1/messages", nil)["messages"].([]any)[0].(object)["envelope"].(object)

@@ -19,11 +19,12 @@ type shellResult struct {
 
 func (c *catcher) shell(stdin string, args ...string) shellResult {
 	var stdout, stderr strings.Builder
-	exit := run(&shell.Console{Ctx: c.t.Context(), Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr}, append(args, "--url", c.url))
+	exit := run(&shell.Console{Ctx: c.t.Context(), Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr},
+		append(args, "--url", c.url))
 	return shellResult{exit, stdout.String(), stderr.String()}
 }
 
-// prints runs a command that must succeed, and gives its output without the last line end.
+// prints runs a command that must succeed, and returns its output without the last line end.
 func (c *catcher) prints(args ...string) string {
 	c.t.Helper()
 	got := c.shell("", args...)
@@ -46,7 +47,8 @@ func TestShellPrintsJustTheValue(t *testing.T) {
 	if got := c.prints("code", "--inbox", address, "--length", "6"); got != "481516" {
 		t.Errorf("code = %q", got)
 	}
-	if got := c.prints("link", "--inbox", address, "--pick", "newest", "--link-host", "app.example.com"); got != "https://app.example.com/verify?token=t573920&next=home" {
+	got := c.prints("link", "--inbox", address, "--pick", "newest", "--link-host", "app.example.com")
+	if got != "https://app.example.com/verify?token=t573920&next=home" {
 		t.Errorf("link = %q", got)
 	}
 	var receipt object
@@ -54,7 +56,7 @@ func TestShellPrintsJustTheValue(t *testing.T) {
 		t.Fatal(err)
 	}
 	if test, has := receipt["test"]; receipt["code"] != "902741" || receipt["redacted"] != nil || !has || test != nil {
-		t.Errorf("receipt = %v, want it as the API gives it", receipt)
+		t.Errorf("receipt = %v, want it as the API returns it", receipt)
 	}
 	c.prints("release", address)
 	c.prints("release", "--inbox", address)
@@ -89,7 +91,8 @@ func TestShellExitCodes(t *testing.T) {
 		{"report absent", 2, "", "unknown_run"},
 	} {
 		got := c.shell("", strings.Fields(strings.ReplaceAll(tt.args, "IN", address))...)
-		if got.exit != tt.exit || !strings.Contains(got.stdout, tt.stdout) || tt.stdout == "" && got.stdout != "" || !strings.Contains(got.stderr, tt.stderr) {
+		if got.exit != tt.exit || !strings.Contains(got.stdout, tt.stdout) || tt.stdout == "" && got.stdout != "" ||
+			!strings.Contains(got.stderr, tt.stderr) {
 			t.Errorf("catcher %s: %+v, want exit %d, %q and %q", tt.args, got, tt.exit, tt.stdout, tt.stderr)
 		}
 		if strings.Contains(got.stderr, "481516") {
@@ -99,13 +102,17 @@ func TestShellExitCodes(t *testing.T) {
 
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	if exit := run(&shell.Console{Ctx: interrupted, Stdout: &syncBuffer{}, Stderr: &syncBuffer{}}, []string{"code", "--inbox", address, "--url", c.url}); exit != 130 {
+	exit := run(&shell.Console{Ctx: interrupted, Stdout: &syncBuffer{}, Stderr: &syncBuffer{}},
+		[]string{"code", "--inbox", address, "--url", c.url})
+	if exit != 130 {
 		t.Errorf("exit = %d after an interrupt, want 130", exit)
 	}
 	c.stop()
 	plain := c.url
 	c.url = strings.Replace(c.url, "//", "//reader:hunter2@", 1)
-	if got := c.shell("", "code", "--inbox", address, "--wait", "10m"); got.exit != 3 || !strings.Contains(got.stderr, "unreachable at "+plain) || strings.Contains(got.stderr, "hunter2") {
+	got := c.shell("", "code", "--inbox", address, "--wait", "10m")
+	if got.exit != 3 || !strings.Contains(got.stderr, "unreachable at "+plain) ||
+		strings.Contains(got.stderr, "hunter2") {
 		t.Errorf("without a server: %+v", got)
 	}
 }
@@ -115,7 +122,8 @@ func TestShellVariablesNeverNarrow(t *testing.T) {
 	outside := c.prints("inbox")
 	c.send(verifyMail("111222"), "reader@example.com")
 	c.send(verifyMail("481516"), outside)
-	for name, value := range map[string]string{"RUN": "nightly", "SUBJECT": "invoice", "INBOX": "nobody@example.com", "WAIT": "soon"} {
+	for name, value := range map[string]string{"RUN": "nightly", "SUBJECT": "invoice", "INBOX": "nobody@example.com",
+		"WAIT": "soon"} {
 		t.Setenv("CATCHER_"+name, value)
 	}
 	if got := c.prints("list"); strings.Count(got, "Verify your email") != 2 {
@@ -124,7 +132,8 @@ func TestShellVariablesNeverNarrow(t *testing.T) {
 	if got := c.prints("list", "--run", "nightly"); got != "" {
 		t.Errorf("list --run = %q, want no mail", got)
 	}
-	if got := c.prints("code", "--to", "reader@example.com", "--since", "2020-01-01T00:00:00Z", "--wait", "0"); got != "111222" {
+	got := c.prints("code", "--to", "reader@example.com", "--since", "2020-01-01T00:00:00Z", "--wait", "0")
+	if got != "111222" {
 		t.Errorf("code without an inbox = %q", got)
 	}
 	c.prints("code", "--inbox", outside, "--wait", "0")
@@ -143,7 +152,10 @@ func TestShellKeepsMailTextAsText(t *testing.T) {
 	outputs := []string{
 		c.shell("", "code", "--inbox", address, "--wait", "0").stderr,
 		c.prints("claim", "--inbox", address, "--test", "one\ttwo\x1b[0m"),
-		c.prints("list"), c.prints("list", "--json"), c.prints("report", "nightly"), c.prints("report", "nightly", "--json"),
+		c.prints("list"),
+		c.prints("list", "--json"),
+		c.prints("report", "nightly"),
+		c.prints("report", "nightly", "--json"),
 		c.prints("report", "nightly", "--format", "markdown"),
 	}
 	for _, output := range outputs {
@@ -152,7 +164,8 @@ func TestShellKeepsMailTextAsText(t *testing.T) {
 		}
 	}
 	rows := strings.Split(outputs[len(outputs)-1], "\n")
-	if last := rows[len(rows)-1]; strings.Count(last, "|") != 6 || !strings.Contains(last, "| `` a") || !strings.HasSuffix(last, " `` |") {
+	if last := rows[len(rows)-1]; strings.Count(last, "|") != 6 || !strings.Contains(last, "| `` a") ||
+		!strings.HasSuffix(last, " `` |") {
 		t.Errorf("row = %q, want five cells, the subject in a code span", last)
 	}
 }
@@ -172,15 +185,21 @@ func TestSendTakesFilesAsTheyAreSaved(t *testing.T) {
 		if got := c.call("GET /v1/messages/"+id+"/raw", nil).text; got != content {
 			t.Errorf("%s: stored %q", name, got)
 		}
-		if got := c.prints("code", "--to=reader@example.com", "--from=app@", "--subject=Verify", "--since=2020-01-01T00:00:00Z", "--wait=0"); got != "481516" {
+		got := c.prints("code", "--to=reader@example.com", "--from=app@", "--subject=Verify",
+			"--since=2020-01-01T00:00:00Z", "--wait=0")
+		if got != "481516" {
 			t.Errorf("%s: code = %q", name, got)
 		}
 	}
-	if got := c.shell(verifyMail("481516"), "send", "-"); got.exit != 0 || !strings.Contains(got.stderr, "no recipient") {
+	got := c.shell(verifyMail("481516"), "send", "-")
+	if got.exit != 0 || !strings.Contains(got.stderr, "no recipient") {
 		t.Errorf("a mail for nobody: %+v", got)
 	}
-	id := strings.TrimSpace(c.shell(mail, "send", "-", "--to", "buyer+a@example.com", "--to", "seller@example.com").stdout)
-	if got := c.must(http.StatusOK, "GET /v1/messages/"+id, nil)["envelope"].(object)["to"].([]any); len(got) != 2 || got[0] != "buyer+a@example.com" {
+	id := strings.TrimSpace(
+		c.shell(mail, "send", "-", "--to", "buyer+a@example.com", "--to", "seller@example.com").stdout,
+	)
+	if got := c.must(http.StatusOK, "GET /v1/messages/"+id, nil)["envelope"].(object)["to"].([]any); len(got) != 2 ||
+		got[0] != "buyer+a@example.com" {
 		t.Errorf("recipients = %v", got)
 	}
 }

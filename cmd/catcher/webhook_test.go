@@ -43,7 +43,10 @@ func (r *receiver) start() {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	r.address, r.server = listener.Addr().String(), &httptest.Server{Listener: listener, Config: &http.Server{Handler: r}}
+	r.address, r.server = listener.Addr().String(), &httptest.Server{
+		Listener: listener,
+		Config:   &http.Server{Handler: r},
+	}
 	r.server.Start()
 	r.t.Cleanup(r.server.Close)
 }
@@ -95,7 +98,8 @@ func TestAWebhookIsTheListedMessageSigned(t *testing.T) {
 	verifier, _ := standardwebhooks.NewWebhook(secret)
 	for _, r := range []*receiver{first, second} {
 		call, event := r.next()
-		if want := (object{"type": "message.received", "timestamp": listed["receivedAt"], "data": listed}); !reflect.DeepEqual(event, want) {
+		want := object{"type": "message.received", "timestamp": listed["receivedAt"], "data": listed}
+		if !reflect.DeepEqual(event, want) {
 			t.Errorf("webhook = %v, want %v", event, want)
 		}
 		if err := verifier.Verify(call.body, call.header); err != nil || call.header.Get("Webhook-Id") != listed["id"] {

@@ -11,7 +11,9 @@ import (
 )
 
 func TestTrustingTheCertificateCoversItsHostsAlone(t *testing.T) {
-	file, err := certificate.Generate([]string{"SMTP.example.com", "192.0.2.7", "shop_mail_1", "bücher.example.com", "*.example.org", ""})
+	file, err := certificate.Generate(
+		[]string{"SMTP.example.com", "192.0.2.7", "shop_mail_1", "bücher.example.com", "*.example.org", ""},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +28,8 @@ func TestTrustingTheCertificateCoversItsHostsAlone(t *testing.T) {
 	roots.AppendCertsFromPEM(certificate.Public(file))
 	for host, want := range map[string]bool{
 		"localhost": true, "127.0.0.1": true, "::1": true, "catcher": true, "mail": true,
-		"smtp.example.com": true, "192.0.2.7": true, "shop_mail_1": true, "xn--bcher-kva.example.com": true, "a.example.org": true,
+		"smtp.example.com": true, "192.0.2.7": true, "shop_mail_1": true, "xn--bcher-kva.example.com": true,
+		"a.example.org":     true,
 		"other.example.com": false, "192.0.2.8": false,
 	} {
 		if _, err := pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: host}); (err == nil) != want {
@@ -36,7 +39,8 @@ func TestTrustingTheCertificateCoversItsHostsAlone(t *testing.T) {
 }
 
 func TestGenerateNamesABadHost(t *testing.T) {
-	if _, err := certificate.Generate([]string{"-mail.example.com"}); err == nil || !strings.Contains(err.Error(), `"-mail.example.com"`) {
+	_, err := certificate.Generate([]string{"-mail.example.com"})
+	if err == nil || !strings.Contains(err.Error(), `"-mail.example.com"`) {
 		t.Errorf("error = %v", err)
 	}
 }
@@ -51,7 +55,8 @@ func TestPublicLeavesTheKeyOut(t *testing.T) {
 	if !ok || len(public) == 0 || bytes.Contains(public, []byte("KEY-----")) {
 		t.Fatalf("public = %s", public)
 	}
-	if got := certificate.Public(bytes.Join([][]byte{key, public, public}, nil)); !bytes.Equal(got, bytes.Repeat(public, 2)) {
+	got := certificate.Public(bytes.Join([][]byte{key, public, public}, nil))
+	if !bytes.Equal(got, bytes.Repeat(public, 2)) {
 		t.Errorf("a chain behind its key gave %s", got)
 	}
 }

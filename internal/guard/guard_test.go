@@ -80,7 +80,8 @@ func TestOrigin(t *testing.T) {
 		{name: "another scheme", options: allow("https://localhost:3000"), header: headers{"Origin": app}, want: 403},
 		{name: "same origin", header: headers{"Origin": public, "Sec-Fetch-Site": "same-origin"}, want: 200},
 		{name: "forwarded host", header: headers{"Origin": public, "X-Forwarded-Host": "mail.example.com"}, want: 200},
-		{name: "proxy drops the port", header: headers{"Origin": app, "Host": "localhost", "X-Real-Ip": "::1"}, want: 200},
+		{name: "proxy drops the port", header: headers{"Origin": app, "Host": "localhost", "X-Real-Ip": "::1"},
+			want: 200},
 		{name: "no port and no proxy", header: headers{"Origin": app, "Host": "localhost"}, want: 403},
 		{
 			name: "own public name", options: Options{AllowedHosts: []string{"mail.example.com"}},
