@@ -48,7 +48,8 @@ func (q query) check(found listing) error {
 }
 
 func (s *server) list(q query) (found listing, took time.Duration, err error) {
-	if took, err = s.http.call(get(q.path), http.StatusOK, &found); err != nil {
+	took, err = s.http.call(get(q.path), http.StatusOK, &found)
+	if err != nil {
 		return nil, 0, err
 	}
 	return found, took, q.check(found)
@@ -62,8 +63,8 @@ func (s *server) expect(q query) error {
 // lists measures a query, each time about another stored mail.
 func lists(about func(s *server, m facts) query) measure {
 	return func(s *server) (float64, error) {
-		return s.typical(func() (time.Duration, error) {
-			_, took, err := s.list(about(s, s.someStored()))
+		return s.medianTime(func() (time.Duration, error) {
+			_, took, err := s.list(about(s, s.nextStored()))
 			return took, err
 		})
 	}
@@ -102,8 +103,8 @@ func (s *server) spotCheck(count int, factsAt func(int) facts) error {
 	return nil
 }
 
-// settle waits for background indexing, as every search does, so that it takes no CPU from the next round.
-func (s *server) settle() error {
+// waitUntilIndexed waits for background indexing, as every search does, so that it takes no CPU from the next round.
+func (s *server) waitUntilIndexed() error {
 	if s.byWord == nil {
 		return nil
 	}

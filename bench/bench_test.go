@@ -19,7 +19,9 @@ func TestMailsHoldTheirFacts(t *testing.T) {
 			for number := range markedEvery {
 				m := mails.build(number, class)
 				total += len(m.data)
-				parsed, err := enmime.ReadEnvelope(textproto.NewReader(bufio.NewReader(bytes.NewReader(m.data))).DotReader())
+				parsed, err := enmime.ReadEnvelope(
+					textproto.NewReader(bufio.NewReader(bytes.NewReader(m.data))).DotReader(),
+				)
 				if err != nil || len(parsed.Errors) > 0 {
 					t.Fatalf("mail %d is malformed: %v, %+v", number, err, parsed)
 				}
@@ -77,13 +79,19 @@ func TestWrongAnswersAreRefused(t *testing.T) {
 }
 
 func TestTableShowsMediansAndCatchersAdvantage(t *testing.T) {
-	got := table([]*product{{name: "catcher"}, {name: "peer"}}, []*result{
-		{row{name: "rate", unit: perSecond}, []cell{{rounds: []float64{9000, 10, 3000}}, {rounds: []float64{1000, 2000}}}},
+	got := table([]*product{{name: "catcher"}, {name: "other"}}, []*result{
+		{
+			row{name: "rate", unit: perSecond},
+			[]cell{{rounds: []float64{9000, 10, 3000}}, {rounds: []float64{1000, 2000}}},
+		},
 		{row{name: "time", unit: milliseconds}, []cell{{rounds: []float64{0.25}}, {rounds: []float64{62.04}}}},
 		{row{name: "alone", unit: megabytes}, []cell{{rounds: []float64{15}}, {}}},
-		{row{name: "wrong", unit: perSecond}, []cell{{rounds: []float64{5}, err: errors.New("no")}, {rounds: []float64{1}}}},
+		{
+			row{name: "wrong", unit: perSecond},
+			[]cell{{rounds: []float64{5}, err: errors.New("no")}, {rounds: []float64{1}}},
+		},
 	})
-	want := `|  | unit | catcher | peer | vs peer |
+	want := `|  | unit | catcher | other | vs other |
 | --- | --- | --: | --: | --: |
 | rate | /s | 3,000 | 1,500 | 2x |
 | time | ms | 0.25 | 62 | 248x |

@@ -47,7 +47,7 @@ func factsOf(number int) facts {
 	return f
 }
 
-// marked gives the nearest mail, this or an earlier one, that has a run and an attachment.
+// marked returns the nearest mail, this or an earlier one, that has a run and an attachment.
 func (f facts) marked() facts { return factsOf(f.number - f.number%markedEvery) }
 
 const (

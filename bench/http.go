@@ -39,7 +39,7 @@ func newHTTPClient(addr string) *httpClient {
 	return &httpClient{addr: addr, idle: make(chan *httpConn, 64)}
 }
 
-// call wants the given status, and decodes JSON into answer; a *string takes any body as it is, and nil drops it.
+// call requires the given status, and decodes JSON into answer; a *string takes any body as it is, and nil drops it.
 // The time runs to the answer's last byte and leaves out decoding.
 func (c *httpClient) call(r request, status int, answer any) (time.Duration, error) {
 	finish, err := c.begin(r)
@@ -57,19 +57,21 @@ func (c *httpClient) begin(r request) (pendingCall, error) {
 	var body []byte
 	if r.json != nil {
 		var err error
-		if body, err = json.Marshal(r.json); err != nil {
+		body, err = json.Marshal(r.json)
+		if err != nil {
 			return nil, err
 		}
 		wire = fmt.Appendf(wire, "Content-Type: application/json\r\nContent-Length: %d\r\n", len(body))
 	}
-	wire = append(append(wire, "\r\n"...), body...)
+	wire = append(wire, "\r\n"...)
+	wire = append(wire, body...)
 
 	conn, err := c.connection()
 	if err != nil {
 		return nil, err
 	}
 	started := time.Now()
-	_ = conn.SetDeadline(started.Add(patience)) // A broken connection fails the write too.
+	_ = conn.SetDeadline(started.Add(serverTimeout)) // A broken connection fails the write too.
 	if _, err := conn.Write(wire); err != nil {
 		conn.Close()
 		return nil, err
@@ -143,7 +145,7 @@ func (c *httpClient) release(conn *httpConn, reusable bool) {
 	conn.Close()
 }
 
-func (c *httpClient) hangUp() {
+func (c *httpClient) closeIdle() {
 	for len(c.idle) > 0 {
 		(<-c.idle).Close()
 	}

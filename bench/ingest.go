@@ -44,8 +44,8 @@ func (in stream) searchable(s *server) (float64, error) {
 	return q.rate(), err
 }
 
-// amidClaims is the accepted rate while claims wait on other inboxes, as a share of the rate without them.
-func (in stream) amidClaims(count int) measure {
+// withWaitingClaims is the accepted rate while claims wait on other inboxes, as a share of the rate without them.
+func (in stream) withWaitingClaims(count int) measure {
 	return func(s *server) (float64, error) {
 		without, err := in.accepted(s)
 		if err != nil {
@@ -79,13 +79,13 @@ func beginClaims(s *server, count int) ([]waitingClaim, error) {
 		if err != nil {
 			return nil, err
 		}
-		finish, err := s.http.begin(post("/v1/claims", object{"inbox": box.ID, "waitMs": patience.Milliseconds()}))
+		finish, err := s.http.begin(post("/v1/claims", object{"inbox": box.ID, "waitMs": serverTimeout.Milliseconds()}))
 		if err != nil {
 			return nil, err
 		}
 		claims[i] = waitingClaim{box.Address, finish}
 	}
-	time.Sleep(s.roundTime / 5) // No answer tells that the last claim has begun to wait.
+	time.Sleep(s.roundTime / 5) // Nothing signals that the last claim has begun to wait.
 	return claims, nil
 }
 

@@ -23,7 +23,8 @@ func newQuota(count int, duration time.Duration) *quota {
 // jobs yields numbers from 0 up, each to one worker only. However short the time, there is one job.
 func (q *quota) jobs(yield func(int) bool) {
 	for q.taken.Load() == 0 || time.Since(q.started) < q.duration {
-		if i := int(q.taken.Add(1)) - 1; i >= q.count || !yield(i) {
+		i := int(q.taken.Add(1)) - 1
+		if i >= q.count || !yield(i) {
 			return
 		}
 	}
@@ -42,8 +43,8 @@ func inParallel(workers int, work func() error) error {
 	return group.Wait()
 }
 
-// typical repeats a step for one round, and gives the median of the times that it reports.
-func (s *server) typical(step func() (time.Duration, error)) (float64, error) {
+// medianTime repeats a step for one round, and returns the median of the times that it reports.
+func (s *server) medianTime(step func() (time.Duration, error)) (float64, error) {
 	var times []float64
 	for range newQuota(5000, s.roundTime).jobs {
 		took, err := step()
@@ -75,7 +76,7 @@ func (s *server) sendMany(connections int, q *quota, mailAt func(int) *mail) err
 	})
 }
 
-// sendAll sends the mails in order for at most limit, and gives the quota, which knows how many went.
+// sendAll sends the mails in order for at most limit, and returns the quota, which counts those that were sent.
 func (s *server) sendAll(connections int, mails []*mail, limit time.Duration) (*quota, error) {
 	q := newQuota(len(mails), limit)
 	return q, s.sendMany(connections, q, func(i int) *mail { return mails[i] })
@@ -106,14 +107,17 @@ func (s *server) fill() error {
 	if err := s.spotCheck(s.stored, factsOf); err != nil {
 		return err
 	}
-	return s.settle()
+	return s.waitUntilIndexed()
 }
 
-// newAddress gives an address that no mail on this server has.
+// newAddress returns an address that no mail on this server has.
 func (s *server) newAddress() string { return fmt.Sprintf("visitor%d@example.com", s.serial.Add(1)) }
 
-// someStored picks another stored mail at each call, in long strides, so that a cache of recent answers cannot help.
-func (s *server) someStored() facts { return factsOf(int(s.serial.Add(1) * 7919 % int64(s.stored))) }
+// nextStored picks another stored mail at each call, in long strides, so that a cache of recent answers cannot help.
+func (s *server) nextStored() facts {
+	const stride = 7919 // a prime, so that every mail is reached
+	return factsOf(int(s.serial.Add(1) * stride % int64(s.stored)))
+}
 
 // scaled fits a count that suits a round of half a second to the round time that was asked for.
 func (s *server) scaled(count int) int { return max(1, int(float64(count)*2*s.roundTime.Seconds())) }

@@ -24,7 +24,7 @@ var (
 	large  = size{name: "1.4 MB", stories: 2, attachment: 1 << 20}
 )
 
-// A mail is ready for the wire but for its To header.
+// A mail is ready to send, except for its To header.
 type mail struct {
 	facts
 	data []byte // dot-stuffed, with the closing dot
@@ -40,7 +40,7 @@ func newGenerator() *generator {
 	return &generator{vocabulary: newVocabulary(), built: map[size][]*mail{}}
 }
 
-// prebuilt gives mails that are not among those a store begins with.
+// prebuilt returns mails that are not among those a store begins with.
 func (g *generator) prebuilt(class size, count int) []*mail {
 	const firstNumber = 100_000_000
 	for len(g.built[class]) < count {
@@ -52,7 +52,7 @@ func (g *generator) prebuilt(class size, count int) []*mail {
 func (g *generator) build(number int, class size) *mail {
 	f := factsOf(number)
 	random := rand.New(rand.NewPCG(uint64(number), 2))
-	text, html := newAuthor(random, g.vocabulary).bodies(f, class.stories)
+	text, html := newTextWriter(random, g.vocabulary).bodies(f, class.stories)
 
 	var out bytes.Buffer
 	date := time.Date(2026, 1, 1, 0, 0, number%86_400, 0, time.UTC)
@@ -78,7 +78,8 @@ func writeAlternatives(out *bytes.Buffer, random *rand.Rand, text, html string) 
 	boundary := "=_" + token(random, base62, 20)
 	fmt.Fprintf(out, "Content-Type: multipart/alternative; boundary=%q\r\n", boundary)
 	for _, part := range [][2]string{{"plain", text}, {"html", html}} {
-		fmt.Fprintf(out, "\r\n--%s\r\nContent-Type: text/%s; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n",
+		fmt.Fprintf(out,
+			"\r\n--%s\r\nContent-Type: text/%s; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n",
 			boundary, part[0])
 		encoder := quotedprintable.NewWriter(out)
 		_, _ = io.WriteString(encoder, part[1]) // A bytes.Buffer takes every write.

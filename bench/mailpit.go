@@ -40,7 +40,7 @@ func mailpitAfter(t time.Time) string {
 	return `after:"` + t.Format("2006-01-02 15:04:05.000 -0700") + `"`
 }
 
-// mailpitHandoff asks by address, as Mailpit's client libraries do, but searches and fetches in one request.
+// mailpitHandoff timeQuery by address, as Mailpit's client libraries do, but searches and fetches in one request.
 func mailpitHandoff(s *server, m *mail) (string, error) {
 	return mailpitHandoffWithin(s, m, "")
 }
@@ -71,7 +71,7 @@ func mailpitEventHandoffs(s *server) (float64, error) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		readErr = announce(events, &waiting)
+		readErr = dispatchEvents(events, &waiting)
 	}()
 	defer func() {
 		events.Close()
@@ -92,8 +92,8 @@ func mailpitEventHandoffs(s *server) (float64, error) {
 	})(s)
 }
 
-// announce passes each new mail's ID to whoever waits for its recipient, until the socket ends.
-func announce(events *websocket.Conn, waiting *sync.Map) error {
+// dispatchEvents passes each new mail's ID to whoever waits for its recipient, until the socket ends.
+func dispatchEvents(events *websocket.Conn, waiting *sync.Map) error {
 	for {
 		var event struct {
 			Data struct {

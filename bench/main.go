@@ -1,4 +1,4 @@
-// Command bench measures catcher beside its peers, through SMTP and HTTP only, and prints a Markdown table.
+// Command bench measures catcher beside Mailpit and Inbucket, through their ports only, and prints a Markdown table.
 //
 //	go run ./bench --mailpit PATH --inbucket PATH
 //
@@ -45,9 +45,11 @@ func (o *options) Validate() error {
 
 func main() {
 	var opts options
-	cli := kong.Parse(&opts, kong.Name("bench"), kong.Description("Measures catcher beside its peers."))
+	cli := kong.Parse(&opts, kong.Name("bench"), kong.Description("Measures catcher beside Mailpit and Inbucket."))
 	if opts.Quick {
-		opts.Stored, opts.Rounds, opts.RoundTime = 300, 1, 20*time.Millisecond
+		opts.Stored = 300
+		opts.Rounds = 1
+		opts.RoundTime = 20 * time.Millisecond
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, opts)
@@ -93,12 +95,19 @@ func chooseRows(opts options) ([]row, error) {
 	}
 	rows := mainRows(opts.Stored)
 	if opts.Wide || opts.Only != "" {
-		rows = slices.Concat(rows, clientRows(), filterRows(opts.Stored), featureRows(opts.Stored), lifecycleRows(opts.Stored), dropInRows(opts.Stored))
-		rows = append(rows, passingRows()...)
-		rows = append(rows, npmRows(opts.Stored)...)
-		rows = append(rows, checkRows()...)
-		rows = append(rows, mailboxRows(opts.Stored)...)
-		rows = append(rows, inspectorRows(opts.Stored)...)
+		rows = slices.Concat(
+			rows,
+			clientRows(),
+			filterRows(opts.Stored),
+			featureRows(opts.Stored),
+			lifecycleRows(opts.Stored),
+			dropInRows(opts.Stored),
+			outgoingRows(),
+			npmRows(opts.Stored),
+			checkRows(),
+			mailboxRows(opts.Stored),
+			inspectorRows(opts.Stored),
+		)
 	}
 	rows = slices.DeleteFunc(rows, func(r row) bool { return !only.MatchString(r.name) })
 	if len(rows) == 0 {

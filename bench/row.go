@@ -21,7 +21,7 @@ type effect int
 const (
 	reads effect = iota
 	adds
-	ruins // the store is filled anew for each round
+	destroys // the store is filled anew for each round
 )
 
 type unit struct {

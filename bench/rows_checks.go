@@ -18,15 +18,15 @@ func checkRows() (rows []row) {
 	return rows
 }
 
-// checks asks about a new mail each time, so that no answer can come from a cache.
+// checks timeQuery about a new mail each time, so that no answer can come from a cache.
 func checks(class size, route string) measure {
 	return func(s *server) (float64, error) {
-		return s.typical(func() (time.Duration, error) {
+		return s.medianTime(func() (time.Duration, error) {
 			m := s.mails.build(int(s.serial.Add(1)), class)
 			if err := s.sendOne(m.to, m); err != nil {
 				return 0, err
 			}
-			if err := s.settle(); err != nil {
+			if err := s.waitUntilIndexed(); err != nil {
 				return 0, err
 			}
 			found, _, err := s.list(byRecipient(s, m.facts))

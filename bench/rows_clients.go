@@ -48,7 +48,7 @@ func oneHandoff(connect func(*server) (caller, error)) measure {
 		if c.close != nil {
 			defer func() { _ = c.close() }() // the figures are in by then
 		}
-		return s.typical(func() (time.Duration, error) {
+		return s.medianTime(func() (time.Duration, error) {
 			m := s.mails.build(int(s.serial.Add(1)), small)
 			started := time.Now()
 			address, err := c.inbox()
@@ -75,7 +75,8 @@ func httpCaller(s *server) (caller, error) {
 		},
 		code: func(address string) (string, error) {
 			var claimed receipt
-			_, err := s.http.call(post("/v1/claims", object{"inbox": address, "code": object{}}), http.StatusCreated, &claimed)
+			_, err := s.http.call(post("/v1/claims", object{"inbox": address, "code": object{}}), http.StatusCreated,
+				&claimed)
 			return claimed.Code, err
 		},
 	}, nil

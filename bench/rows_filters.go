@@ -27,29 +27,58 @@ func filterRows(stored int) []row {
 	rows := []row{
 		{name: "filter `inbox`", effect: adds, catcher: inboxFilter},
 		{name: "filter `run`", catcher: filters("run", "%s", run, several(mailsPerRunSpan/markedEvery, ""))},
-		{name: "filter `to`, a whole domain", catcher: filters("to", "*%s", domain, team), mailpit: searches("to:%s", domain, team)},
+		{
+			name:    "filter `to`, a whole domain",
+			catcher: filters("to", "*%s", domain, team),
+			mailpit: searches("to:%s", domain, team),
+		},
 		{name: "filter `from`", catcher: filters("from", "%s", from, team), mailpit: searches("from:%s", from, team)},
-		{name: "filter `subject`", catcher: filters("subject", "%s", project, itself), mailpit: searches("subject:%s", project, itself)},
+		{
+			name:    "filter `subject`",
+			catcher: filters("subject", "%s", project, itself),
+			mailpit: searches("subject:%s", project, itself),
+		},
 		{name: "filter `subjectRegex`", catcher: filters("subjectRegex", `^\w+ .* %s$`, project, itself)},
-		{name: "filter `bodyIncludes`", catcher: filters("bodyIncludes", "%s", word, itself), mailpit: searches("%s", word, itself)},
-		{name: "filter `attachment`",
-			catcher: filters("attachment", "%s", attachment, marked), mailpit: searches("has:attachment %s", attachment, marked)},
-		{name: "filter `header`",
-			catcher: filters("header", "Message-ID: <%s>", messageID, itself), mailpit: searches("message-id:%s", messageID, itself)},
-		{name: "filter `about`", catcher: filters("about", "%s", fixed("password reset email"), several(pageSize, "Reset your password"))},
-		{name: "filter `q`, part of a word", catcher: filters("q", "%s", wordPart, itself), mailpit: searches("%s", wordPart, itself)},
+		{
+			name:    "filter `bodyIncludes`",
+			catcher: filters("bodyIncludes", "%s", word, itself),
+			mailpit: searches("%s", word, itself),
+		},
+		{
+			name:    "filter `attachment`",
+			catcher: filters("attachment", "%s", attachment, marked),
+			mailpit: searches("has:attachment %s", attachment, marked),
+		},
+		{
+			name:    "filter `header`",
+			catcher: filters("header", "Message-ID: <%s>", messageID, itself),
+			mailpit: searches("message-id:%s", messageID, itself),
+		},
+		{
+			name:    "filter `about`",
+			catcher: filters("about", "%s", fixed("password reset email"), several(pageSize, "Reset your password")),
+		},
+		{
+			name:    "filter `q`, part of a word",
+			catcher: filters("q", "%s", wordPart, itself),
+			mailpit: searches("%s", wordPart, itself),
+		},
 		{name: "filter `q`, a common phrase and a negation",
 			catcher: filters("q", "%s", fixed(`"for signing up" -invitation`), several(pageSize, "Confirm")),
 			mailpit: searches("%s", fixed(`"for signing up" -invitation`), several(pageSize, "Confirm"))},
 		{name: "filter `after`", effect: adds, catcher: afterFilter},
 		{name: "filter `since`", effect: adds, catcher: sinceFilter(catcherSince), mailpit: sinceFilter(mailpitSince)},
-		{name: "search that matches nothing",
-			catcher: filters("q", "%s", fixed(absentWord), nothing), mailpit: searches("%s", fixed(absentWord), nothing)},
+		{
+			name:    "search that matches nothing",
+			catcher: filters("q", "%s", fixed(absentWord), nothing),
+			mailpit: searches("%s", fixed(absentWord), nothing),
+		},
 		{name: "search that matches everything",
 			catcher: filters("q", "%s", fixed(commonWord), page), mailpit: searches("%s", fixed(commonWord), page)},
 	}
 	for i := range rows {
-		rows[i].unit, rows[i].stored = milliseconds, stored
+		rows[i].unit = milliseconds
+		rows[i].stored = stored
 	}
 	return rows
 }
@@ -58,15 +87,15 @@ func fixed(text string) func(facts) string { return func(facts) string { return 
 
 // filters measures one of catcher's filter fields, set to a stored mail's value in the given format.
 func filters(field, format string, value func(facts) string, want func(facts) query) measure {
-	return asks(func(text string) string { return catcherList(field, text) }, format, value, want)
+	return timeQuery(func(text string) string { return catcherList(field, text) }, format, value, want)
 }
 
 // searches is filters for Mailpit.
 func searches(format string, value func(facts) string, want func(facts) query) measure {
-	return asks(mailpitSearch, format, value, want)
+	return timeQuery(mailpitSearch, format, value, want)
 }
 
-func asks(pathOf func(string) string, format string, value func(facts) string, want func(facts) query) measure {
+func timeQuery(pathOf func(string) string, format string, value func(facts) string, want func(facts) query) measure {
 	return lists(func(_ *server, m facts) query {
 		q := want(m)
 		q.path = pathOf(fmt.Sprintf(format, value(m)))

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// lifecycleRows time starting, recovering and emptying, and weigh a server that has worked.
+// lifecycleRows time starting, recovering and emptying, and measure memory after load.
 func lifecycleRows(stored int) []row {
 	backlog := min(10_000, stored)
 	const catcherAll, mailpitAll = "/v1/messages?all=true", mailpitNewest
@@ -18,14 +18,21 @@ func lifecycleRows(stored int) []row {
 	stalled := func(d deletion) time.Duration { return d.slowestMail }
 	return []row{
 		{name: "start-up, empty", unit: milliseconds, catcher: firstStart, mailpit: firstStart, inbucket: firstStart},
-		{name: "start-up, full store", unit: milliseconds, stored: stored, effect: adds, catcher: restart, mailpit: restart},
+		{
+			name:    "start-up, full store",
+			unit:    milliseconds,
+			stored:  stored,
+			effect:  adds,
+			catcher: restart,
+			mailpit: restart,
+		},
 		{name: "start-up until searchable, killed after a burst of " + thousands(backlog), unit: milliseconds,
 			catcher: recovery(backlog), mailpit: recovery(backlog)},
 		{name: "memory after load, full store", unit: megabytes, stored: stored, effect: adds,
 			catcher: busyMemory, mailpit: busyMemory, inbucket: busyMemory},
-		{name: "delete all while mail arrives", unit: milliseconds, stored: stored, effect: ruins,
+		{name: "delete all while mail arrives", unit: milliseconds, stored: stored, effect: destroys,
 			catcher: deletes(catcherAll, answered), mailpit: deletes(mailpitAll, answered)},
-		{name: "slowest mail during delete all", unit: milliseconds, stored: stored, effect: ruins,
+		{name: "slowest mail during delete all", unit: milliseconds, stored: stored, effect: destroys,
 			catcher: deletes(catcherAll, stalled), mailpit: deletes(mailpitAll, stalled)},
 	}
 }
@@ -47,14 +54,14 @@ func restart(s *server) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return took, s.expect(byRecipient(s, s.someStored()))
+	return took, s.expect(byRecipient(s, s.nextStored()))
 }
 
 // recovery kills the server at the last 250, before it can have indexed the burst.
 func recovery(count int) measure {
 	return func(s *server) (float64, error) {
 		mails := s.mails.prebuilt(small, count)
-		if _, err := s.sendAll(16, mails, patience); err != nil {
+		if _, err := s.sendAll(16, mails, serverTimeout); err != nil {
 			return 0, err
 		}
 		s.stop(syscall.SIGKILL)
@@ -69,13 +76,13 @@ func recovery(count int) measure {
 
 // busyMemory brings its own load of mail, look-ups and searches, so that it does not depend on the rows before it.
 func busyMemory(s *server) (float64, error) {
-	if _, err := s.sendAll(16, s.mails.prebuilt(small, s.scaled(1000)), patience); err != nil {
+	if _, err := s.sendAll(16, s.mails.prebuilt(small, s.scaled(1000)), serverTimeout); err != nil {
 		return 0, err
 	}
 	if err := inParallel(8, func() error { _, err := fetchSmall(s); return err }); err != nil {
 		return 0, err
 	}
-	if err := s.settle(); err != nil {
+	if err := s.waitUntilIndexed(); err != nil {
 		return 0, err
 	}
 	return s.residentMB()
@@ -108,10 +115,7 @@ func deletes(path string, figure func(deletion) time.Duration) measure {
 		if err := errors.Join(err, sender.Wait(), s.sendOne(mails[0].to, mails[0])); err != nil {
 			return 0, err
 		}
-		return inMilliseconds(figure(d)), errors.Join(
-			s.expect(query{path: s.byRecipient(factsOf(0).to)}),
-			s.expect(query{path: s.byRecipient(factsOf(s.stored - 1).to)}),
-			s.expect(byRecipient(s, mails[0].facts)),
-		)
+		return inMilliseconds(figure(d)), errors.Join(s.expect(query{path: s.byRecipient(factsOf(0).to)}),
+			s.expect(query{path: s.byRecipient(factsOf(s.stored - 1).to)}), s.expect(byRecipient(s, mails[0].facts)))
 	}
 }

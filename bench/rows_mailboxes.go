@@ -17,50 +17,54 @@ const (
 	mailpitPOP3Mails = 100
 )
 
-// mailboxSettings open IMAP and POP3. Each server passes over what is not for it.
+// mailboxSettings open IMAP and POP3. Each server ignores the other's variables.
 func mailboxSettings(s *server) []string {
-	return []string{"CATCHER_IMAP=" + s.imapAddr, "CATCHER_POP3=" + s.pop3Addr, "MP_POP3_AUTH=" + allMailUser + ":" + mailboxPassword}
+	return []string{
+		"CATCHER_IMAP=" + s.imapAddr,
+		"CATCHER_POP3=" + s.pop3Addr,
+		"MP_POP3_AUTH=" + allMailUser + ":" + mailboxPassword,
+	}
 }
 
-// mailboxRows each time a whole visit, from connecting to the last byte, as a test makes it.
+// mailboxRows each time a whole session, from connecting to the last byte, as a test makes it.
 func mailboxRows(stored int) (rows []row) {
 	add := func(job string, count int, catcher, mailpit measure) {
 		rows = append(rows, row{name: fmt.Sprintf("%s, %s stored", job, thousands(count)),
 			unit: milliseconds, stored: count, mailboxes: true, catcher: catcher, mailpit: mailpit})
 	}
 	for _, count := range slices.Compact([]int{smallStore, stored}) {
-		add("IMAP unseen search and fetch, one address", count, visits(imapForAddress), nil)
-		add("IMAP unseen search and fetch, all mail", count, visits(imapForAll), nil)
+		add("IMAP unseen search and fetch, one address", count, timeSessions(imapForAddress), nil)
+		add("IMAP unseen search and fetch, all mail", count, timeSessions(imapForAll), nil)
 	}
-	add("POP3 list", mailpitPOP3Mails, visits(pop3List), visits(pop3List))
+	add("POP3 list", mailpitPOP3Mails, timeSessions(pop3List), timeSessions(pop3List))
 	if stored > mailpitPOP3Mails {
-		add("POP3 list", stored, visits(pop3List), nil)
+		add("POP3 list", stored, timeSessions(pop3List), nil)
 	}
 	for _, count := range slices.Compact([]int{mailpitPOP3Mails, stored}) {
-		add("POP3 retrieve", count, visits(pop3Retrieve), visits(pop3Retrieve))
+		add("POP3 retrieve", count, timeSessions(pop3Retrieve), timeSessions(pop3Retrieve))
 	}
 	return rows
 }
 
-func visits(visit func(*server) error) measure {
+func timeSessions(session func(*server) error) measure {
 	return func(s *server) (float64, error) {
-		return s.typical(func() (time.Duration, error) {
+		return s.medianTime(func() (time.Duration, error) {
 			start := time.Now()
-			err := visit(s)
+			err := session(s)
 			return time.Since(start), err
 		})
 	}
 }
 
 func imapForAddress(s *server) error {
-	m := s.someStored()
-	return imapVisit(s, m.to, 1, m.messageID)
+	m := s.nextStored()
+	return imapSession(s, m.to, 1, m.messageID)
 }
 
-func imapForAll(s *server) error { return imapVisit(s, allMailUser, s.stored, "</html>") }
+func imapForAll(s *server) error { return imapSession(s, allMailUser, s.stored, "</html>") }
 
-// imapVisit fetches the newest unseen mail. It peeks, so that every visit finds the same.
-func imapVisit(s *server, user string, wantUnseen int, wantText string) error {
+// imapSession fetches the newest unseen mail. It peeks, so that every session finds the same.
+func imapSession(s *server, user string, wantUnseen int, wantText string) error {
 	conn, err := dialText(s.imapAddr)
 	if err != nil {
 		return err
@@ -68,7 +72,8 @@ func imapVisit(s *server, user string, wantUnseen int, wantText string) error {
 	defer conn.Close()
 	var found string
 	for _, command := range []string{"LOGIN " + user + " " + mailboxPassword, "SELECT INBOX", "UID SEARCH UNSEEN"} {
-		if found, err = imapCommand(conn, command); err != nil {
+		found, err = imapCommand(conn, command)
+		if err != nil {
 			return err
 		}
 	}
@@ -100,7 +105,7 @@ func imapCommand(conn *textproto.Conn, command string) (data string, err error) 
 }
 
 func pop3List(s *server) error {
-	lines, err := pop3Visit(s, "LIST")
+	lines, err := pop3Session(s, "LIST")
 	if err == nil && len(lines) != s.stored {
 		return fmt.Errorf("LIST has %d mails, want %d", len(lines), s.stored)
 	}
@@ -108,15 +113,15 @@ func pop3List(s *server) error {
 }
 
 func pop3Retrieve(s *server) error {
-	lines, err := pop3Visit(s, fmt.Sprint("RETR ", 1+s.someStored().number%min(s.stored, mailpitPOP3Mails)))
+	lines, err := pop3Session(s, fmt.Sprint("RETR ", 1+s.nextStored().number%min(s.stored, mailpitPOP3Mails)))
 	if err == nil && !strings.Contains(strings.Join(lines, "\n"), "</html>") {
-		return fmt.Errorf("RETR gave %d lines, which are no whole mail", len(lines))
+		return fmt.Errorf("RETR returned %d lines, which are not a whole mail", len(lines))
 	}
 	return err
 }
 
-// pop3Visit logs in, and gives the lines that answer one command.
-func pop3Visit(s *server, command string) ([]string, error) {
+// pop3Session logs in, and returns the lines that answer one command.
+func pop3Session(s *server, command string) ([]string, error) {
 	conn, err := dialText(s.pop3Addr)
 	if err != nil {
 		return nil, err
@@ -126,9 +131,11 @@ func pop3Visit(s *server, command string) ([]string, error) {
 		if err := conn.PrintfLine("%s", command); err != nil {
 			return nil, err
 		}
-		if status, err := conn.ReadLine(); err != nil {
+		status, err := conn.ReadLine()
+		if err != nil {
 			return nil, err
-		} else if !strings.HasPrefix(status, "+OK") {
+		}
+		if !strings.HasPrefix(status, "+OK") {
 			return nil, fmt.Errorf("%s: %s", command, status)
 		}
 	}
@@ -141,7 +148,7 @@ func dialText(address string) (*textproto.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = socket.SetDeadline(time.Now().Add(patience)) // Only a closed socket refuses.
+	_ = socket.SetDeadline(time.Now().Add(serverTimeout)) // Only a closed socket refuses.
 	conn := textproto.NewConn(socket)
 	if _, err := conn.ReadLine(); err != nil {
 		conn.Close()

@@ -27,11 +27,17 @@ func mainRows(stored int) []row {
 	waiting := min(1000, stored)
 	return append(rows, []row{
 		{name: "accepted with " + thousands(waiting) + " waiting claims, against none", unit: percent,
-			catcher: streams[1].amidClaims(waiting)},
+			catcher: streams[1].withWaitingClaims(waiting)},
 		{name: "look-up by recipient", unit: milliseconds, stored: stored,
 			catcher: lists(byRecipient), mailpit: lists(byRecipient), inbucket: lists(byRecipient)},
 		{name: "search by word", unit: milliseconds, stored: stored, catcher: lists(byWord), mailpit: lists(byWord)},
-		{name: "newest 50", unit: milliseconds, stored: stored, catcher: newest("/v1/messages"), mailpit: newest(mailpitNewest)},
+		{
+			name:    "newest 50",
+			unit:    milliseconds,
+			stored:  stored,
+			catcher: newest("/v1/messages"),
+			mailpit: newest(mailpitNewest),
+		},
 		{name: "idle memory", unit: megabytes, catcher: idleMemory, mailpit: idleMemory, inbucket: idleMemory},
 	}...)
 }

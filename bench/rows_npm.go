@@ -21,19 +21,28 @@ func npmRows(stored int) []row {
 		_, err = os.Stat(client)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "no row for the npm client: run `npm run prepack` in clients/js, and this in the repository's root")
+		fmt.Fprintln(os.Stderr,
+			"no row for the npm client: run `npm run prepack` in clients/js, and this in the repository's root")
 		return nil
 	}
-	return []row{{name: "handoffs through the npm client, 32 at once in one process", unit: perSecond, stored: stored, effect: adds,
-		catcher: npmHandoffs(client)}}
+	return []row{
+		{
+			name:    "handoffs through the npm client, 32 at once in one process",
+			unit:    perSecond,
+			stored:  stored,
+			effect:  adds,
+			catcher: npmHandoffs(client),
+		},
+	}
 }
 
 func npmHandoffs(client string) measure {
 	return func(s *server) (float64, error) {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		ctx, cancel := context.WithTimeout(context.Background(), serverTimeout)
 		defer cancel()
 		node := exec.CommandContext(ctx, "node", "-", client, s.httpAddr, s.smtpAddr, strconv.Itoa(s.scaled(1000)))
-		node.Stdin, node.Stderr = strings.NewReader(npmScript), os.Stderr
+		node.Stdin = strings.NewReader(npmScript)
+		node.Stderr = os.Stderr
 		rate, err := node.Output()
 		if err != nil {
 			return 0, fmt.Errorf("run node: %w", err)

@@ -10,8 +10,8 @@ import (
 	"slices"
 )
 
-// Filling a store takes far longer than a round, so a row that ruins one gets fewer rounds.
-const maxRuinousRounds = 3
+// Filling a store takes far longer than a round, so a row that destroys one gets fewer rounds.
+const maxDestructiveRounds = 3
 
 // A runner measures rows, and keeps the servers with filled stores that rows share.
 type runner struct {
@@ -43,7 +43,7 @@ func newRunner(opts options, dir string, products []*product) *runner {
 	return &runner{opts: opts, dir: dir, products: products, mails: newGenerator(), filled: map[storeKey]*server{}}
 }
 
-// run measures every row. A failure spoils its own cell only.
+// run measures every row. A failure affects only its own cell.
 func (r *runner) run(ctx context.Context, rows []row) ([]*result, error) {
 	results := make([]*result, len(rows))
 	for i, row := range rows {
@@ -69,8 +69,8 @@ func (r *runner) run(ctx context.Context, rows []row) ([]*result, error) {
 // runRow interleaves the servers' rounds, with another server first each time, so that noise hits all alike.
 func (r *runner) runRow(ctx context.Context, result *result) {
 	rounds := r.opts.Rounds
-	if result.row.effect == ruins {
-		rounds = min(rounds, maxRuinousRounds)
+	if result.row.effect == destroys {
+		rounds = min(rounds, maxDestructiveRounds)
 		r.close() // Earlier rows have added more mail to the faster servers' stores.
 	}
 	for round := range rounds {
@@ -95,17 +95,19 @@ func (r *runner) runRound(ctx context.Context, p *product, row row) (float64, er
 	}
 	runtime.GC() // Now, rather than on the server's time.
 	value, err := p.measureOf(row)(s)
-	if err == nil && row.stored > 0 && row.effect != ruins {
-		if err = s.settle(); err == nil {
-			r.filled[key] = s
-			return value, nil
-		}
+	isReusable := row.stored > 0 && row.effect != destroys
+	if err == nil && isReusable {
+		err = s.waitUntilIndexed()
 	}
-	s.discard()
-	return value, err
+	if err != nil || !isReusable {
+		s.discard()
+		return value, err
+	}
+	r.filled[key] = s
+	return value, nil
 }
 
-// take hands out an idle server that holds the stored mails.
+// take returns an idle server that holds the stored mails.
 func (r *runner) take(ctx context.Context, key storeKey) (*server, error) {
 	if s := r.filled[key]; s != nil {
 		delete(r.filled, key)
@@ -115,7 +117,9 @@ func (r *runner) take(ctx context.Context, key storeKey) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.mails, s.roundTime, s.stored = r.mails, r.opts.RoundTime, key.stored
+	s.mails = r.mails
+	s.roundTime = r.opts.RoundTime
+	s.stored = key.stored
 	if err := s.fill(); err != nil {
 		s.discard()
 		return nil, fmt.Errorf("store %d mails: %w", key.stored, err)

@@ -17,10 +17,10 @@ import (
 	"time"
 )
 
-// patience bounds every wait for a server.
-const patience = 5 * time.Minute
+// serverTimeout bounds every wait for a server.
+const serverTimeout = 5 * time.Minute
 
-// A product is one kind of server: how to start it, and the questions that many rows put to it.
+// A product is one kind of server: how to start it, and the requests that many rows send to it.
 type product struct {
 	name      string
 	measureOf func(row) measure
@@ -60,19 +60,20 @@ func newServer(ctx context.Context, p *product, parent string, mailboxes bool) (
 		}
 		return cmd
 	}
-	err := reserve(&s.smtpAddr, &s.httpAddr, &s.imapAddr, &s.pop3Addr)
+	err := reservePorts(&s.smtpAddr, &s.httpAddr, &s.imapAddr, &s.pop3Addr)
 	if err != nil {
 		return nil, err
 	}
-	if s.dir, err = os.MkdirTemp(parent, p.name); err != nil {
+	s.dir, err = os.MkdirTemp(parent, p.name)
+	if err != nil {
 		return nil, err
 	}
 	s.http = newHTTPClient(s.httpAddr)
 	return s, s.start()
 }
 
-// reserve sets each address to a different free loopback port.
-func reserve(addresses ...*string) error {
+// reservePorts sets each address to a different free loopback port.
+func reservePorts(addresses ...*string) error {
 	for _, address := range addresses {
 		probe, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
@@ -87,7 +88,7 @@ func reserve(addresses ...*string) error {
 // The caller's own settings, such as retention or a relay, must not reach the servers.
 var serverSetting = regexp.MustCompile(`^(CATCHER|MP|MH|INBUCKET)_`)
 
-// start returns once both SMTP and HTTP answer. It follows stop with the same data, and discard with none.
+// start returns once both SMTP and HTTP answer. After stop the server has its old data, and after discard none.
 func (s *server) start() error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
@@ -98,25 +99,28 @@ func (s *server) start() error {
 	}
 	defer log.Close()
 	cmd := s.newProcess()
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
+	cmd.Dir = s.dir
+	cmd.Stdout = log
+	cmd.Stderr = log
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), serverSetting.MatchString), cmd.Env...)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	exited := make(chan struct{})
-	s.process, s.exited = cmd.Process, exited
+	s.process = cmd.Process
+	s.exited = exited
 	go func() {
 		_ = cmd.Wait() // Most end by our own signal.
 		close(exited)
 	}()
-	for deadline := time.Now().Add(patience); !s.ready(); {
+	for deadline := time.Now().Add(serverTimeout); !s.ready(); {
 		if time.Now().After(deadline) {
 			s.stop(syscall.SIGKILL)
 		}
 		select {
 		case <-exited:
-			said, _ := os.ReadFile(log.Name())
-			return fmt.Errorf("%s did not start: %s", s.name, said)
+			output, _ := os.ReadFile(log.Name())
+			return fmt.Errorf("%s did not start: %s", s.name, output)
 		case <-time.After(time.Millisecond):
 		}
 	}
@@ -132,11 +136,11 @@ func (s *server) ready() bool {
 }
 
 func (s *server) stop(signal syscall.Signal) {
-	s.http.hangUp()
+	s.http.closeIdle()
 	_ = s.process.Signal(signal) // It may have ended already.
 	select {
 	case <-s.exited:
-	case <-time.After(patience):
+	case <-time.After(serverTimeout):
 		s.stop(syscall.SIGKILL)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// smtpConn waits for each reply before it sends the next command, as mail libraries do. Not every peer offers PIPELINING.
+// smtpConn waits for each reply before it sends the next command, as mail libraries do.
+// Not every server offers PIPELINING.
 type smtpConn struct {
 	net.Conn
 	in      *bufio.Reader
@@ -21,9 +22,10 @@ func dialSMTP(addr string) (*smtpConn, error) {
 		return nil, err
 	}
 	c := &smtpConn{Conn: conn, in: bufio.NewReaderSize(conn, 512)}
-	_ = c.SetDeadline(time.Now().Add(patience)) // A broken connection fails the read too.
-	if err = c.expect("220"); err == nil {
-		err = c.say("250", "EHLO app.example.com")
+	_ = c.SetDeadline(time.Now().Add(serverTimeout)) // A broken connection fails the read too.
+	err = c.expect("220")
+	if err == nil {
+		err = c.command("250", "EHLO app.example.com")
 	}
 	if err != nil {
 		c.Close()
@@ -34,14 +36,14 @@ func dialSMTP(addr string) (*smtpConn, error) {
 
 // send adds the To header itself, so that a mail built ahead of time can go to any address.
 func (c *smtpConn) send(to string, m *mail) error {
-	_ = c.SetDeadline(time.Now().Add(patience))
-	if err := c.say("250", "MAIL FROM:<", m.from, ">"); err != nil {
+	_ = c.SetDeadline(time.Now().Add(serverTimeout))
+	if err := c.command("250", "MAIL FROM:<", m.from, ">"); err != nil {
 		return err
 	}
-	if err := c.say("250", "RCPT TO:<", to, ">"); err != nil {
+	if err := c.command("250", "RCPT TO:<", to, ">"); err != nil {
 		return err
 	}
-	if err := c.say("354", "DATA"); err != nil {
+	if err := c.command("354", "DATA"); err != nil {
 		return err
 	}
 	data := net.Buffers{c.line("To: ", to), m.data}
@@ -53,10 +55,10 @@ func (c *smtpConn) send(to string, m *mail) error {
 
 func (c *smtpConn) quit() error {
 	defer c.Close()
-	return c.say("221", "QUIT")
+	return c.command("221", "QUIT")
 }
 
-func (c *smtpConn) say(code string, words ...string) error {
+func (c *smtpConn) command(code string, words ...string) error {
 	if _, err := c.Write(c.line(words...)); err != nil {
 		return err
 	}

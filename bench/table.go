@@ -22,8 +22,8 @@ func table(products []*product, results []*result) string {
 	for _, p := range products {
 		head = append(head, p.name)
 	}
-	for _, peer := range products[1:] {
-		head = append(head, "vs "+peer.name)
+	for _, other := range products[1:] {
+		head = append(head, "vs "+other.name)
 	}
 	line(head)
 	line(append([]string{"---", "---"}, slices.Repeat([]string{"--:"}, len(head)-2)...))
@@ -33,8 +33,8 @@ func table(products []*product, results []*result) string {
 		for _, c := range r.cells {
 			columns = append(columns, c.String())
 		}
-		for _, peer := range r.cells[1:] {
-			columns = append(columns, advantage(r.row.unit, r.cells[0], peer))
+		for _, other := range r.cells[1:] {
+			columns = append(columns, advantage(r.row.unit, r.cells[0], other))
 		}
 		line(columns)
 	}
@@ -85,7 +85,15 @@ func conditions(opts options) string {
 	if model := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); model != nil {
 		cpu = string(model[1])
 	}
-	return fmt.Sprintf("A ratio above 1x favours catcher. Stored mails, where a row reads or searches: %s. Rounds per median: %d.\n"+
-		"Machine: %s, %d cores shared with the load generator, %s/%s, %s.\n",
-		thousands(opts.Stored), opts.Rounds, cpu, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	return fmt.Sprintf(
+		"A ratio above 1x favours catcher. Stored mails, where a row reads or searches: %s. Rounds per median: %d.\n"+
+			"Machine: %s, %d cores shared with the load generator, %s/%s, %s.\n",
+		thousands(opts.Stored),
+		opts.Rounds,
+		cpu,
+		runtime.NumCPU(),
+		runtime.GOOS,
+		runtime.GOARCH,
+		runtime.Version(),
+	)
 }

@@ -57,7 +57,7 @@ Email preferences: %[9]s
 )
 
 // bodies writes a mail's text and HTML, with this many newsletter stories below the main part.
-func (a author) bodies(f facts, stories int) (text, html string) {
+func (a textWriter) bodies(f facts, stories int) (text, html string) {
 	var textStories, htmlStories strings.Builder
 	for range stories {
 		title, paragraph := a.words(4), a.paragraph()

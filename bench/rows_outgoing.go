@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// passingRows time webhooks, the relay, faults and metrics.
-func passingRows() []row {
+// outgoingRows time webhooks, the relay, faults and metrics.
+func outgoingRows() []row {
 	return []row{
 		{name: "webhooks that arrive from a burst of 20, default settings", unit: percent,
 			catcher: webhookShare("--webhook"), mailpit: webhookShare("--webhook-url")},
@@ -23,8 +23,12 @@ func passingRows() []row {
 		{name: "mails sent and forwarded to an SMTP server", unit: perSecond,
 			catcher: forwardRate(catcherRelay("--forward")), mailpit: forwardRate(mailpitRelay("--smtp-relay-all"))},
 		{name: "fault: set, refused, sent again, claimed", unit: milliseconds, catcher: faultRoundTrip},
-		{name: "/metrics", unit: milliseconds,
-			catcher: scrape("catcher_messages_received_total"), mailpit: scrape("mailpit_", "--enable-prometheus=true")},
+		{
+			name:    "/metrics",
+			unit:    milliseconds,
+			catcher: scrape("catcher_messages_received_total"),
+			mailpit: scrape("mailpit_", "--enable-prometheus=true"),
+		},
 	}
 }
 
@@ -34,16 +38,17 @@ func (s *server) restartWith(flags []string, variables ...string) error {
 	plain := s.newProcess
 	s.newProcess = func() *exec.Cmd {
 		cmd := plain()
-		cmd.Args, cmd.Env = append(cmd.Args, flags...), append(cmd.Env, variables...)
+		cmd.Args = append(cmd.Args, flags...)
+		cmd.Env = append(cmd.Env, variables...)
 		return cmd
 	}
 	return s.start()
 }
 
-// burst sends count mails, and gives how many of them reached the sink and when the last did.
+// burst sends count mails, and returns how many of them reached the sink and when the last did.
 func (s *server) burst(count int, to *sink) (arrived int, took time.Duration, err error) {
 	mails := s.mails.prebuilt(small, count)
-	q := newQuota(count, patience)
+	q := newQuota(count, serverTimeout)
 	err = s.sendMany(4, q, func(i int) *mail {
 		m := *mails[i]
 		m.to = s.newAddress() // one that the relay allows
@@ -122,7 +127,7 @@ func release(listPath, releasePath string, setup relaySetup) measure {
 			return 0, fmt.Errorf("list the mail to release: got %v, %w", list, err)
 		}
 		call := post(fmt.Sprintf(releasePath, list.Messages[0].ID), object{"to": []string{"reader@example.com"}})
-		return s.typical(func() (time.Duration, error) {
+		return s.medianTime(func() (time.Duration, error) {
 			before := to.count.Load()
 			took, err := s.http.call(call, http.StatusOK, nil)
 			if err == nil && to.count.Load() != before+1 {
@@ -134,14 +139,16 @@ func release(listPath, releasePath string, setup relaySetup) measure {
 }
 
 func faultRoundTrip(s *server) (float64, error) {
-	return s.typical(func() (time.Duration, error) {
+	return s.medianTime(func() (time.Duration, error) {
 		box, err := newInbox(s)
 		if err != nil {
 			return 0, err
 		}
 		m := s.mails.build(int(s.serial.Add(1)), small)
 		started := time.Now()
-		if _, err := s.http.call(post("/v1/faults", object{"inbox": box.ID, "reply": 451, "times": 1}), http.StatusCreated, nil); err != nil {
+		_, err = s.http.call(post("/v1/faults", object{"inbox": box.ID, "reply": 451, "times": 1}), http.StatusCreated,
+			nil)
+		if err != nil {
 			return 0, err
 		}
 		if err := s.sendOne(box.Address, m); err == nil || !strings.Contains(err.Error(), "451") {
@@ -160,7 +167,7 @@ func scrape(metric string, flags ...string) measure {
 		if err := s.restartWith(flags); err != nil {
 			return 0, err
 		}
-		return s.typical(func() (time.Duration, error) {
+		return s.medianTime(func() (time.Duration, error) {
 			var page string
 			took, err := s.http.call(get("/metrics"), http.StatusOK, &page)
 			if err == nil && !strings.Contains(page, metric) {
