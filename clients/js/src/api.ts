@@ -1,9 +1,9 @@
-// The JSON API's shapes, under their names in /openapi.json. A test holds the two equal.
+// The JSON API's shapes, under their names in /openapi.json. A test checks that the two agree.
 
 export interface Filter {
   /** Mail for this inbox (its id or address) that came after the inbox's cursor. */
   inbox?: string;
-  /** Mail that carries this run's marker. With `inbox`, a claim only files its receipt under it. */
+  /** Mail that carries this run's marker. With `inbox`, a claim only adds its receipt to this run. */
   run?: string;
   /** An envelope recipient equals this address, or is at `*@domain`. */
   to?: string;
@@ -21,7 +21,7 @@ export interface Filter {
   header?: string;
   /** A plain description, such as "password reset email". */
   about?: string;
-  /** A search, as the browser's search box takes it. */
+  /** A search, in the syntax of the inspector's search box. */
   q?: string;
   /** Mail that came after this cursor. */
   after?: string;
@@ -43,7 +43,7 @@ export interface LinkSpec {
 }
 
 export interface ClaimRequest extends Filter {
-  /** How long to wait: 30,000 unless told; 0 looks once. */
+  /** How long to wait: 30,000 by default; 0 looks once. */
   waitMs?: number;
   pick?: "oldest" | "newest";
   /** Pick only once this many mails match, claimed ones included. */
@@ -85,7 +85,7 @@ export interface Receipt {
   messageId: string | null;
   subject: string | null;
   matchReason: string | null;
-  /** Other free mail that fitted. */
+  /** Other unclaimed mail that matched. */
   alsoMatched: string[];
   code: string | null;
   verificationUrl: string | null;
@@ -101,7 +101,14 @@ export interface Observed {
   messageId: string;
   subject: string;
   receivedAt: string;
-  reason: "extraction_failed" | "already_claimed" | "deleted" | "filter_mismatch" | "wrong_recipient" | "stale" | "no_delivery";
+  reason:
+    | "extraction_failed"
+    | "already_claimed"
+    | "deleted"
+    | "filter_mismatch"
+    | "wrong_recipient"
+    | "stale"
+    | "no_delivery";
   detail: string;
   codesFound: string[];
   preview?: string;
@@ -109,9 +116,9 @@ export interface Observed {
 
 export interface ExpectRequest extends Filter {
   count: number;
-  /** How long to wait for them: 30,000 unless told. A count of 0 must state it. */
+  /** How long to wait for them: 30,000 by default. A count of 0 must state it. */
   waitMs?: number;
-  /** How long to wait after that for one too many: 2,000 unless told. */
+  /** How long to wait after that for one too many: 2,000 by default. */
   settleMs?: number;
 }
 
@@ -122,19 +129,20 @@ export interface Expectation {
   messageIds: string[];
 }
 
-export interface MailboxRequest {
+export interface InboxRequest {
   run?: string;
   /** A name for people; a generated address starts with its first words. */
   label?: string;
   /** Lease this address instead of generating one. */
   address?: string;
-  /** How long a lease lasts without use: 10 minutes unless told. */
+  /** How long a lease lasts without use: 10 minutes by default. */
   ttlMs?: number;
   /** How long to queue while another holds the address. */
   waitMs?: number;
 }
 
-export interface Mailbox {
+/** The schema `Inbox`. That name belongs to the class, which adds methods to these fields. */
+export interface InboxData {
   id: string;
   address: string;
   runId: string | null;
@@ -154,7 +162,7 @@ export interface Cursor {
 export interface ListRequest extends Filter {
   limit?: number;
   before?: string;
-  /** Hold an empty answer this long, until mail matches. */
+  /** How long to wait while no mail matches. */
   waitMs?: number;
 }
 
@@ -192,7 +200,14 @@ export interface Message extends ListedMessage {
   headers: { name: string; value: string }[];
   text: string;
   html: string;
-  attachments: { filename: string; contentType: string; contentId: string; size: number; inline: boolean; url: string }[];
+  attachments: {
+    filename: string;
+    contentType: string;
+    contentId: string;
+    size: number;
+    inline: boolean;
+    url: string;
+  }[];
   codes: string[];
   links: { url: string; text: string }[];
   warnings: string[];

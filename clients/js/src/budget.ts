@@ -4,14 +4,14 @@ import { refuseUnknown } from "./errors.js";
 import { claimFailure } from "./failures.js";
 import { type Handoffs, isClaimed } from "./handoffs.js";
 import type { Cancellable, Claimed, ClaimOptions } from "./options.js";
-import { until, withLimit } from "./signals.js";
+import { msUntil, withLimit } from "./signals.js";
 
 export interface Budget {
   /** For all triggers, actions and waits together. */
   totalMs: number;
-  /** How often the action may run: 1 unless told. */
+  /** How often the action may run: 1 by default. */
   maxAttempts?: number;
-  /** How long a repeated attempt that has a mail waits for those of the other attempts: the rest of its share unless told. */
+  /** How long a retry that has a mail waits for the mail of earlier attempts. By default, the rest of its share. */
   settleMs?: number;
 }
 
@@ -34,70 +34,76 @@ export interface BudgetReceipt extends Claimed {
   lateMessageIds: string[];
 }
 
-interface Work {
+interface Steps {
   trigger: (call: Cancellable & { limitMs: number }) => Promise<void>;
   action: Action;
   handoffs: Handoffs;
   options: ClaimOptions;
 }
 
-const VERDICT_MS = 500; // kept back, so that the last verdict comes inside the budget
+const VERDICT_MS = 500; // reserved, so that the last verdict arrives within the budget
 const SHORTEST_SHARE_MS = 100;
 
-export async function spend(budget: Budget, work: Work): Promise<BudgetReceipt> {
-  check(budget, work.options);
-  return new Spending(budget, work).run();
+export async function runWithinBudget(budget: Budget, steps: Steps): Promise<BudgetReceipt> {
+  validate(budget, steps.options);
+  return new BudgetRun(budget, steps).run();
 }
 
-function check(budget: Budget, options: ClaimOptions): void {
+function validate(budget: Budget, options: ClaimOptions): void {
   refuseUnknown("A budget", budget, ["totalMs", "maxAttempts", "settleMs"]);
   const { totalMs, maxAttempts = 1, settleMs = 0 } = budget;
   if (!Number.isFinite(totalMs) || totalMs <= 0 || totalMs > MAX_WAIT_MS) {
     throw new TypeError(`totalMs is ${JSON.stringify(totalMs)}; give a number from 1 to ${MAX_WAIT_MS}.`);
   }
-  if (!Number.isInteger(maxAttempts) || maxAttempts < 1) throw new TypeError(`maxAttempts is ${maxAttempts}; give a whole number from 1.`);
+  if (!Number.isInteger(maxAttempts) || maxAttempts < 1) {
+    throw new TypeError(`maxAttempts is ${maxAttempts}; give a whole number from 1.`);
+  }
   if (!(settleMs >= 0)) throw new TypeError(`settleMs is ${settleMs}; give 0 or more.`);
   for (const name of ["waitMs", "attempt"] as const) {
     if (options[name] !== undefined) throw new TypeError(`A budget sets "${name}" itself; leave it out.`);
   }
 }
 
-class Spending {
+class BudgetRun {
   readonly #attempts: Receipt[] = [];
-  readonly #ends: number;
+  readonly #budgetEnd: number;
   readonly #waitsEnd: number;
   #attempt = 0;
 
   constructor(
     readonly budget: Budget,
-    readonly work: Work,
+    readonly steps: Steps,
   ) {
     const { totalMs } = budget;
-    this.#ends = performance.now() + totalMs;
-    this.#waitsEnd = performance.now() + work.handoffs.fit(totalMs - Math.min(VERDICT_MS, totalMs / 5));
+    this.#budgetEnd = performance.now() + totalMs;
+    this.#waitsEnd = performance.now() + steps.handoffs.limitWait(totalMs - Math.min(VERDICT_MS, totalMs / 5));
   }
 
   async run(): Promise<BudgetReceipt> {
     for (;;) {
       this.#attempt++;
-      await this.work.trigger({ signal: this.work.options.signal, limitMs: until(this.#ends) });
-      if (!(await this.#act())) return this.#failUnfinished();
+      await this.steps.trigger({ signal: this.steps.options.signal, limitMs: msUntil(this.#budgetEnd) });
+      const finished = await this.#runAction();
+      if (!finished) return this.#failUnfinished();
 
-      const { receipt, shareEnds } = await this.#wait();
-      if (isClaimed(receipt)) return this.#settle(receipt, shareEnds);
+      const { receipt, shareEnd } = await this.#waitForMail();
+      if (isClaimed(receipt)) return this.#collectLateMail(receipt, shareEnd);
       this.#attempts.push(receipt);
-      if (!receipt.retryable || this.#attemptsLeft() === 0 || !this.#hasTime()) throw claimFailure(receipt, this.#attempts);
+      const canRetry = receipt.retryable && this.#attemptsLeft() > 0 && this.#hasTime();
+      if (!canRetry) throw claimFailure(receipt, this.#attempts);
     }
   }
 
-  /** Waits until there is a mail, a reason to act again, a refusal for good, or no time. */
-  async #wait(): Promise<{ receipt: Receipt; shareEnds: number }> {
-    for (let shareEnds = this.#share(); ; ) {
-      const receipt = await this.#claim(shareEnds);
+  /** Waits until there is a mail, a reason to act again, a permanent refusal, or no time left. */
+  async #waitForMail(): Promise<{ receipt: Receipt; shareEnd: number }> {
+    let shareEnd = this.#shareEnd();
+    for (;;) {
+      const receipt = await this.#claim(shareEnd);
       const { verdict, retryable } = receipt;
-      if (verdict === "claimed" || verdict === "smtp_rejected" || verdict === "no_delivery" || !this.#hasTime()) return { receipt, shareEnds };
-      // Other mail, such as a welcome, rules out acting again, but ours may still come. It gets the shares that are left.
-      shareEnds = retryable ? this.#share() : this.#waitsEnd;
+      const endsAttempt = verdict === "claimed" || verdict === "smtp_rejected" || verdict === "no_delivery";
+      if (endsAttempt || !this.#hasTime()) return { receipt, shareEnd };
+      // Another mail, such as a welcome, rules out acting again, but the right one may still come.
+      shareEnd = retryable ? this.#shareEnd() : this.#waitsEnd;
     }
   }
 
@@ -106,24 +112,24 @@ class Spending {
   }
 
   #hasTime(): boolean {
-    return until(this.#waitsEnd) >= SHORTEST_SHARE_MS;
+    return msUntil(this.#waitsEnd) >= SHORTEST_SHARE_MS;
   }
 
   /** When a wait that begins now ends: this attempt and those still allowed share the time evenly. */
-  #share(): number {
-    const shareMs = Math.max(until(this.#waitsEnd) / (this.#attemptsLeft() + 1), SHORTEST_SHARE_MS);
+  #shareEnd(): number {
+    const shareMs = Math.max(msUntil(this.#waitsEnd) / (this.#attemptsLeft() + 1), SHORTEST_SHARE_MS);
     return Math.min(performance.now() + shareMs, this.#waitsEnd);
   }
 
-  #claim(waitEnds: number, more?: ClaimOptions): Promise<Receipt> {
-    const options = { ...this.work.options, ...more, attempt: this.#attempt, waitMs: until(waitEnds) };
-    return this.work.handoffs.attempt(options, until(this.#ends));
+  #claim(waitEnd: number, more?: ClaimOptions): Promise<Receipt> {
+    const options = { ...this.steps.options, ...more, attempt: this.#attempt, waitMs: msUntil(waitEnd) };
+    return this.steps.handoffs.attempt(options, msUntil(this.#budgetEnd));
   }
 
   /** Runs the action, and reports whether it finished in time. */
-  #act(): Promise<boolean> {
-    const { action, options, handoffs } = this.work;
-    return withLimit(until(this.#waitsEnd), [options.signal, handoffs.signal], async (signal) => {
+  #runAction(): Promise<boolean> {
+    const { action, options, handoffs } = this.steps;
+    return withLimit(msUntil(this.#waitsEnd), [options.signal, handoffs.signal], async (signal) => {
       const aborted = new Promise((resolve) => {
         signal.addEventListener("abort", resolve);
       });
@@ -140,27 +146,31 @@ class Spending {
     throw claimFailure(receipt, [...this.#attempts, receipt], note);
   }
 
-  /** Any earlier attempt's mail may still come, so this collects up to one for each attempt, and gives the newest. */
-  async #settle(first: Claimed, shareEnds: number): Promise<BudgetReceipt> {
-    const settleEnds = Math.min(shareEnds, performance.now() + (this.budget.settleMs ?? Infinity));
+  /** Any earlier attempt's mail may still come, so this collects up to one for each attempt, and returns the newest. */
+  async #collectLateMail(first: Claimed, shareEnd: number): Promise<BudgetReceipt> {
+    const settleEnd = Math.min(shareEnd, performance.now() + (this.budget.settleMs ?? Infinity));
     const mails = [first];
     while (mails.length < this.#attempt) {
-      const next = await this.#claim(settleEnds, { minCount: (this.work.options.minCount || 1) + mails.length });
+      const minCount = (this.steps.options.minCount || 1) + mails.length;
+      const next = await this.#claim(settleEnd, { minCount });
       if (!isClaimed(next)) break;
       mails.push(next);
     }
     const newest = mails.reduce((a, b) => (writtenBefore(b, a) ? a : b));
     const mayBeLate = this.#attempt > 1;
     if (mayBeLate) {
-      const warning = `The action ran ${this.#attempt} times and ${mails.length} mail(s) came after the last trigger.`;
-      process.emitWarning(`${warning} Mail ${newest.messageId} is the newest, but an earlier attempt may have sent it.`, "CatcherWarning");
+      const warning =
+        `The action ran ${this.#attempt} times and ${mails.length} mail(s) came after the last trigger. ` +
+        `Mail ${newest.messageId} is the newest, but an earlier attempt may have sent it.`;
+      process.emitWarning(warning, "CatcherWarning");
     }
     const lateMessageIds = mails.filter((mail) => mail !== newest).map((mail) => mail.messageId);
     return { ...newest, attempts: [...this.#attempts, newest], mayBeLate, lateMessageIds };
   }
 }
 
-/** The app's own Date header tells a mail that was overtaken on its way. It counts whole seconds, so ties go by arrival. */
+/** Mails can arrive out of order, so the Date header decides. It counts whole seconds, so a tie goes by arrival. */
 function writtenBefore(a: Claimed, b: Claimed): boolean {
-  return a.queuedAt && b.queuedAt && a.queuedAt !== b.queuedAt ? a.queuedAt < b.queuedAt : a.receivedAt < b.receivedAt;
+  if (a.queuedAt && b.queuedAt && a.queuedAt !== b.queuedAt) return a.queuedAt < b.queuedAt;
+  return a.receivedAt < b.receivedAt;
 }

@@ -1,9 +1,17 @@
-import type { Cursor, Expectation, Mailbox, Message, MessageList } from "./api.js";
+import type { Cursor, Expectation, InboxData, Message, MessageList } from "./api.js";
 import { Connection } from "./connection.js";
 import { onlySignal, refuseUnknown } from "./errors.js";
 import { Handoffs } from "./handoffs.js";
 import { Inbox } from "./inbox.js";
-import type { Cancellable, CatcherOptions, Claimed, ClaimOptions, ExpectOptions, InboxOptions, ListOptions } from "./options.js";
+import type {
+  Cancellable,
+  CatcherOptions,
+  Claimed,
+  ClaimOptions,
+  ExpectOptions,
+  InboxOptions,
+  ListOptions,
+} from "./options.js";
 
 /** A client of one catcher. It holds nothing that needs closing. */
 export class Catcher {
@@ -14,9 +22,11 @@ export class Catcher {
   readonly #handoffs: Handoffs;
 
   constructor(urlOrOptions: CatcherOptions | string | URL = {}) {
-    const options = typeof urlOrOptions === "string" || urlOrOptions instanceof URL ? { url: urlOrOptions } : urlOrOptions;
+    const options =
+      typeof urlOrOptions === "string" || urlOrOptions instanceof URL ? { url: urlOrOptions } : urlOrOptions;
     refuseUnknown("Catcher", options, ["url", "run", "test", "attempt", "onReceipt", "timeLeftMs", "signal"]);
-    this.#connection = new Connection(String(options.url || process.env.CATCHER_URL || "http://127.0.0.1:8025"), options.signal);
+    const url = options.url || process.env.CATCHER_URL || "http://127.0.0.1:8025";
+    this.#connection = new Connection(String(url), options.signal);
     this.url = this.#connection.url;
     this.run = (options.run ?? process.env.CATCHER_RUN)?.trim() || undefined;
     this.#handoffs = new Handoffs(this.#connection, { ...options, run: this.run });
@@ -24,17 +34,20 @@ export class Catcher {
 
   /** Makes an inbox with a new address or, given `address`, leases that one. */
   async inbox({ signal, ...options }: InboxOptions = {}): Promise<Inbox> {
-    const fields = { ...options, run: options.run ?? this.run, waitMs: options.waitMs && this.#handoffs.fit(options.waitMs) };
-    return new Inbox(await this.#connection.call<Mailbox>("POST", "/v1/inboxes", { fields, signal }), this.#handoffs, this);
+    const waitMs = options.waitMs && this.#handoffs.limitWait(options.waitMs);
+    const fields = { ...options, run: options.run ?? this.run, waitMs };
+    const data = await this.#connection.call<InboxData>("POST", "/v1/inboxes", { fields, signal });
+    return new Inbox(data, this.#handoffs, this);
   }
 
-  /** Takes up an inbox that was made elsewhere, by its ID or address. */
+  /** Finds an inbox that was made elsewhere, by its ID or address. */
   async findInbox(name: string, options: Cancellable = {}): Promise<Inbox> {
-    const mailbox = await this.#connection.call<Mailbox>("GET", `/v1/inboxes/${encodeURIComponent(name)}`, onlySignal(options));
-    return new Inbox(mailbox, this.#handoffs, this);
+    const path = `/v1/inboxes/${encodeURIComponent(name)}`;
+    const data = await this.#connection.call<InboxData>("GET", path, onlySignal(options));
+    return new Inbox(data, this.#handoffs, this);
   }
 
-  /** Waits for a mail and takes it. The filter needs a boundary: `inbox`, `run`, `after` or `since`. */
+  /** Waits for a mail and claims it. The filter needs a boundary: `inbox`, `run`, `after` or `since`. */
   claim(options: ClaimOptions): Promise<Claimed> {
     return this.#handoffs.claim(options);
   }
@@ -44,9 +57,9 @@ export class Catcher {
     return this.#handoffs.expectCount(count, options);
   }
 
-  /** Lists mail without taking it: newest first or, with `after`, oldest first. */
+  /** Lists mail without claiming it: newest first or, with `after`, oldest first. */
   async list({ signal, ...options }: ListOptions = {}): Promise<MessageList> {
-    const fields = { ...options, waitMs: options.waitMs && this.#handoffs.fit(options.waitMs) };
+    const fields = { ...options, waitMs: options.waitMs && this.#handoffs.limitWait(options.waitMs) };
     return this.#connection.call("GET", "/v1/messages", { fields, signal });
   }
 
@@ -55,7 +68,7 @@ export class Catcher {
     return this.#connection.call("GET", `/v1/messages/${encodeURIComponent(id)}`, onlySignal(options));
   }
 
-  /** Gets the present place in the order of mail, for `after`, and the server's clock. */
+  /** Gets the current cursor, for `after`, and the server's clock. */
   async cursor(options: Cancellable = {}): Promise<Cursor> {
     return this.#connection.call("GET", "/v1/cursor", onlySignal(options));
   }

@@ -4,26 +4,28 @@ import { setTimeout as delay } from "node:timers/promises";
 import { encode, encodeQuery } from "./encode.js";
 import { RefusalError, UnreachableError } from "./errors.js";
 import { type Answer, exchange } from "./exchange.js";
-import { until, withLimit } from "./signals.js";
+import { msUntil, withLimit } from "./signals.js";
 
 export const MAX_WAIT_MS = 600_000;
 const ANSWER_MS = 5000; // for a call that does not wait
 const GRACE_MS = 2000; // for the answer, once a wait has ended
 const RESTART_MS = 2000; // for a server that answered before, and now refuses a call's first connection
+const FIRST_PAUSE_MS = 25;
+const MAX_PAUSE_MS = 250;
 
 export interface Call {
   /** The query of a GET, or else the body. Their `waitMs` is the call's budget. */
   fields?: object;
-  /** How much longer than `waitMs` the server may hold its answer. */
+  /** How much longer than `waitMs` the server may delay its answer. */
   extraMs?: number;
   /** When to give up on an answer, if sooner than the budget and its grace. */
   limitMs?: number;
   signal?: AbortSignal;
 }
 
-/** Makes calls to one catcher, and repeats those that break off. */
+/** Makes calls to one catcher, and retries those whose connection breaks. */
 export class Connection {
-  /** Without credentials or a last slash. */
+  /** Without credentials or a trailing slash. */
   readonly url: string;
   readonly #headers: Record<string, string> = { "Content-Type": "application/json" };
   readonly #signal?: AbortSignal;
@@ -34,53 +36,67 @@ export class Connection {
     this.url = url.origin + url.pathname.replace(/\/+$/, "");
     this.#signal = signal;
     if (url.username || url.password) {
-      this.#headers.Authorization = `Basic ${Buffer.from(unescape(`${url.username}:${url.password}`)).toString("base64")}`;
+      const credentials = unescape(`${url.username}:${url.password}`);
+      this.#headers.Authorization = `Basic ${Buffer.from(credentials).toString("base64")}`;
     }
   }
 
-  async call<T>(method: string, path: string, { fields = {}, extraMs = 0, limitMs = Infinity, signal }: Call = {}): Promise<T> {
+  async call<T>(
+    method: string,
+    path: string,
+    { fields = {}, extraMs = 0, limitMs = Infinity, signal }: Call = {},
+  ): Promise<T> {
     const encoded = encode(fields);
     const waitMs = clampWait(encoded.waitMs) + clampWait(extraMs);
     limitMs = Math.min(limitMs, waitMs > 0 ? waitMs + GRACE_MS : ANSWER_MS);
-    const outcome = await withLimit(limitMs, [signal, this.#signal], (limit) => this.#persist(method, path, encoded, limit));
-    if (typeof outcome !== "string") return this.#read(outcome) as T;
+    const outcome = await withLimit(limitMs, [signal, this.#signal], (limit) =>
+      this.#sendWithRetries(method, path, encoded, limit),
+    );
+    if (typeof outcome !== "string") return this.#decode(outcome) as T;
     signal?.throwIfAborted();
     this.#signal?.throwIfAborted();
     throw new UnreachableError(this.url, outcome || `no answer came within ${limitMs} ms`);
   }
 
-  /** Tries until an answer comes. Without one it gives the last thing that went wrong, if anything did. */
-  async #persist(method: string, path: string, fields: Record<string, unknown>, signal: AbortSignal): Promise<Answer | string> {
+  /** Tries until an answer comes. Without one it returns the last failure, or an empty string. */
+  async #sendWithRetries(
+    method: string,
+    path: string,
+    fields: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<Answer | string> {
     const began = performance.now();
-    const waitEnds = began + clampWait(fields.waitMs);
+    const waitEnd = began + clampWait(fields.waitMs);
     const headers = { ...this.#headers, "Idempotency-Key": randomUUID() };
-    let patientUntil = this.#hasAnswered ? began + RESTART_MS : began;
-    const onConnect = () => (patientUntil = Infinity);
-    let trouble = "";
+    let retryUntil = this.#hasAnswered ? began + RESTART_MS : began;
+    const onConnect = () => {
+      retryUntil = Infinity;
+    };
+    let lastFailure = "";
 
-    for (let pauseMs = 25; ; pauseMs = Math.min(pauseMs * 2, 250)) {
+    for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
       const url = new URL(this.url + path + (method === "GET" ? encodeQuery(fields) : ""));
       const body = method === "POST" ? JSON.stringify(fields) : undefined;
       try {
         const answer = await exchange(url, { method, headers, body, signal, onConnect });
         if (answer.status < 502 || answer.status > 504) return answer;
-        trouble = `the answer was ${answer.status} ${problem(answer)?.detail ?? "from a proxy"}`;
+        lastFailure = `the answer was ${answer.status} ${parseProblem(answer)?.detail ?? "from a proxy"}`;
       } catch (error) {
         const { code = "", message } = error as NodeJS.ErrnoException;
         if (signal.aborted) break;
         if (code.startsWith("HPE_")) return "what answered does not speak HTTP, like an SMTP port";
-        trouble = message.trim() || code;
-        if (performance.now() >= patientUntil) break;
+        lastFailure = message.trim() || code;
+        if (performance.now() >= retryUntil) break;
       }
       await delay(pauseMs, undefined, { signal }).catch(() => undefined);
-      if (fields.waitMs !== undefined) fields = { ...fields, waitMs: until(waitEnds) };
+      if (fields.waitMs !== undefined) fields = { ...fields, waitMs: msUntil(waitEnd) };
     }
-    return trouble.replace(/\.$/, "");
+    return lastFailure.replace(/\.$/, "");
   }
 
-  #read(answer: Answer): unknown {
+  #decode(answer: Answer): unknown {
     const { status } = answer;
-    const refused = status >= 400 ? problem(answer) : undefined;
+    const refused = status >= 400 ? parseProblem(answer) : undefined;
     const value = status === 204 ? {} : parseJson(answer.body);
     if (!refused && (!value || (status >= 300 && status !== 424))) {
       throw new UnreachableError(this.url, `something else answered, with status ${status}`);
@@ -94,9 +110,11 @@ export class Connection {
 function parseUrl(address: string): URL {
   const text = address.includes("://") ? address.trim() : `http://${address.trim()}`;
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  // An @ after the host is the end of a password with a bare / ? or # in it, so the value stays out of the message.
+  // An @ after the host is the end of a password with an unescaped / ? or #, so the message does not quote the URL.
   if (!url || !/^https?:$/.test(url.protocol) || (url.pathname + url.search + url.hash).includes("@")) {
-    throw new TypeError("url or CATCHER_URL is not a URL like http://127.0.0.1:8025. Percent-encode any / ? or # in a password.");
+    throw new TypeError(
+      "url or CATCHER_URL is not a URL like http://127.0.0.1:8025. Percent-encode any / ? or # in a password.",
+    );
   }
   return url;
 }
@@ -114,7 +132,7 @@ function parseJson(text: string): Record<string, unknown> | undefined {
   }
 }
 
-function problem(answer: Answer): { error: string; detail: string } | undefined {
+function parseProblem(answer: Answer): { error: string; detail: string } | undefined {
   const { error, detail } = parseJson(answer.body) ?? {};
   return typeof error === "string" && typeof detail === "string" ? { error, detail } : undefined;
 }

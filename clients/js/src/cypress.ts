@@ -1,19 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Expectation, Mailbox, MessageList, Receipt } from "./api.js";
+import type { Expectation, InboxData, MessageList, Receipt } from "./api.js";
 import { Catcher } from "./catcher.js";
-import { clockOffset, parseMoment } from "./clock.js";
+import { clockOffset, parseTime } from "./clock.js";
 import { refuseUnknown } from "./errors.js";
 import type { Inbox } from "./inbox.js";
 import type { Claimed, ClaimOptions, ExpectOptions, InboxOptions, ListOptions } from "./options.js";
 
 export interface TaskSettings {
-  /** `CATCHER_URL` unless told. */
+  /** `CATCHER_URL` by default. */
   url?: string;
-  /** `CATCHER_RUN` unless told. */
+  /** `CATCHER_RUN` by default. */
   run?: string;
-  /** Where redacted receipts go: `cypress/receipts` unless told; `false` keeps none. */
+  /** Where redacted receipts go: `cypress/receipts` by default; `false` keeps none. */
   receiptsFolder?: string | false;
 }
 
@@ -32,8 +32,8 @@ export type TaskOptions<Options> = Omit<Options, "inbox" | "signal"> & Scope;
 
 // A type, not an interface, so that it fits the index signature of Cypress.Tasks.
 export type CatcherTasks = {
-  createInbox: (options?: (Omit<InboxOptions, "signal"> & { runId?: string }) | null) => Promise<Mailbox>;
-  triggerInbox: (inbox: InboxName | { inbox: InboxName }) => Promise<Mailbox>;
+  createInbox: (options?: (Omit<InboxOptions, "signal"> & { runId?: string }) | null) => Promise<InboxData>;
+  triggerInbox: (inbox: InboxName | { inbox: InboxName }) => Promise<InboxData>;
   releaseInbox: (inbox: InboxName | { inbox: InboxName }) => Promise<null>;
   waitForEmail: (options: TaskOptions<ClaimOptions>) => Promise<Claimed>;
   waitForVerificationEmail: (options: TaskOptions<ClaimOptions>) => Promise<Claimed>;
@@ -43,18 +43,25 @@ export type CatcherTasks = {
   expectEmailCount: (options: TaskOptions<ExpectOptions> & { count: number }) => Promise<Expectation>;
 };
 
-/** The tasks for `on("task", catcherTasks())`. None yields undefined, which Cypress takes for a missing task. */
+/** The tasks for `on("task", catcherTasks())`. None yields undefined, which Cypress treats as a missing task. */
 export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
   refuseUnknown("catcherTasks", settings, ["url", "run", "receiptsFolder"]);
-  const { receiptsFolder = "cypress/receipts", ...where } = settings;
-  const catcher = new Catcher({ ...where, onReceipt: receiptsFolder ? (receipt) => save(receiptsFolder, receipt) : undefined });
+  const { receiptsFolder = "cypress/receipts", ...connection } = settings;
+  const onReceipt = receiptsFolder ? (receipt: Receipt | Expectation) => save(receiptsFolder, receipt) : undefined;
+  const catcher = new Catcher({ ...connection, onReceipt });
 
   async function scoped<Options extends { run?: string; since?: unknown }>(given: (Options & Scope) | null) {
     const { inbox, triggeredAt, runId, ...options } = given ?? ({} as Options & Scope);
-    const scope = { ...options, inbox: inbox === undefined ? undefined : nameOf(inbox), run: given?.run ?? runId ?? undefined };
+    const scope = {
+      ...options,
+      inbox: inbox === undefined ? undefined : nameOf(inbox),
+      run: given?.run ?? runId ?? undefined,
+    };
     if (triggeredAt === undefined || triggeredAt === null) return scope;
     if (given?.since) throw new TypeError("Give triggeredAt (the test's clock) or since (the server's), not both.");
-    return { ...scope, since: new Date(parseMoment("triggeredAt", triggeredAt) + (await clockOffset(catcher))) };
+    const localTime = parseTime("triggeredAt", triggeredAt);
+    const offset = await clockOffset(catcher);
+    return { ...scope, since: new Date(localTime + offset) };
   }
 
   function find(given: unknown): Promise<Inbox> {
@@ -67,15 +74,16 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
   return {
     async createInbox(given) {
       const { runId, ...options } = given ?? {};
-      return plain(await catcher.inbox({ ...options, run: options.run ?? runId }));
+      return toPlainObject(await catcher.inbox({ ...options, run: options.run ?? runId }));
     },
     async triggerInbox(given) {
       const inbox = await find(given);
       await inbox.trigger();
-      return plain(inbox);
+      return toPlainObject(inbox);
     },
     async releaseInbox(given) {
-      await (await find(given)).release();
+      const inbox = await find(given);
+      await inbox.release();
       return null;
     },
     waitForEmail: async (given) => catcher.claim(await scoped(given)),
@@ -86,15 +94,17 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
     },
     async waitForCode(given) {
       const options = await scoped(given);
-      return (await catcher.claim({ ...options, code: options.code ?? {} })).code as string;
+      const receipt = await catcher.claim({ ...options, code: options.code ?? {} });
+      return receipt.code as string;
     },
     async waitForLink(given) {
       const options = await scoped(given);
-      return (await catcher.claim({ ...options, link: options.link ?? {} })).verificationUrl as string;
+      const receipt = await catcher.claim({ ...options, link: options.link ?? {} });
+      return receipt.verificationUrl as string;
     },
     async listEmails(given) {
       const options = await scoped(given);
-      // Beside an inbox the other tasks only file under runId, but on a list it would narrow.
+      // With an inbox, the other tasks only add their receipt to runId. On a list it would narrow the filter.
       return catcher.list(options.inbox ? { ...options, run: given.run } : options);
     },
     async expectEmailCount(given) {
@@ -105,13 +115,13 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
 }
 
 function nameOf(inbox: unknown): string {
-  const { id, address } = Object(inbox) as Partial<Mailbox>;
+  const { id, address } = Object(inbox) as Partial<InboxData>;
   const name = typeof inbox === "string" ? inbox.trim() : (id ?? address);
   if (!name) throw new TypeError("inbox must be an address, an inbox's id, or what createInbox yielded.");
   return name;
 }
 
-function plain(inbox: Inbox): Mailbox {
+function toPlainObject(inbox: Inbox): InboxData {
   return Object.assign({}, inbox);
 }
 

@@ -3,8 +3,8 @@ import { types } from "node:util";
 const patternFields = ["subjectRegex", "pattern", "urlRegex"];
 
 /**
- * Gives options as JSON values. JSON.stringify would turn a RegExp into {}, NaN into null and a function into nothing,
- * and so widen a filter; those are converted, or refused by name.
+ * Converts options to JSON values. JSON.stringify would turn a RegExp into {}, NaN into null and a function into
+ * nothing, which widens a filter. Such values are converted here, or refused by name.
  */
 export function encode(options: object): Record<string, unknown> {
   const given = Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
@@ -20,7 +20,7 @@ export function encodeQuery(fields: Record<string, unknown>): string {
   return query.size > 0 ? `?${query.toString()}` : "";
 }
 
-// util.types, unlike instanceof, knows the values of a test runner's sandbox too.
+// util.types, unlike instanceof, recognises values from a test runner's sandbox too.
 function encodeValue(name: string, value: unknown): unknown {
   if (typeof value === "string" || typeof value === "boolean" || Array.isArray(value)) return value;
   if (typeof value === "number" && Number.isFinite(value)) {

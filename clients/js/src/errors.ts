@@ -39,7 +39,7 @@ export class UnreachableError extends Error {
   }
 }
 
-/** catcher refused the request itself: an unknown option, a wrong password, an address that is held. */
+/** catcher refused the request itself: an unknown option, a wrong password, an address that is leased. */
 export class RefusalError extends Error {
   override readonly name = "RefusalError";
 
@@ -59,7 +59,7 @@ export function onlySignal(options: Cancellable): Cancellable {
   return options;
 }
 
-/** Refuses options that would otherwise be dropped in silence. */
+/** Refuses options that would otherwise be silently ignored. */
 export function refuseUnknown(owner: string, options: object, known: string[]): void {
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown !== undefined) throw new TypeError(`${owner} has no option "${unknown}"; it takes ${known.join(", ")}.`);

@@ -1,4 +1,4 @@
-// One HTTP request. Not by fetch, which gives up on an answer after 300 s, while a wait may last 10 minutes.
+// One HTTP request. It does not use fetch, which times out after 300 s, because a wait may last 10 minutes.
 import * as http from "node:http";
 import * as https from "node:https";
 import { text } from "node:stream/consumers";
@@ -13,7 +13,7 @@ export interface Exchange {
   headers: Record<string, string>;
   body?: string;
   signal: AbortSignal;
-  /** Called once something has taken the connection. */
+  /** Called once the connection is established. */
   onConnect: () => void;
 }
 

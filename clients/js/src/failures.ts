@@ -1,4 +1,4 @@
-import type { Expectation, Receipt } from "./api.js";
+import type { Expectation, Observed, Receipt } from "./api.js";
 import { HandoffError } from "./errors.js";
 
 /** The error for a claim that got no mail. Its message is made from the server's redacted copy alone. */
@@ -12,14 +12,17 @@ export function claimFailure(receipt: Receipt, attempts: Receipt[] = [], note?: 
     ["run", safe.runId],
     ["waited", `${safe.elapsedMs} ms, and ${safe.inWindow} mail(s) came to anyone after the boundary`],
     ["attempts", attempts.map((attempt) => attempt.verdict).join(", ")],
-    ...safe.observed.map((seen): Fact => ["observed", `${seen.messageId} ${JSON.stringify(seen.subject)}, ${seen.reason}: ${seen.detail}`]),
+    ...safe.observed.map(observedFact),
     ["report", safe.runUrl],
   ]);
   return new HandoffError(message, receipt, attempts);
 }
 
-/** The error for a wrong count. The server gives no masked address here, so an inbox is named only by its ID. */
-export function countFailure(outcome: Expectation, { inbox, run, url }: { inbox?: string; run?: string; url: string }): HandoffError {
+/** The error for a wrong count. The server sends no masked address here, so an inbox is named only by its ID. */
+export function countFailure(
+  outcome: Expectation,
+  { inbox, run, url }: { inbox?: string; run?: string; url: string },
+): HandoffError {
   const message = describe(outcome, [
     ["inbox", inbox?.includes("@") ? null : inbox],
     ["run", run],
@@ -30,13 +33,23 @@ export function countFailure(outcome: Expectation, { inbox, run, url }: { inbox?
 }
 
 export function redacted(receipt: Receipt): Receipt {
-  if (!receipt.redacted) throw new Error("The answer to a claim has no redacted receipt. Check that CATCHER_URL names a catcher.");
+  if (!receipt.redacted) {
+    throw new Error("The answer to a claim has no redacted receipt. Check that CATCHER_URL names a catcher.");
+  }
   return receipt.redacted;
 }
 
 type Fact = [name: string, value: string | null | undefined];
 
+function observedFact({ messageId, subject, reason, detail }: Observed): Fact {
+  return ["observed", `${messageId} ${JSON.stringify(subject)}, ${reason}: ${detail}`];
+}
+
 function describe({ verdict, explanation }: Receipt | Expectation, facts: Fact[]): string {
-  const lines = facts.flatMap(([name, value]) => (value ? [`  ${`${name}:`.padEnd(10)}${value}`] : []));
-  return [`${verdict}: ${explanation}`, ...lines].join("\n");
+  const lines = [`${verdict}: ${explanation}`];
+  for (const [name, value] of facts) {
+    const label = `${name}:`.padEnd(10);
+    if (value) lines.push(`  ${label}${value}`);
+  }
+  return lines.join("\n");
 }

@@ -25,20 +25,20 @@ export class Handoffs {
     return this.#options.signal;
   }
 
-  /** Shortens a wait to the time that the test has left. What is no number goes on, for the server to refuse. */
-  fit(ms: number, spareMs = 0): number {
+  /** Shortens a wait to the time that the test has left. A value that is not a number is left to be refused later. */
+  limitWait(ms: number, spareMs = 0): number {
     const leftMs = this.#options.timeLeftMs?.() ?? Infinity;
     return Number.isFinite(ms) ? Math.min(ms, Math.max(0, Math.floor(leftMs - spareMs))) : ms;
   }
 
-  /** Gives the receipt, whatever its verdict. */
+  /** Returns the receipt, whatever its verdict. */
   async attempt({ signal, ...options }: ClaimOptions, limitMs?: number): Promise<Receipt> {
     const fields = {
       ...options,
-      run: this.#run(options),
+      run: this.#runFor(options),
       test: options.test ?? this.#options.test,
       attempt: options.attempt ?? this.#options.attempt,
-      waitMs: this.fit(options.waitMs ?? DEFAULT_WAIT_MS),
+      waitMs: this.limitWait(options.waitMs ?? DEFAULT_WAIT_MS),
       redacted: true,
     };
     const receipt = await this.connection.call<Receipt>("POST", "/v1/claims", { fields, signal, limitMs });
@@ -55,16 +55,16 @@ export class Handoffs {
   async expectCount(count: number, { signal, ...options }: ExpectOptions): Promise<Expectation> {
     const extraMs = count === 0 ? 0 : (options.settleMs ?? DEFAULT_SETTLE_MS);
     // A shorter watch for no mail would prove less than the test asked, and still pass.
-    const waitMs = count === 0 ? options.waitMs : this.fit(options.waitMs ?? DEFAULT_WAIT_MS, extraMs);
-    const fields = { ...options, run: this.#run(options), count, waitMs };
+    const waitMs = count === 0 ? options.waitMs : this.limitWait(options.waitMs ?? DEFAULT_WAIT_MS, extraMs);
+    const fields = { ...options, run: this.#runFor(options), count, waitMs };
     const outcome = await this.connection.call<Expectation>("POST", "/v1/expectations", { fields, extraMs, signal });
     await this.#options.onReceipt?.(outcome);
     if (outcome.verdict !== "met") throw countFailure(outcome, { ...fields, url: this.connection.url });
     return outcome;
   }
 
-  /** Only beside an inbox does a run file the receipt without narrowing the filter. */
-  #run({ inbox, run }: { inbox?: string; run?: string }): string | undefined {
+  /** The client's run is added only to a filter with an inbox. Without one, it would narrow the filter. */
+  #runFor({ inbox, run }: { inbox?: string; run?: string }): string | undefined {
     return run ?? (inbox ? this.#options.run : undefined);
   }
 }

@@ -1,14 +1,14 @@
-import type { Expectation, Mailbox, MessageList } from "./api.js";
-import { type Action, type Budget, type BudgetReceipt, spend } from "./budget.js";
+import type { Expectation, InboxData, MessageList } from "./api.js";
+import { type Action, type Budget, type BudgetReceipt, runWithinBudget } from "./budget.js";
 import type { Catcher } from "./catcher.js";
 import { onlySignal, RefusalError } from "./errors.js";
 import type { Handoffs } from "./handoffs.js";
 import type { Cancellable, Claimed, ClaimOptions, ExpectOptions, ListOptions } from "./options.js";
 
-type Own<Options> = Omit<Options, "inbox">;
+type WithoutInbox<Options> = Omit<Options, "inbox">;
 
 /** One test's use of an address. Get one from `Catcher.inbox`. */
-export class Inbox implements Mailbox {
+export class Inbox implements InboxData {
   declare readonly id: string;
   declare readonly address: string;
   declare readonly runId: string | null;
@@ -20,8 +20,8 @@ export class Inbox implements Mailbox {
   readonly #handoffs: Handoffs;
   readonly #catcher: Catcher;
 
-  constructor(mailbox: Mailbox, handoffs: Handoffs, catcher: Catcher) {
-    Object.assign(this, mailbox);
+  constructor(data: InboxData, handoffs: Handoffs, catcher: Catcher) {
+    Object.assign(this, data);
     this.#handoffs = handoffs;
     this.#catcher = catcher;
   }
@@ -31,35 +31,41 @@ export class Inbox implements Mailbox {
     return this.#change("trigger", onlySignal(options));
   }
 
-  /** Waits for a mail and takes it, so that no other claim gets it. */
-  claim(options: Own<ClaimOptions> = {}): Promise<Claimed> {
-    return this.#handoffs.claim(this.#filed(options));
+  /** Waits for a mail and claims it, so that no other claim gets it. */
+  claim(options: WithoutInbox<ClaimOptions> = {}): Promise<Claimed> {
+    return this.#handoffs.claim(this.#scoped(options));
   }
 
-  /** Claims a mail that holds a code, and gives the code. */
-  async code(options: Own<ClaimOptions> = {}): Promise<string> {
-    return (await this.claim({ ...options, code: options.code ?? {} })).code as string;
+  /** Claims a mail that holds a code, and returns the code. */
+  async code(options: WithoutInbox<ClaimOptions> = {}): Promise<string> {
+    const receipt = await this.claim({ ...options, code: options.code ?? {} });
+    return receipt.code as string;
   }
 
-  /** Claims a mail that holds a link, and gives its URL. */
-  async link(options: Own<ClaimOptions> = {}): Promise<string> {
-    return (await this.claim({ ...options, link: options.link ?? {} })).verificationUrl as string;
+  /** Claims a mail that holds a link, and returns its URL. */
+  async link(options: WithoutInbox<ClaimOptions> = {}): Promise<string> {
+    const receipt = await this.claim({ ...options, link: options.link ?? {} });
+    return receipt.verificationUrl as string;
   }
 
-  /** Lists the mail since the last trigger, without taking it. */
-  list(options: Own<ListOptions> = {}): Promise<MessageList> {
+  /** Lists the mail since the last trigger, without claiming it. */
+  list(options: WithoutInbox<ListOptions> = {}): Promise<MessageList> {
     return this.#catcher.list({ inbox: this.id, ...options });
   }
 
   /** Checks that exactly `count` mails come since the last trigger, claimed ones included. */
-  expectCount(count: number, options: Own<ExpectOptions> = {}): Promise<Expectation> {
-    return this.#handoffs.expectCount(count, this.#filed(options));
+  expectCount(count: number, options: WithoutInbox<ExpectOptions> = {}): Promise<Expectation> {
+    return this.#handoffs.expectCount(count, this.#scoped(options));
   }
 
-  /** Triggers, runs `action` and claims its mail, all within a budget; acts again where that can help. */
-  within(budget: Budget, action: Action, options: Omit<ClaimOptions, "inbox" | "waitMs" | "attempt"> = {}): Promise<BudgetReceipt> {
+  /** Triggers, runs `action` and claims its mail, all within a budget. Retries where that can help. */
+  within(
+    budget: Budget,
+    action: Action,
+    options: Omit<ClaimOptions, "inbox" | "waitMs" | "attempt"> = {},
+  ): Promise<BudgetReceipt> {
     const trigger = (call: Cancellable & { limitMs: number }) => this.#change("trigger", call);
-    return spend(budget, { trigger, action, handoffs: this.#handoffs, options: this.#filed(options) });
+    return runWithinBudget(budget, { trigger, action, handoffs: this.#handoffs, options: this.#scoped(options) });
   }
 
   /** Keeps a lease for another `ttlMs`. */
@@ -77,10 +83,11 @@ export class Inbox implements Mailbox {
   }
 
   async #change(verb: string, call: Cancellable): Promise<void> {
-    Object.assign(this, await this.#handoffs.connection.call<Mailbox>("POST", `/v1/inboxes/${this.id}/${verb}`, call));
+    const data = await this.#handoffs.connection.call<InboxData>("POST", `/v1/inboxes/${this.id}/${verb}`, call);
+    Object.assign(this, data);
   }
 
-  #filed<Options extends { run?: string }>(options: Options): Options & { inbox: string } {
+  #scoped<Options extends { run?: string }>(options: Options): Options & { inbox: string } {
     return { inbox: this.id, ...options, run: options.run ?? this.runId ?? undefined };
   }
 }

@@ -1,4 +1,13 @@
-import type { ClaimRequest, CodeSpec, Expectation, ExpectRequest, LinkSpec, ListRequest, MailboxRequest, Receipt } from "./api.js";
+import type {
+  ClaimRequest,
+  CodeSpec,
+  Expectation,
+  ExpectRequest,
+  LinkSpec,
+  ListRequest,
+  InboxRequest,
+  Receipt,
+} from "./api.js";
 
 export interface Cancellable {
   /** Ends the call, which then rejects with the signal's reason. */
@@ -6,9 +15,9 @@ export interface Cancellable {
 }
 
 export interface CatcherOptions extends Cancellable {
-  /** May hold credentials and a base path. `CATCHER_URL` unless told, else http://127.0.0.1:8025. */
+  /** May hold credentials and a base path. `CATCHER_URL` by default, else http://127.0.0.1:8025. */
   url?: string | URL;
-  /** The run that inboxes and their receipts are filed under. `CATCHER_RUN` unless told. */
+  /** The run that inboxes and their receipts belong to. `CATCHER_RUN` by default. */
   run?: string;
   /** Copied into each receipt. */
   test?: string;
@@ -19,19 +28,19 @@ export interface CatcherOptions extends Cancellable {
   timeLeftMs?: () => number;
 }
 
-type Patterned<T, Key extends keyof T> = Omit<T, Key> & { [K in Key]?: string | RegExp };
+type WithRegExp<T, Key extends keyof T> = Omit<T, Key> & { [K in Key]?: string | RegExp };
 
-type Options<T extends { subjectRegex?: string }> = Omit<Patterned<T, "subjectRegex">, "since"> &
+type Options<T extends { subjectRegex?: string }> = Omit<WithRegExp<T, "subjectRegex">, "since"> &
   Cancellable & { since?: string | Date | number };
 
-export type InboxOptions = MailboxRequest & Cancellable;
+export type InboxOptions = InboxRequest & Cancellable;
 export type ListOptions = Options<ListRequest>;
 export type ExpectOptions = Options<Omit<ExpectRequest, "count">>;
 export type ClaimOptions = Options<Omit<ClaimRequest, "code" | "link" | "redacted">> & {
   /** Only mail that holds such a code matches; `{}` is any. */
-  code?: Patterned<CodeSpec, "pattern">;
+  code?: WithRegExp<CodeSpec, "pattern">;
   /** Only mail that holds such a link matches; `{}` is any. */
-  link?: Patterned<LinkSpec, "urlRegex">;
+  link?: WithRegExp<LinkSpec, "urlRegex">;
 };
 
 /** The receipt of a claim that got its mail. */

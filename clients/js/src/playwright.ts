@@ -10,9 +10,9 @@ export { expect } from "@playwright/test";
 
 /** Settings for `use` in a Playwright configuration. */
 export interface CatcherSettings {
-  /** `CATCHER_URL` unless told. */
+  /** `CATCHER_URL` by default. */
   catcherUrl: string | undefined;
-  /** `CATCHER_RUN` unless told. */
+  /** `CATCHER_RUN` by default. */
   catcherRun: string | undefined;
 }
 
@@ -46,7 +46,10 @@ export const test = base.extend<CatcherFixtures & CatcherSettings>({
         signal: ended.signal,
         timeLeftMs: () => timeLeft(testInfo, began) - Math.min(VERDICT_MS, testInfo.timeout / 4),
         onReceipt: (receipt) =>
-          testInfo.attach(`catcher: ${receipt.verdict}`, { body: JSON.stringify(receipt, null, 2), contentType: "application/json" }),
+          testInfo.attach(`catcher: ${receipt.verdict}`, {
+            body: JSON.stringify(receipt, null, 2),
+            contentType: "application/json",
+          }),
       }),
     );
     ended.abort(new Error("The test ended while a call to catcher was under way. Is an await missing?"));
@@ -63,8 +66,8 @@ export const test = base.extend<CatcherFixtures & CatcherSettings>({
       const { ttlMs = LEASE_MS, waitMs = MAX_WAIT_MS, label = titleOf(testInfo) } = options;
       const inbox = await catcher.inbox({ ...options, ttlMs, waitMs, label });
       // A lease that was lost shows at its next use, as lease_ended.
-      const beat = () => void inbox.renew().catch(() => undefined);
-      leases.set(inbox, setInterval(beat, Math.min(ttlMs, LEASE_MS) / 3).unref());
+      const renew = () => void inbox.renew().catch(() => undefined);
+      leases.set(inbox, setInterval(renew, Math.min(ttlMs, LEASE_MS) / 3).unref());
       return inbox;
     });
     for (const heartbeat of leases.values()) clearInterval(heartbeat);
@@ -73,7 +76,7 @@ export const test = base.extend<CatcherFixtures & CatcherSettings>({
 
   openLink: async ({ page, browser }, use) => {
     const contexts: BrowserContext[] = [];
-    const places = {
+    const openers = {
       page: () => Promise.resolve(page),
       tab: () => page.context().newPage(),
       context: async () => {
@@ -85,11 +88,13 @@ export const test = base.extend<CatcherFixtures & CatcherSettings>({
     };
     await use(async (link, options = {}) => {
       refuseUnknown("openLink", options, ["in"]);
-      const place = options.in ?? "page";
-      if (!Object.hasOwn(places, place)) throw new TypeError(`openLink cannot open in "${place}"; give page, tab or context.`);
+      const where = options.in ?? "page";
+      if (!Object.hasOwn(openers, where)) {
+        throw new TypeError(`openLink cannot open in "${where}"; give page, tab or context.`);
+      }
       const url = typeof link === "string" ? link : link.verificationUrl;
       if (!url) throw new TypeError("openLink got no link. Claim with `link: {}` to wait for a mail that has one.");
-      const target = await places[place]();
+      const target = await openers[where]();
       await target.goto(url);
       return target;
     });
@@ -103,11 +108,16 @@ function titleOf(testInfo: TestInfo): string {
 
 /**
  * Playwright does not publish its deadline, which counts hooks and leaves out worker fixtures. This reads the one that
- * its own expect.poll uses; should that move, the timeout is counted from when the fixture `began`.
+ * its own expect.poll uses. If that changes, the timeout is counted from when the fixture `began`.
  */
 function timeLeft(testInfo: TestInfo, began: number): number {
   if (testInfo.timeout === 0) return Infinity;
-  const inner = testInfo as { _deadline?: () => { deadline: number }; _startTime?: number; _startWallTime?: number };
-  const ends = Number(inner._deadline?.().deadline) - Number(inner._startTime) + Number(inner._startWallTime);
+  const internals = testInfo as {
+    _deadline?: () => { deadline: number };
+    _startTime?: number;
+    _startWallTime?: number;
+  };
+  const ends =
+    Number(internals._deadline?.().deadline) - Number(internals._startTime) + Number(internals._startWallTime);
   return (ends || began + testInfo.timeout) - Date.now();
 }

@@ -17,7 +17,7 @@ export async function withLimit<T>(
   }
 }
 
-/** Whole milliseconds until a moment on performance.now's clock, and never below 0. */
-export function until(moment: number): number {
-  return Math.max(0, Math.round(moment - performance.now()));
+/** Whole milliseconds until a time on performance.now's clock, and never below 0. */
+export function msUntil(time: number): number {
+  return Math.max(0, Math.round(time - performance.now()));
 }

@@ -11,13 +11,18 @@ describe("a failure budget", { concurrency: true }, () => {
   test("triggers, acts and claims", async (t) => {
     const { server, inbox } = await setUp(t);
     await server.send(codeMail(inbox.address, "111213"));
-    const receipt = await inbox.within({ totalMs: 30_000 }, () => server.send(codeMail(inbox.address, "481516")), { code: {} });
+    const receipt = await inbox.within({ totalMs: 30_000 }, () => server.send(codeMail(inbox.address, "481516")), {
+      code: {},
+    });
     assert.deepEqual([receipt.code, receipt.mayBeLate, verdicts(receipt)], ["481516", false, ["1 claimed"]]);
   });
 
-  test("acts once unless told, and its waits add up to less than totalMs", async (t) => {
+  test("acts once by default, and its waits add up to less than totalMs", async (t) => {
     const { server } = await setUp(t);
-    for (const [maxAttempts, want] of [[undefined, ["1 no_delivery"]], [2, ["1 no_delivery", "2 no_delivery"]]]) {
+    for (const [maxAttempts, want] of [
+      [undefined, ["1 no_delivery"]],
+      [2, ["1 no_delivery", "2 no_delivery"]],
+    ]) {
       let waitedMs = 0;
       const url = await proxy(t, server, ({ body, forward }) => ((waitedMs += body.waitMs ?? 0), forward()));
       const inbox = await new Catcher(url).inbox();
@@ -28,7 +33,10 @@ describe("a failure budget", { concurrency: true }, () => {
     }
   });
 
-  for (const [reply, want] of [[451, ["1 smtp_rejected", "2 claimed"]], [550, ["1 smtp_rejected"]]]) {
+  for (const [reply, want] of [
+    [451, ["1 smtp_rejected", "2 claimed"]],
+    [550, ["1 smtp_rejected"]],
+  ]) {
     test(`after a ${reply} it makes ${want.length} attempt(s)`, async (t) => {
       const { server, inbox } = await setUp(t);
       await server.api("POST", "/v1/faults", { inbox: inbox.id, reply, times: 1 });
@@ -40,12 +48,17 @@ describe("a failure budget", { concurrency: true }, () => {
 
   test("waits for a delivery in progress, and does not repeat it", async (t) => {
     let smtp;
-    const onReceipt = ({ verdict }) => void (verdict === "delivery_in_progress" && smtp.end("Your code is 481516.\r\n.\r\nQUIT\r\n"));
+    const onReceipt = ({ verdict }) =>
+      void (verdict === "delivery_in_progress" && smtp.end("Your code is 481516.\r\n.\r\nQUIT\r\n"));
     const { server, inbox } = await setUp(t, { onReceipt });
     const receipt = await inbox.within({ totalMs: 6000, maxAttempts: 3 }, async () => {
       smtp = createConnection(server.smtpPort, "127.0.0.1");
       await once(smtp, "data");
-      smtp.resume().write(`HELO app\r\nMAIL FROM:<app@example.com>\r\nRCPT TO:<${inbox.address}>\r\nDATA\r\nSubject: Code\r\n\r\n`);
+      smtp
+        .resume()
+        .write(
+          `HELO app\r\nMAIL FROM:<app@example.com>\r\nRCPT TO:<${inbox.address}>\r\nDATA\r\nSubject: Code\r\n\r\n`,
+        );
     });
     assert.deepEqual([receipt.code, verdicts(receipt)], ["481516", ["1 claimed"]]);
   });
@@ -60,7 +73,10 @@ describe("a failure budget", { concurrency: true }, () => {
 
   const late = (to) => codeMail(to, "111213", { date: new Date(Date.now() - 5000) });
   const fresh = (to) => codeMail(to, "481516");
-  for (const [name, first, second] of [["before", late, fresh], ["after", fresh, late]]) {
+  for (const [name, first, second] of [
+    ["before", late, fresh],
+    ["after", fresh, late],
+  ]) {
     test(`passes over a late mail that comes ${name} the new one`, async (t) => {
       const mails = [second];
       // The other mail is sent only once the client holds the first.
@@ -69,8 +85,14 @@ describe("a failure budget", { concurrency: true }, () => {
         for (const mail of mails.splice(0)) await server.send(mail(inbox.address));
       };
       const { server, inbox } = await setUp(t, { onReceipt });
-      const receipt = await inbox.within({ totalMs: 5000, maxAttempts: 2 }, ({ attempt }) => attempt === 2 && server.send(first(inbox.address)));
-      assert.deepEqual([receipt.code, receipt.lateMessageIds.length, verdicts(receipt)], ["481516", 1, ["1 no_delivery", "2 claimed"]]);
+      const receipt = await inbox.within(
+        { totalMs: 5000, maxAttempts: 2 },
+        ({ attempt }) => attempt === 2 && server.send(first(inbox.address)),
+      );
+      assert.deepEqual(
+        [receipt.code, receipt.lateMessageIds.length, verdicts(receipt)],
+        ["481516", 1, ["1 no_delivery", "2 claimed"]],
+      );
       await assert.rejects(inbox.code({ waitMs: 0 }), { verdict: "already_claimed" });
     });
   }
@@ -79,7 +101,10 @@ describe("a failure budget", { concurrency: true }, () => {
     const { server, inbox } = await setUp(t);
     const warnings = [];
     process.on("warning", (warning) => warnings.push(warning.message));
-    const receipt = await inbox.within({ totalMs: 5000, maxAttempts: 2 }, ({ attempt }) => attempt === 2 && server.send(late(inbox.address)));
+    const receipt = await inbox.within(
+      { totalMs: 5000, maxAttempts: 2 },
+      ({ attempt }) => attempt === 2 && server.send(late(inbox.address)),
+    );
     await inbox.release();
     assert.deepEqual([receipt.code, receipt.mayBeLate, receipt.lateMessageIds], ["111213", true, []]);
     assert.ok(warnings.some((warning) => warning.includes(receipt.messageId)));
@@ -96,16 +121,22 @@ describe("a failure budget", { concurrency: true }, () => {
     await assert.rejects(inbox.within({ totalMs: 3000 }, sendAndHang), /came, but the action was still running/);
   });
 
-  test("gives a silent server no time past totalMs", async (t) => {
+  test("waits for a silent server no longer than totalMs", async (t) => {
     const { server } = await setUp(t);
     const url = await proxy(t, server, ({ path, forward }) => path !== "/v1/claims" && forward());
-    const error = await failure((await new Catcher(url).inbox()).within({ totalMs: 2000 }, () => {}), UnreachableError);
+    const error = await failure(
+      (await new Catcher(url).inbox()).within({ totalMs: 2000 }, () => {}),
+      UnreachableError,
+    );
     assert.ok(error.message.match(/within (\d+) ms/)[1] <= 2000, error.message);
   });
 
   test("passes on the action's error and a cancellation, and refuses bad values before it acts", async (t) => {
     const { inbox } = await setUp(t);
-    await assert.rejects(inbox.within({ totalMs: 30_000, maxAttempts: 2 }, () => Promise.reject(new Error("no button"))), /no button/);
+    await assert.rejects(
+      inbox.within({ totalMs: 30_000, maxAttempts: 2 }, () => Promise.reject(new Error("no button"))),
+      /no button/,
+    );
     const cancel = new AbortController();
     const cancelAndHang = () => new Promise(() => cancel.abort(new Error("enough")));
     await assert.rejects(inbox.within({ totalMs: 600_000 }, cancelAndHang, { signal: cancel.signal }), /enough/);
@@ -116,7 +147,10 @@ describe("a failure budget", { concurrency: true }, () => {
       [/"retries"/, { totalMs: 1000, retries: 2 }],
       [/"waitMs"/, { totalMs: 1000 }, { waitMs: 5 }],
     ]) {
-      await assert.rejects(inbox.within(budget, () => assert.fail("it acted"), options), said);
+      await assert.rejects(
+        inbox.within(budget, () => assert.fail("it acted"), options),
+        said,
+      );
     }
   });
 });

@@ -12,14 +12,21 @@ const bounded = { timeout: 60_000 };
 test("the URL may hold credentials and a base path", async (t) => {
   const server = await startCatcher(t, { args: ["--auth=tester:p@ss/wörd%"], basePath: "/mail" });
   const at = (login) => server.url.replace("//", `//${login}@`);
-  for (const url of [at("tester:p%40ss%2Fw%C3%B6rd%25"), ` ${at("tester:p@ss%2Fwörd%")}/\n`, at("tester:p@ss%2Fwörd%").slice("http://".length)]) {
+  for (const url of [
+    at("tester:p%40ss%2Fw%C3%B6rd%25"),
+    ` ${at("tester:p@ss%2Fwörd%")}/\n`,
+    at("tester:p@ss%2Fwörd%").slice("http://".length),
+  ]) {
     const catcher = new Catcher(url);
     assert.equal(catcher.url, server.url);
     assert.match((await catcher.inbox()).address, /@/);
   }
   await assert.rejects(new Catcher(at("tester:wrong")).inbox(), { name: "RefusalError", status: 401 });
   for (const url of [at("tester:secret/word"), at("tester:12/secret"), "smtp://tester:secret@127.0.0.1"]) {
-    assert.throws(() => new Catcher(url), (error) => /CATCHER_URL is not a URL/.test(error.message) && !inspect(error).includes("secret"));
+    assert.throws(
+      () => new Catcher(url),
+      (error) => /CATCHER_URL is not a URL/.test(error.message) && !inspect(error).includes("secret"),
+    );
   }
 });
 
@@ -43,8 +50,14 @@ test("what is no catcher is unreachable", bounded, async (t) => {
 test("a server that stops answering cannot hang a call", { ...bounded, concurrency: true }, async (t) => {
   const servers = {
     silent: [() => {}, /no answer came within 2100 ms/],
-    "half an answer": [(socket) => socket.once("data", () => socket.write("HTTP/1.1 201 Created\r\nContent-Length: 99\r\n\r\n{")), /no answer came/],
-    "always 502": [(socket) => socket.once("data", () => socket.end("HTTP/1.1 502 Bad Gateway\r\nConnection: close\r\n\r\n")), /502/],
+    "half an answer": [
+      (socket) => socket.once("data", () => socket.write("HTTP/1.1 201 Created\r\nContent-Length: 99\r\n\r\n{")),
+      /no answer came/,
+    ],
+    "always 502": [
+      (socket) => socket.once("data", () => socket.end("HTTP/1.1 502 Bad Gateway\r\nConnection: close\r\n\r\n")),
+      /502/,
+    ],
   };
   await Promise.all(
     Object.entries(servers).map(([name, [serve, said]]) =>

@@ -1,4 +1,5 @@
-// Runs a spec with just enough of Cypress for the docs' example, and prints each command. Run it in the project's folder.
+// Runs a spec with just enough of Cypress for the docs' example, and prints each command.
+// Run it in the project's folder.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";

@@ -21,26 +21,53 @@ const link = "https://app.example.com/t/Zq81xKfa02LmPw7c";
 const button = (words, url = link) => `<p><a href="${url}" style="background:#06c;padding:12px">${words}</a></p>`;
 
 const welcomes = [
-  { subject: "Welcome to Acme!", html: `<p>We are glad to have you.</p>${button("Get started", "https://app.example.com/start?token=a81bd93c77e0")}` },
-  { subject: "Thanks for signing up", text: "Your account is ready. Use code WELCOME20 at https://shop.example.com/?ref=81723." },
-  { subject: "Welcome aboard", text: "We will send a separate email to verify your address.\n\nTake the tour: https://app.example.com/tour" },
-  { subject: "Getting started with Acme", text: "Once you have verified your email, open your dashboard: https://app.example.com/home" },
-  { subject: "Welcome to the club", text: "Look out for our confirmation email to activate your account.\n\nhttps://app.example.com/blog" },
-  { subject: "Welcome!", text: "Hi! Please check your inbox for a verification email.\n\nRead the guide: https://app.example.com/guide" },
+  {
+    subject: "Welcome to Acme!",
+    html: `<p>We are glad to have you.</p>${button("Get started", "https://app.example.com/start?token=a81bd93c77e0")}`,
+  },
+  {
+    subject: "Thanks for signing up",
+    text: "Your account is ready. Use code WELCOME20 at https://shop.example.com/?ref=81723.",
+  },
+  {
+    subject: "Welcome aboard",
+    text: "We will send a separate email to verify your address.\n\nTake the tour: https://app.example.com/tour",
+  },
+  {
+    subject: "Getting started with Acme",
+    text: "Once you have verified your email, open your dashboard: https://app.example.com/home",
+  },
+  {
+    subject: "Welcome to the club",
+    text: "Look out for our confirmation email to activate your account.\n\nhttps://app.example.com/blog",
+  },
+  {
+    subject: "Welcome!",
+    text: "Hi! Please check your inbox for a verification email.\n\nRead the guide: https://app.example.com/guide",
+  },
 ];
 
 const verifications = [
   { subject: "Verify your email address", html: button("Verify email") },
   { subject: "Please confirm your account", text: `Follow this link: ${link}` },
   { subject: "Activate your Acme account", html: button("Activate") },
-  { subject: "Confirmation instructions", html: `<p>Welcome!</p><p>You can confirm your account through the link below:</p>${button("Confirm")}` },
+  {
+    subject: "Confirmation instructions",
+    html: `<p>Welcome!</p><p>You can confirm your account through the link below:</p>${button("Confirm")}`,
+  },
   { subject: "Confirm your signup", html: button("Confirm your mail") },
   { subject: "One more step", html: `<p>Please confirm your email address to finish.</p>${button("Confirm")}` },
   { subject: "Almost there!", html: `<p>Tap the button to verify.</p>${button("Verify")}` },
   { subject: "Welcome to Acme, please verify your email", text: `Open ${link}` },
-  { subject: "Welcome to Acme", html: `<p>Thanks for signing up! Please verify your email address.</p>${button("Verify")}` },
+  {
+    subject: "Welcome to Acme",
+    html: `<p>Thanks for signing up! Please verify your email address.</p>${button("Verify")}`,
+  },
   { subject: "Action required", text: `Complete your registration here: ${link}` },
-  { subject: "Is this your email?", html: `<p>Confirm that this address belongs to you.</p>${button("Yes, it is mine")}` },
+  {
+    subject: "Is this your email?",
+    html: `<p>Confirm that this address belongs to you.</p>${button("Yes, it is mine")}`,
+  },
   { subject: "Bitte bestätigen Sie Ihre E-Mail-Adresse", html: button("Bestätigen") },
   { subject: "Confirma tu cuenta", html: button("Confirmar") },
   { subject: "Your verification code", text: "Enter 481516 to continue." },
@@ -130,6 +157,11 @@ test("the other tasks yield values, and receipts are saved without secrets", asy
   await task("createInbox", { address: inbox.address });
 
   const saved = readdirSync(receiptsFolder).map((name) => readFileSync(join(receiptsFolder, name), "utf8"));
-  assert.deepEqual(saved.map((text) => JSON.parse(text).verdict).sort(), ["claimed", "claimed", "extraction_failed", "met"]);
+  assert.deepEqual(saved.map((text) => JSON.parse(text).verdict).sort(), [
+    "claimed",
+    "claimed",
+    "extraction_failed",
+    "met",
+  ]);
   assert.doesNotMatch(saved.join(), /481516|Zq81|buyer@/);
 });

@@ -9,7 +9,11 @@ test("code and link each wait for the mail that holds one", async (t) => {
   const [code, link] = [inbox.code(), inbox.link()];
   await server.send({ to: inbox.address, subject: "Hello", text: "Nothing to do." });
   await server.send(codeMail(inbox.address, "481516"));
-  await server.send({ to: inbox.address, subject: "Confirm", text: "Confirm: https://app.example.com/confirm?token=d41c7e0b" });
+  await server.send({
+    to: inbox.address,
+    subject: "Confirm",
+    text: "Confirm: https://app.example.com/confirm?token=d41c7e0b",
+  });
   assert.deepEqual([await code, await link], ["481516", "https://app.example.com/confirm?token=d41c7e0b"]);
   assert.match((await catcher.message((await inbox.claim()).messageId)).text, /Nothing to do/);
 });
@@ -23,7 +27,10 @@ test("trigger hides earlier mail, and list goes on from a cursor", async (t) => 
   const first = await inbox.list();
   const next = inbox.list({ after: first.cursor, waitMs: 30_000 });
   await server.send(codeMail(inbox.address, "232425"));
-  assert.deepEqual([first, await next].map((page) => page.messages.map((mail) => mail.code)), [["481516"], ["232425"]]);
+  assert.deepEqual(
+    [first, await next].map((page) => page.messages.map((mail) => mail.code)),
+    [["481516"], ["232425"]],
+  );
 });
 
 test("a failure stands alone in a log, and shows no secret there", async (t) => {
@@ -32,9 +39,13 @@ test("a failure stands alone in a log, and shows no secret there", async (t) => 
   const error = await failure(inbox.code({ code: { length: 8 }, waitMs: 0 }), HandoffError);
   const [seen] = error.receipt.observed;
   assert.deepEqual([error.verdict, seen.codesFound], ["extraction_failed", ["481516"]]);
-  for (const part of ["no code of 8 characters", "***@inbox.example.com", `${server.url}/runs/nightly`]) assert.ok(error.message.includes(part), part);
+  for (const part of ["no code of 8 characters", "***@inbox.example.com", `${server.url}/runs/nightly`]) {
+    assert.ok(error.message.includes(part), part);
+  }
   assert.match(error.message, new RegExp(`${seen.messageId}.*extraction_failed`));
-  for (const printed of [inspect(error), JSON.stringify(error)]) assert.doesNotMatch(printed, new RegExp(`481516|${inbox.address}`));
+  for (const printed of [inspect(error), JSON.stringify(error)]) {
+    assert.doesNotMatch(printed, new RegExp(`481516|${inbox.address}`));
+  }
 });
 
 test("expectCount passes, and fails on a double send", async (t) => {

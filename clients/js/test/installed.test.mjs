@@ -1,4 +1,4 @@
-// Packs the package from a copy that has nothing built or installed, and uses it in a project elsewhere, as the docs say.
+// Packs the package from a copy that has nothing built or installed, and uses it in another project, as the docs say.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -9,7 +9,11 @@ import { exampleRoot, packageRoot, projectRoot, run, startStack, temporaryFolder
 const project = temporaryFolder();
 
 function snippets(page, language) {
-  const blocks = [...readFileSync(join(projectRoot, "docs", page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))];
+  const blocks = [
+    ...readFileSync(join(projectRoot, "docs", page), "utf8").matchAll(
+      new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"),
+    ),
+  ];
   assert.ok(blocks.length > 0, `${page} has no ${language} block`);
   return blocks.map((block) => block[1]);
 }
@@ -37,15 +41,25 @@ async function post(path, fields) {
 describe("the installed package", () => {
   before(async () => {
     const checkout = temporaryFolder();
-    cpSync(packageRoot, join(checkout, "clients/js"), { recursive: true, filter: (path) => !["node_modules", "dist"].includes(basename(path)) });
+    cpSync(packageRoot, join(checkout, "clients/js"), {
+      recursive: true,
+      filter: (path) => !["node_modules", "dist"].includes(basename(path)),
+    });
     write("package.json", "{}");
     // npm hands its settings, the folder to work in among them, down to what it runs.
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_config_(local_|global_)?prefix$/.test(name)));
-    await run("sh", ["-ec", snippets("javascript.md", "sh")[0].replace("path/to/catcher", checkout)], { cwd: project, env });
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !/^npm_config_(local_|global_)?prefix$/.test(name)),
+    );
+    await run("sh", ["-ec", snippets("javascript.md", "sh")[0].replace("path/to/catcher", checkout)], {
+      cwd: project,
+      env,
+    });
   });
 
   test("brings no other package", () => {
-    const installed = readdirSync(join(project, "node_modules"), { recursive: true }).filter((path) => basename(path) === "package.json");
+    const installed = readdirSync(join(project, "node_modules"), { recursive: true }).filter(
+      (path) => basename(path) === "package.json",
+    );
     assert.deepEqual(installed, ["catcher-mail/package.json"]);
   });
 
@@ -59,7 +73,8 @@ describe("the installed package", () => {
   });
 
   test("has one HandoffError for both", () => {
-    const check = 'import("catcher-mail").then((esm) => require("node:assert").ok(esm.HandoffError === require("catcher-mail").HandoffError));';
+    const check =
+      'import("catcher-mail").then((esm) => require("node:assert").ok(esm.HandoffError === require("catcher-mail").HandoffError));';
     return node(write("same.cjs", check));
   });
 
@@ -68,7 +83,10 @@ describe("the installed package", () => {
     const [config, spec] = snippets("cypress.md", "js");
     write("cypress.config.js", config);
     write("signup.cy.js", spec);
-    const { stdout } = await run(process.execPath, [join(packageRoot, "test/cypress-stand-in.mjs"), "signup.cy.js"], { cwd: project, env });
+    const { stdout } = await run(process.execPath, [join(packageRoot, "test/cypress-stand-in.mjs"), "signup.cy.js"], {
+      cwd: project,
+      env,
+    });
     assert.equal(stdout, "task createInbox\nrequest\ntask waitForVerificationEmail\nvisit\ncontains\n");
     assert.equal(readdirSync(join(project, "cypress/receipts")).length, 1);
   });
@@ -79,7 +97,9 @@ describe("the installed package", () => {
     lend(".bin", "playwright");
     mkdirSync(join(project, "tests"));
     cpSync(join(exampleRoot, "playwright.config.js"), join(project, "playwright.config.mjs"));
-    const specs = snippets("playwright.md", "js").flatMap((snippet, i) => ["mjs", "ts"].map((kind) => write(`tests/${i}.spec.${kind}`, snippet)));
+    const specs = snippets("playwright.md", "js").flatMap((snippet, i) =>
+      ["mjs", "ts"].map((kind) => write(`tests/${i}.spec.${kind}`, snippet)),
+    );
     assertPassed(await runPlaywright(project, env, ["--workers=2"]), specs.length);
   });
 

@@ -5,7 +5,9 @@ import { assertPassed, runPlaywright } from "./playwright-runner.mjs";
 import { chromium, packageRoot, startCatcher } from "./support.mjs";
 
 const receiptsOf = ({ attachments }) =>
-  attachments.filter(({ name }) => name.startsWith("catcher")).map(({ body }) => JSON.parse(Buffer.from(body, "base64")));
+  attachments
+    .filter(({ name }) => name.startsWith("catcher"))
+    .map(({ body }) => JSON.parse(Buffer.from(body, "base64")));
 
 test("the Playwright fixtures", async (t) => {
   const server = await startCatcher(t);
@@ -14,7 +16,10 @@ test("the Playwright fixtures", async (t) => {
   const resultsOf = (title) => tests.find((each) => each.title === title).results;
 
   await t.test("queue for an address, keep it by heartbeat, and open links", () => {
-    assertPassed(tests.filter(({ title }) => !title.startsWith("fails")), 3);
+    assertPassed(
+      tests.filter(({ title }) => !title.startsWith("fails")),
+      3,
+    );
   });
 
   await t.test("give a retry a new inbox, and attach redacted receipts on pass and fail", () => {
@@ -24,10 +29,16 @@ test("the Playwright fixtures", async (t) => {
     const receipts = results.flatMap(receiptsOf);
     assert.deepEqual(
       receipts.map(({ verdict, attempt, runId }) => [verdict, attempt, runId]),
-      [["extraction_failed", 1, "fixtures"], ["claimed", 2, "fixtures"]],
+      [
+        ["extraction_failed", 1, "fixtures"],
+        ["claimed", 2, "fixtures"],
+      ],
     );
     assert.match(receipts[0].test, /fails once$/);
-    assert.doesNotMatch(JSON.stringify(receipts) + results[0].error.message, new RegExp(["481516", "d41c7e0b", ...addresses].join("|")));
+    assert.doesNotMatch(
+      JSON.stringify(receipts) + results[0].error.message,
+      new RegExp(["481516", "d41c7e0b", ...addresses].join("|")),
+    );
   });
 
   await t.test("end a wait before the test's timeout", () => {

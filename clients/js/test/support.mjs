@@ -23,7 +23,12 @@ export async function setUp(t, options) {
   return { server, catcher, inbox: await catcher.inbox() };
 }
 
-export const codeMail = (to, code, more) => ({ to, subject: "Your sign-in code", text: `Your code is ${code}.`, ...more });
+export const codeMail = (to, code, more) => ({
+  to,
+  subject: "Your sign-in code",
+  text: `Your code is ${code}.`,
+  ...more,
+});
 
 /** The error with which a promise rejects. */
 export async function failure(promise, kind = Error) {
@@ -35,7 +40,7 @@ export async function failure(promise, kind = Error) {
   return error;
 }
 
-/** Serves on a free port until test `t` ends, and gives the URL. */
+/** Serves on a free port until test `t` ends, and returns the URL. */
 export async function listen(t, server) {
   const sockets = [];
   server.on("connection", (socket) => sockets.push(socket.on("error", () => {})));
@@ -48,7 +53,8 @@ export async function listen(t, server) {
 }
 
 /**
- * A proxy before `server`. `handle({ path, key, body, response, forward })` gives the `{ status, body }` to answer with;
+ * A proxy in front of `server`.
+ * `handle({ path, key, body, response, forward })` returns the `{ status, body }` to answer with;
  * `forward()` gets the server's.
  */
 export function proxy(t, server, handle) {
@@ -58,7 +64,11 @@ export function proxy(t, server, handle) {
       const sent = await text(request);
       const key = request.headers["idempotency-key"];
       async function forward() {
-        const answer = await fetch(server.url + request.url, { method: request.method, headers: { "Idempotency-Key": key }, body: sent || undefined });
+        const answer = await fetch(server.url + request.url, {
+          method: request.method,
+          headers: { "Idempotency-Key": key },
+          body: sent || undefined,
+        });
         return { status: answer.status, body: await answer.text() };
       }
       const answer = await handle({ path: request.url, key, body: sent && JSON.parse(sent), response, forward });
@@ -78,21 +88,46 @@ export async function waiting(server, inbox) {
 /** What the TypeScript compiler finds wrong with these files. */
 export async function typeErrors(files, options = {}) {
   const { default: ts } = await import("typescript");
-  const settings = { strict: true, noEmit: true, target: "es2022", lib: ["es2022"], module: "node16", types: [], ...options };
+  const settings = {
+    strict: true,
+    noEmit: true,
+    target: "es2022",
+    lib: ["es2022"],
+    module: "node16",
+    types: [],
+    ...options,
+  };
   const program = ts.createProgram(files, ts.convertCompilerOptionsFromJson(settings).options);
-  const own = program.getSourceFiles().filter(({ fileName }) => files.includes(fileName) || fileName.includes("catcher-mail"));
-  const found = own.flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
+  const own = program
+    .getSourceFiles()
+    .filter(({ fileName }) => files.includes(fileName) || fileName.includes("catcher-mail"));
+  const found = own.flatMap((file) => [
+    ...program.getSyntacticDiagnostics(file),
+    ...program.getSemanticDiagnostics(file),
+  ]);
   return ts.formatDiagnostics(found, ts.createCompilerHost({}));
 }
 
-/** Starts a catcher and the example app, and gives the variables with which a suite finds them and the browser. */
+/** Starts a catcher and the example app, and returns the variables with which a suite finds them and the browser. */
 export async function startStack(t, { mailDelayMs = 0 } = {}) {
   const server = await startCatcher(t);
   const [port] = await freePorts(1);
-  const env = { ...process.env, CATCHER_URL: server.url, APP_URL: `http://127.0.0.1:${port}`, CHROMIUM: await chromium() };
+  const env = {
+    ...process.env,
+    CATCHER_URL: server.url,
+    APP_URL: `http://127.0.0.1:${port}`,
+    CHROMIUM: await chromium(),
+  };
   const app = spawn(process.execPath, ["app/server.js"], {
     cwd: exampleRoot,
-    env: { ...env, HOST: "127.0.0.1", PORT: port, SMTP_HOST: "127.0.0.1", SMTP_PORT: server.smtpPort, MAIL_DELAY_MS: mailDelayMs },
+    env: {
+      ...env,
+      HOST: "127.0.0.1",
+      PORT: port,
+      SMTP_HOST: "127.0.0.1",
+      SMTP_PORT: server.smtpPort,
+      MAIL_DELAY_MS: mailDelayMs,
+    },
     stdio: ["ignore", "pipe", "inherit"],
   });
   t.after(() => app.kill());

@@ -5,22 +5,27 @@ import { test } from "node:test";
 import openapiTS, { astToString } from "openapi-typescript";
 import { packageRoot, startCatcher, temporaryFolder, typeErrors } from "./support.mjs";
 
-const schemas = ["ClaimRequest", "Cursor", "Expectation", "ExpectRequest", "Mailbox", "MailboxRequest", "MessageList", "Receipt"];
+const schemas = ["ClaimRequest", "Cursor", "Expectation", "ExpectRequest", "MessageList", "Receipt"];
 
 const pairs = [
   ...schemas.map((name) => [`api.${name}`, `Schemas["${name}"]`]),
+  ["api.InboxData", 'Schemas["Mailbox"]'],
+  ["api.InboxRequest", 'Schemas["MailboxRequest"]'],
   ['Omit<api.Message, "session">', 'Omit<Schemas["Message"], "session">'],
   ["api.ListRequest", 'NonNullable<operations["listMessages"]["parameters"]["query"]>'],
 ];
 
-// Two types that differ only by an optional field fit each other, so each pair is also compared with all fields required.
+// Types that differ only by an optional field fit each other, so each pair is also compared with all fields required.
 const comparison = `
 import type * as api from ${JSON.stringify(join(packageRoot, "src/api.js"))};
 import type { components, operations } from "./openapi.js";
 type Schemas = components["schemas"];
 type Full<T> = T extends object ? { [K in keyof T]-?: Full<T[K]> } : T;
 type Both<T> = [T, Full<T>];
-${pairs.flatMap((pair) => [pair, pair.toReversed()]).map(([a, b]) => `(value: Both<${a}>): Both<${b}> => value;`).join("\n")}
+${pairs
+  .flatMap((pair) => [pair, pair.toReversed()])
+  .map(([a, b]) => `(value: Both<${a}>): Both<${b}> => value;`)
+  .join("\n")}
 `;
 
 test("the package's types are those of the server's OpenAPI document", async (t) => {

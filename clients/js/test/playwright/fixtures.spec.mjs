@@ -4,7 +4,11 @@ import { expect, test } from "catcher-mail/playwright";
 
 const url = process.env.CATCHER_URL;
 
-const send = (to) => fetch(`${url}/v1/messages`, { method: "POST", body: `To: ${to}\nSubject: 481516 is your code\n\nConfirm: ${url}/healthz?token=d41c7e0b\n` });
+const send = (to) =>
+  fetch(`${url}/v1/messages`, {
+    method: "POST",
+    body: `To: ${to}\nSubject: 481516 is your code\n\nConfirm: ${url}/healthz?token=d41c7e0b\n`,
+  });
 
 test.describe(() => {
   test.describe.configure({ retries: 1 });
@@ -39,15 +43,32 @@ test("fails while it holds an address", async ({ newInbox }) => {
 });
 
 test.describe(() => {
-  const cookie = { name: "session", value: "owner", domain: "127.0.0.1", path: "/", expires: -1, httpOnly: false, secure: false, sameSite: "Lax" };
+  const cookie = {
+    name: "session",
+    value: "owner",
+    domain: "127.0.0.1",
+    path: "/",
+    expires: -1,
+    httpOnly: false,
+    secure: false,
+    sameSite: "Lax",
+  };
   test.use({ storageState: { cookies: [cookie], origins: [] } });
 
   test("opens links", async ({ page, inbox, openLink }) => {
     await send(inbox.address);
     const receipt = await inbox.claim({ link: {} });
-    for (const [place, samePage, cookies] of [[undefined, true, 1], ["tab", false, 1], ["context", false, 0]]) {
+    for (const [place, samePage, cookies] of [
+      [undefined, true, 1],
+      ["tab", false, 1],
+      ["context", false, 0],
+    ]) {
       const opened = await openLink(receipt, { in: place });
-      expect([opened.url(), opened === page, (await opened.context().cookies()).length]).toEqual([receipt.verificationUrl, samePage, cookies]);
+      expect([opened.url(), opened === page, (await opened.context().cookies()).length]).toEqual([
+        receipt.verificationUrl,
+        samePage,
+        cookies,
+      ]);
     }
     await expect(openLink(receipt, { in: "window" })).rejects.toThrow('"window"');
   });
