@@ -29,7 +29,6 @@ require (
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0
 	modernc.org/sqlite v1.63.0
-	mvdan.cc/xurls/v2 v2.7.0
 )
 
 require (

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // gmailLimit is the size of HTML from which Gmail shows "Message clipped".
@@ -82,7 +83,7 @@ func hasLink(body *extract.Mail, link string) bool {
 
 // essence leaves out the ways in which two spellings of one link differ.
 func essence(link string) string {
-	link = extract.WithoutTracking(strings.ReplaceAll(link, "&amp;", "&")) // broken_link reports that
+	link = weburl.WithoutTracking(strings.ReplaceAll(link, "&amp;", "&")) // broken_link reports that
 	page, query, _ := strings.Cut(link, "?")
 	parameters := strings.Split(query, "&")
 	for i, parameter := range parameters {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // Without a scheme, only the commonest endings tell a host from a file's or a product's name, such as Node.js.
@@ -16,11 +17,11 @@ var bareHost = lazy(`^(?:www\.[a-z\d.-]+|[a-z\d][a-z\d.-]*\.(?:com|org|net|io|co
 
 // checkLabel finds a link that shows one host and opens another, which mail filters take for phishing.
 func (c *checker) checkLabel(href, label string, at place) {
-	if !strings.Contains(label, ".") && !strings.Contains(label, "://") || strings.Contains(label, " ") || !extract.IsWeb(href) {
+	if !strings.Contains(label, ".") && !strings.Contains(label, "://") || strings.Contains(label, " ") || !weburl.IsWeb(href) {
 		return
 	}
 	var shown, opened string
-	if extract.IsWeb(label) {
+	if weburl.IsWeb(label) {
 		shown, opened = hostOf(label), hostOf(href)
 	} else if bareHost().MatchString(label) {
 		shown, opened = siteOf(hostOf("//"+label)), siteOf(hostOf(href))

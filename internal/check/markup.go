@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/catcher-mail/catcher/internal/check/support"
-	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // markup is what the HTML's source has and a reader's view of it lacks: raw URLs, lines, and words that are not shown.
@@ -63,7 +63,7 @@ func readMarkup(source string) *markup {
 }
 
 func (r *markupReader) read(t html.Token, raw string) {
-	r.usage.Token(t, r.line)
+	r.usage.AddToken(t, r.line)
 	opened := atom.Atom(0)
 	switch {
 	case isSwallowedText(t, raw):
@@ -98,7 +98,7 @@ func isSample(tag atom.Atom) bool {
 func (r *markupReader) text(text string) {
 	switch {
 	case r.opened == atom.Style:
-		r.usage.Sheet(text, r.line)
+		r.usage.AddSheet(text, r.line)
 		r.cssImages(text)
 		return
 	case r.opened == atom.Script: // such as JSON-LD
@@ -133,7 +133,7 @@ func (r *markupReader) startTag(t html.Token) {
 	case t.DataAtom == atom.Img:
 		r.image(t)
 	case t.DataAtom == atom.Base:
-		r.hasBase = r.hasBase || extract.IsWeb(href)
+		r.hasBase = r.hasBase || weburl.IsWeb(href)
 	case t.DataAtom == atom.Noscript:
 		r.tokens.NextIsNotRawText() // mail clients run no scripts
 	case isSample(t.DataAtom):

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // checkUnsubscribe checks the one-click headers of RFC 8058, which Gmail and Yahoo ask of bulk mail.
@@ -45,5 +46,5 @@ func (c *checker) offersToUnsubscribe() bool {
 // takesOneClick allows plain http to a host that only a test has, such as localhost.
 func takesOneClick(link string) bool {
 	_, isPublic := publicsuffix.PublicSuffix(hostOf(link))
-	return strings.HasPrefix(strings.ToLower(link), "https://") || extract.IsWeb(link) && !isPublic
+	return strings.HasPrefix(strings.ToLower(link), "https://") || weburl.IsWeb(link) && !isPublic
 }

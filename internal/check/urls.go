@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 func (c *checker) checkLinks() {
@@ -90,7 +91,7 @@ func (c *checker) urlFault(link string) (Severity, string) {
 		return "", ""
 	case strings.HasPrefix(link, "//"):
 		return Warning, "has no scheme, so it fails outside webmail"
-	case scheme == "" || !extract.IsWeb(link) && hostAndPort().MatchString(link):
+	case scheme == "" || !weburl.IsWeb(link) && hostAndPort().MatchString(link):
 		return Error, "is relative, and a mail has no address to resolve it against; start it with https://"
 	case scheme == "javascript:" || scheme == "file:" || scheme == "blob:" || scheme == "about:":
 		return Error, "has a scheme that mail clients do not open"
@@ -98,7 +99,7 @@ func (c *checker) urlFault(link string) (Severity, string) {
 		return Error, "has a misspelt scheme"
 	case len(link) == len(scheme):
 		return Error, "has nothing after its scheme"
-	case extract.IsWeb(link):
+	case weburl.IsWeb(link):
 		return webFault(link[len(scheme):])
 	}
 	return "", ""

@@ -1,73 +1,93 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/page"
 )
 
 const (
 	minCodeLength = 4
 	maxCodeLength = 32
-	// maxJudged bounds the work on a mail of endless numbers or links: only so many are judged from each end.
-	maxJudged = 200
-	// maxReach does the same for a body of many megabytes, such as a pasted log: codes are sought this far from each end.
-	maxReach = 1 << 20
+	// maxScored bounds the work on a mail of endless numbers or links: only so many are scored from each end.
+	maxScored = 200
+	// maxScannedBytes does the same for a huge body, such as a pasted log: codes are sought this far from each end.
+	maxScannedBytes = 1 << 20
 )
 
-// candidate is text that has the look of a code.
+// candidate is text that looks like a code.
 type candidate struct {
-	span
-	code   string // in ASCII, without spaces
-	shape  shape
-	uneven bool // it is spaced like a phone number
+	page.Span
+	code             string // in ASCII, without spaces
+	shape            shape
+	isUnevenlySpaced bool // like a phone number
 }
 
-// candidates returns what on the page could be a code, going by its look and the characters that touch it.
-func (p *page) candidates() []candidate {
+// scanner finds the candidates of a document, going only by their look and the characters that touch them.
+type scanner struct{ *document }
+
+func findCandidates(d *document) []candidate {
+	s := scanner{d}
 	var found []candidate
-	for t := p.tokenFrom(0); t.code != ""; t = p.tokenFrom(p.withinReach(t.end)) {
-		if p.isProse(t) {
-			continue
+	offset := 0
+	for {
+		token := s.nextToken(offset)
+		if token.code == "" {
+			return s.withoutLists(found)
 		}
-		t = p.joinGroups(t)
-		if len(t.code) < minCodeLength || len(t.code) > maxCodeLength {
-			continue
+		if !s.isProse(token) {
+			token = s.joinGroups(token)
+			token.shape = s.shapeOfToken(token)
+			if token.shape != notCode && s.standsApart(token.Span) {
+				found = appendBounded(found, token)
+			}
 		}
-		if t.shape = shapeOf(t.code); t.shape == notCode || t.shape.isLettersOnly() && !p.mayBeLetterCode(t) {
-			continue
-		}
-		if t.uneven {
-			t.shape = oddNumber
-		}
-		if _, crossedOut := spanAt(p.struck, t.start); !crossedOut && p.standsFree(t.span) {
-			found = appendBounded(found, t)
-		}
+		offset = s.skipMiddle(token.End)
 	}
-	return p.withoutLists(found)
 }
 
-// withinReach moves an offset in the middle of a huge page on to the first word near its end.
-func (p *page) withinReach(offset int) int {
-	ending := len(p.text) - maxReach
-	if offset < maxReach || offset >= ending {
+func (s scanner) shapeOfToken(token candidate) shape {
+	if len(token.code) < minCodeLength || len(token.code) > maxCodeLength {
+		return notCode
+	}
+	token.shape = shapeOf(token.code)
+	if token.shape == notCode || token.shape.isLettersOnly() && !s.mayBeLetterCode(token) {
+		return notCode
+	}
+	if _, isStruck := s.Struck.At(token.Start); isStruck {
+		return notCode
+	}
+	if token.isUnevenlySpaced {
+		return phoneLike
+	}
+	return token.shape
+}
+
+// skipMiddle moves an offset in the middle of a huge text on to the first word near its end.
+func (s scanner) skipMiddle(offset int) int {
+	middleEnd := len(s.Text) - maxScannedBytes
+	if offset < maxScannedBytes || offset >= middleEnd {
 		return offset
 	}
-	if space := strings.IndexAny(p.text[ending:], " \n"); space >= 0 {
-		return ending + space
+	if space := strings.IndexAny(s.Text[middleEnd:], " \n"); space >= 0 {
+		return middleEnd + space
 	}
-	return len(p.text)
+	return len(s.Text)
 }
 
 // withoutLists drops runs of like candidates with no words between them, such as backup codes.
-func (p *page) withoutLists(found []candidate) []candidate {
-	const shortestList = 3
+func (s scanner) withoutLists(found []candidate) []candidate {
+	const minListLength = 3
 	kept := found[:0]
 	for len(found) > 0 {
 		n := 1
-		for n < len(found) && p.continuesList(found[n-1], found[n]) {
+		for n < len(found) && s.continuesList(found[n-1], found[n]) {
 			n++
 		}
-		if n < shortestList {
+		if n < minListLength {
 			kept = append(kept, found[:n]...)
 		}
 		found = found[n:]
@@ -75,45 +95,44 @@ func (p *page) withoutLists(found []candidate) []candidate {
 	return kept
 }
 
-func (p *page) continuesList(a, b candidate) bool {
-	return len(a.code) == len(b.code) && a.code != b.code && !strings.ContainsFunc(p.text[a.end:b.start], unicode.IsLetter)
+func (s scanner) continuesList(a, b candidate) bool {
+	if len(a.code) != len(b.code) || a.code == b.code {
+		return false
+	}
+	return !strings.ContainsFunc(s.Text[a.End:b.Start], unicode.IsLetter)
 }
 
-// appendBounded appends to a list that keeps its first and its latest items.
+// appendBounded appends to a list that keeps its first and its latest maxScored items, and drops some between.
 func appendBounded[T any](list []T, item T) []T {
-	if len(list) == 3*maxJudged {
-		list = append(list[:maxJudged], list[2*maxJudged:]...)
+	if len(list) == 3*maxScored {
+		list = slices.Delete(list, maxScored, 2*maxScored)
 	}
 	return append(list, item)
 }
 
 // isProse is a quick test for an ordinary word in the middle of a line.
-func (p *page) isProse(t candidate) bool {
-	if len(t.code) < 2 || !isLetter(t.code[0]) || t.end+1 >= len(p.text) || p.text[t.end] != ' ' || !isAlnum(p.text[t.end+1]) {
+func (s scanner) isProse(token candidate) bool {
+	after := s.Text[token.End:]
+	hasNextWord := len(after) >= 2 && after[0] == ' ' && chars.IsAlnum(after[1])
+	if !hasNextWord || len(token.code) < 2 || !chars.IsLetter(token.code[0]) {
 		return false
 	}
-	for i := 1; i < len(t.code); i++ {
-		if !isLower(t.code[i]) {
+	for i := 1; i < len(token.code); i++ {
+		if !chars.IsLower(token.code[i]) {
 			return false
 		}
 	}
-	_, stressed := spanAt(p.stressed, t.start)
-	return !stressed
+	_, isEmphasized := s.Emphasized.At(token.Start)
+	return !isEmphasized
 }
 
-// mayBeLetterCode keeps the ordinary words of a mail from being looked up.
-func (p *page) mayBeLetterCode(c candidate) bool {
-	if c.code == strings.ToUpper(c.code) || p.isStressed(c.span) {
+// mayBeLetterCode keeps the ordinary words of a mail from being scored.
+func (s scanner) mayBeLetterCode(c candidate) bool {
+	if c.code == strings.ToUpper(c.code) || s.isEmphasized(c.Span) {
 		return true
 	}
-	return p.endsLine(c.end) && (c.shape == randomLetters || strings.Contains(c.code, "-") || p.startsLine(c.start))
-}
-
-// isStressed reports whether s stands out from the words around it.
-func (p *page) isStressed(s span) bool {
-	const quotes = 4
-	if mark, ok := spanAt(p.stressed, s.start); ok {
-		return mark.start >= s.start-quotes && mark.end <= s.end+quotes || p.isAlone(s)
+	if !s.endsLine(c.End) {
+		return false
 	}
-	return strings.ContainsRune("*`\"“«„[【「", lastRune(p.text[:s.start])) && strings.ContainsRune("*`\"”»“]】」", firstRune(p.text[s.end:]))
+	return c.shape == randomLetters || strings.Contains(c.code, "-") || s.startsLine(c.Start)
 }

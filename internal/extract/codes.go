@@ -3,42 +3,46 @@ package extract
 import (
 	"regexp"
 	"slices"
+
+	"github.com/catcher-mail/catcher/internal/page"
 )
 
 // CodeHint narrows the choice of code.
 type CodeHint struct {
-	Length  int            // how many characters it has, with or without its separators
-	Pattern *regexp.Regexp // what it looks like; failing a plausible code that it matches whole, it is searched for
+	// Length is how many characters the code has, with or without its separators.
+	Length int
+	// Pattern is what the code looks like. If it matches no plausible code whole, the mail is searched for it.
+	Pattern *regexp.Regexp
 }
 
 type scoredCode struct {
-	candidate
+	code    string
 	written string // as the mail has it
 	score   int
 }
 
 // Code returns the one-time code that a person would type, or "".
-func (m *Mail) Code(h CodeHint) string {
-	for c := range m.rankedCodes {
-		if !h.fitsLength(c.code) && !h.fitsLength(c.written) {
+func (m *Mail) Code(hint CodeHint) string {
+	for c := range m.eachCode {
+		if !hint.fitsLength(c.code) && !hint.fitsLength(c.written) {
 			continue
 		}
 		for _, form := range [...]string{c.code, withoutHyphens(c.code)} {
-			if h.Pattern == nil || matchesWhole(h.Pattern, form) {
+			if hint.Pattern == nil || matchesWhole(hint.Pattern, form) {
 				return form
 			}
 		}
 	}
-	if h.Pattern == nil {
+	if hint.Pattern == nil {
 		return ""
 	}
-	return m.search(h)
+	return m.searchPattern(hint)
 }
 
 // Codes returns every plausible code, best first. It is never nil.
 func (m *Mail) Codes() []string {
 	codes := []string{}
-	for c := range m.rankedCodes {
+	for c := range m.eachCode {
 		if !slices.Contains(codes, c.code) {
 			codes = append(codes, c.code)
 		}
@@ -46,13 +50,18 @@ func (m *Mail) Codes() []string {
 	return codes
 }
 
-// rankedCodes yields the codes of the subject and the body that a person is shown, then those of the other body.
-func (m *Mail) rankedCodes(yield func(scoredCode) bool) {
-	for i, body := range m.bodies {
-		if m.codes[i] == nil {
-			m.codes[i] = rank(m.fromSubject(), body)
+// eachCode yields the codes of the subject and the body that a person is shown, then those of the other body.
+func (m *Mail) eachCode(yield func(scoredCode) bool) {
+	if m.rankedCodes == nil {
+		m.rankedCodes = map[*document][]scoredCode{}
+	}
+	for body := range m.eachBody {
+		codes, known := m.rankedCodes[body]
+		if !known {
+			codes = rankCodes(m.subjectDocument(), body)
+			m.rankedCodes[body] = codes
 		}
-		for _, c := range m.codes[i] {
+		for _, c := range codes {
 			if !yield(c) {
 				return
 			}
@@ -60,26 +69,31 @@ func (m *Mail) rankedCodes(yield func(scoredCode) bool) {
 	}
 }
 
-// rank returns the plausible codes of a subject and body, best first. It is never nil.
-func rank(subject, body *page) []scoredCode {
-	const opening = 4 // sentences of the body that say what the subject is about
+// rankCodes returns the plausible codes of a subject and body, best first.
+func rankCodes(subject, body *document) []scoredCode {
+	const openingSentences = 4 // of the body, which say what the subject is about
 	var scored []scoredCode
-	inSubject := subject.candidates()
-	if inBody := body.candidates(); len(inBody) > 0 {
-		scored = body.scoreAll(scored, inBody, subject.summary(span{0, len(subject.text)}))
+	if candidates := findCandidates(body); len(candidates) > 0 {
+		topic := subject.summarize(subject.all())
+		scored = append(scored, scoreCandidates(body, candidates, topic)...)
 	}
-	if len(inSubject) > 0 {
-		scored = subject.scoreAll(scored, inSubject, body.following(span{}, opening))
+	if candidates := findCandidates(subject); len(candidates) > 0 {
+		topic := body.summarizeAfter(page.Span{}, openingSentences)
+		scored = append(scored, scoreCandidates(subject, candidates, topic)...)
 	}
-	// What is called an order number in one place is one everywhere, unless it is clearly labelled.
-	const doubt = 4
-	otherwise := map[string]bool{}
+
+	isOtherNumber := map[string]bool{}
 	for _, c := range scored {
-		otherwise[c.code] = otherwise[c.code] || c.score == namedOtherwise
+		if c.score == otherNumberScore {
+			isOtherNumber[c.code] = true
+		}
 	}
-	codes := []scoredCode{}
+	var codes []scoredCode
 	for _, c := range scored {
-		if c.score -= when(otherwise[c.code], doubt); c.score >= plausible {
+		if isOtherNumber[c.code] {
+			c.score -= otherNumberElsewherePenalty
+		}
+		if c.score >= minCodeScore {
 			codes = append(codes, c)
 		}
 	}
@@ -87,9 +101,10 @@ func rank(subject, body *page) []scoredCode {
 	return codes
 }
 
-func (p *page) scoreAll(scored []scoredCode, candidates []candidate, background surroundings) []scoredCode {
-	for _, c := range candidates {
-		scored = append(scored, scoredCode{c, p.text[c.start:c.end], p.score(c, background)})
+func scoreCandidates(d *document, candidates []candidate, topic summary) []scoredCode {
+	scored := make([]scoredCode, len(candidates))
+	for i, c := range candidates {
+		scored[i] = scoredCode{code: c.code, written: d.Slice(c.Span), score: scoreCode(d, c, topic)}
 	}
 	return scored
 }

@@ -50,7 +50,7 @@ var codeTests = []struct{ name, subject, body, want string }{
 	{"under a column heading", "", "<table><tr><th>Login code<th>Account<tr><td>4829<td>551209</table>", "4829"},
 	{"beside an order number", "Order 551209", "Your verification code for order 551209 is 4829.", "4829"},
 	{"plain label near an order", "Order 551209", "Thanks for your order. Your code is 4829.", "4829"},
-	{"beside a name with a number", "", "Your verification code for Studio 551209 is 4829.", "4829"},
+	{"beside a name with a number", "", "Your verification code for Kiosk 551209 is 4829.", "4829"},
 	{"beside an old code", "", "Your previous code 111222 is no longer valid. Your new code is 4829.", "4829"},
 	{"beside a struck code", "", "<p>Your code: <s>111222</s> 482913</p>", "482913"},
 	{"beside an example", "", "<p>Enter the code (for example 123456) in the app.</p><h2>4829</h2>", "4829"},
@@ -172,7 +172,7 @@ func TestCodesAreRankedWithoutRepeats(t *testing.T) {
 }
 
 func TestCodesAreSoughtAtBothEndsOfAHugeBody(t *testing.T) {
-	filler := strings.Repeat("a line of some pasted log\n", maxReach/20)
+	filler := strings.Repeat("a line of some pasted log\n", maxScannedBytes/20)
 	code := func(digits string) string { return "\nYour verification code is " + digits + ".\n\n" }
 	got := New("Report", code("482913")+filler+code("715264")+filler+code("930172"), "").Codes()
 	if slices.Sort(got); !slices.Equal(got, []string{"482913", "930172"}) {

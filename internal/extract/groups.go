@@ -3,86 +3,137 @@ package extract
 import (
 	"strings"
 	"unicode"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
-const maxGroupLength = 5
+const (
+	maxGroupLength   = 5
+	maxCellLength    = 3  // of a group that has a table cell or a line to itself
+	maxGroupedDigits = 10 // More make a card or account number.
+)
+
+// groupRun is a token joined with the groups that follow it.
+type groupRun struct {
+	candidate
+	groups int
+	isEven bool // all groups have one size
+}
 
 // joinGroups extends a token over the groups that follow it, as in "482 913" or one digit to a cell.
-// A run of numbers that is not grouped like a code, such as a phone or card number, comes back without a code.
-func (p *page) joinGroups(first candidate) candidate {
-	if !p.startsGroups(first) {
+// For a run of numbers that is not grouped like a code, such as a phone or card number, it returns no code.
+func (s scanner) joinGroups(first candidate) candidate {
+	if !s.startsGroups(first) {
 		return first
 	}
-	joined, groups, even := p.groupRun(first)
-	size, rest := len(first.code), len(joined.code)-len(first.code)
+	run := s.readGroups(first)
+	firstSize := len(first.code)
+	restSize := len(run.code) - firstSize
+	noCode := candidate{Span: run.Span}
 	switch {
-	case groups == 1, groups == 2 && size == 1 && even:
+	case run.groups == 1, run.groups == 2 && firstSize == 1 && run.isEven:
 		return first
-	case len(joined.code) > maxCodeLength:
-		return candidate{span: joined.span}
-	case p.isInLink(first.span) && size == 1:
-		return candidate{span: joined.span} // A rating scale or a list of pages.
-	case groups == 2 && (size == 4 && rest <= 2 || size <= 2 && rest > 4):
-		return first // A code beside a count, as in "4821 10 dakika".
-	case isDashedNumber(joined.code):
-		if even && size*groups <= 10 || groups == 2 && size >= 3 && rest >= 3 && rest <= 4 {
-			joined.uneven = !even
-			return joined
+	case len(run.code) > maxCodeLength:
+		return noCode
+	case firstSize == 1 && s.IsInLink(first.Start):
+		return noCode // a rating scale or a list of pages
+	case run.groups == 2 && isCodeBesideCount(firstSize, restSize):
+		return first
+	case isDashedNumber(run.code):
+		isShort := run.isEven && firstSize*run.groups <= maxGroupedDigits
+		isTwoHalves := run.groups == 2 && firstSize >= 3 && (restSize == 3 || restSize == 4)
+		if !isShort && !isTwoHalves {
+			return noCode
 		}
-		return candidate{span: joined.span}
-	case size == 1 || p.endsLine(joined.end) && shapeOf(joined.code) != word && !isKnownWord(first.code):
-		return joined
+		run.isUnevenlySpaced = !run.isEven
+		return run.candidate
+	case firstSize == 1:
+		return run.candidate
+	case s.endsLine(run.End) && shapeOf(run.code) != wordLike && !isKnownWord(first.code):
+		return run.candidate
 	}
 	return first
 }
 
-// startsGroups tells a first group from a one-letter word, and from the end of a word such as "verificación".
-func (p *page) startsGroups(t candidate) bool {
-	return isGroup(t.code) && !isCased(lastRune(p.text[:t.start])) && (!isLower(t.code[0]) || p.startsLine(t.start))
+// isCodeBesideCount tells two numbers such as those of "4821 10 minutes" by their sizes.
+func isCodeBesideCount(firstSize, secondSize int) bool {
+	const maxCountSize = 2
+	return firstSize == minCodeLength && secondSize <= maxCountSize ||
+		firstSize <= maxCountSize && secondSize > minCodeLength
 }
 
-// groupRun joins the groups of first's size that follow it and, after a number, any other numbers on its line.
-func (p *page) groupRun(first candidate) (joined candidate, groups int, even bool) {
-	size, numeric := len(first.code), isNumber(first.code)
-	var spacing string
-	for joined, groups, even = first, 1, true; ; groups++ {
-		next, between := p.nextGroup(joined.end, size)
-		sameLine, dashed := !strings.ContainsAny(between, "\t\n"), strings.ContainsAny(between, "-–")
-		if spacing == "" && !dashed {
-			spacing = between
-		}
-		alike := len(next.code) == size && isGroup(next.code) && (!sameLine || !isLower(next.code[0])) &&
-			(sameLine || size <= 3 && (dashed || between == spacing)) &&
-			(size == 1 || numeric == isNumber(next.code) || p.startsLine(first.start))
-		if !alike {
-			if !numeric || !sameLine || size == maxGroupLength || !isDashedNumber(next.code) {
-				break
-			}
-			even = false
-		}
-		if joined.end = next.end; len(joined.code) <= maxCodeLength {
-			joined.code += strings.Repeat("-", when(dashed, 1)) + next.code
-		}
-		numeric = numeric && isDashedNumber(next.code)
+// startsGroups tells a first group from a one-letter word, and from the end of a word such as "verificación".
+func (s scanner) startsGroups(token candidate) bool {
+	if !isGroup(token.code) || isCased(chars.Last(s.Text[:token.Start])) {
+		return false
 	}
-	return joined, groups, even
+	return !chars.IsLower(token.code[0]) || s.startsLine(token.Start)
+}
+
+// readGroups joins the groups of first's size that follow it and, after a number, any other numbers on its line.
+func (s scanner) readGroups(first candidate) groupRun {
+	run := groupRun{candidate: first, groups: 1, isEven: true}
+	size := len(first.code)
+	isNumeric := isNumber(first.code)
+	usualGap := ""
+	for {
+		next, gap := s.nextGroup(run.End, size)
+		onSameLine := !strings.ContainsAny(gap, "\t\n")
+		hasDash := strings.ContainsAny(gap, "-–")
+		if usualGap == "" && !hasDash {
+			usualGap = gap
+		}
+
+		isAlike := len(next.code) == size && isGroup(next.code) &&
+			(size == 1 || isNumeric == isNumber(next.code) || s.startsLine(first.Start))
+		if onSameLine {
+			isAlike = isAlike && !chars.IsLower(next.code[0])
+		} else {
+			isAlike = isAlike && size <= maxCellLength && (hasDash || gap == usualGap)
+		}
+		if !isAlike {
+			continuesNumber := isNumeric && onSameLine && size < maxGroupLength && isDashedNumber(next.code)
+			if !continuesNumber {
+				return run
+			}
+			run.isEven = false
+		}
+		run.add(next, hasDash)
+		isNumeric = isNumeric && isDashedNumber(next.code)
+	}
+}
+
+func (run *groupRun) add(group candidate, afterDash bool) {
+	run.groups++
+	run.End = group.End
+	if len(run.code) > maxCodeLength {
+		return // It is too long already, and an endless run must stay cheap.
+	}
+	if afterDash {
+		run.code += "-"
+	}
+	run.code += group.code
 }
 
 // nextGroup returns the token that follows the offset after white space and at most one dash.
 // Single characters may also be boxed, as in "[4] [8]".
-func (p *page) nextGroup(offset, size int) (next candidate, between string) {
-	const widestGap = 12
-	near := head(p.text[offset:], widestGap)
-	rest := strings.TrimLeftFunc(near, func(r rune) bool { return unicode.IsSpace(r) || size == 1 && strings.ContainsRune("[]|│·•", r) })
-	rest = strings.TrimLeftFunc(strings.TrimPrefix(strings.TrimPrefix(rest, "-"), "–"), unicode.IsSpace)
+func (s scanner) nextGroup(offset, size int) (next candidate, gap string) {
+	const maxGapBytes = 12
+	near := chars.Head(s.Text[offset:], maxGapBytes)
+	rest := strings.TrimLeftFunc(near, func(r rune) bool {
+		return unicode.IsSpace(r) || size == 1 && strings.ContainsRune("[]|│·•", r)
+	})
+	rest = strings.TrimPrefix(rest, "-")
+	rest = strings.TrimPrefix(rest, "–")
+	rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 	if rest == "" || len(rest) == len(near) {
 		return candidate{}, ""
 	}
-	if c, _ := codeByte(rest); !isAlnum(c) || isLower(c) && size > 1 {
+	if key, _ := typedKey(rest); !chars.IsAlnum(key) || chars.IsLower(key) && size > 1 {
 		return candidate{}, ""
 	}
-	between = near[:len(near)-len(rest)]
-	return p.tokenAt(offset + len(between)), between
+	gap = near[:len(near)-len(rest)]
+	return s.tokenAt(offset + len(gap)), gap
 }
 
 func isGroup(s string) bool {
@@ -90,19 +141,17 @@ func isGroup(s string) bool {
 		return false
 	}
 	for i := range len(s) {
-		if s[i] == '-' || isLower(s[i]) && len(s) > 1 {
+		if s[i] == '-' || chars.IsLower(s[i]) && len(s) > 1 {
 			return false
 		}
 	}
 	return true
 }
 
-func isNumber(s string) bool { return s != "" && leadingDigits(s) == len(s) }
+func isNumber(s string) bool { return s != "" && chars.LeadingDigits(s) == len(s) }
 
 func isDashedNumber(s string) bool {
-	return s != "" && len(s) <= maxCodeLength && isNumber(withoutHyphens(s))
+	return len(s) <= maxCodeLength && isNumber(withoutHyphens(s))
 }
 
 func withoutHyphens(s string) string { return strings.ReplaceAll(s, "-", "") }
-
-func isKnownWord(s string) bool { return readPhrase(s).senses != 0 }

@@ -1,79 +1,101 @@
 package extract
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
 
-// label is what a phrase calls a code. Its value is the evidence that the code is a one-time code.
+// label is what a phrase calls a code. A greater label is stronger evidence of a one-time code.
 type label int
 
 const (
-	otherLabel   label = -1 // postal code, promo code
-	noLabel      label = 0
-	bareLabel    label = 3 // code
-	confirmLabel label = 4 // confirmation code
-	strongLabel  label = 5 // verification code, one-time password
+	otherLabel label = iota - 1 // postal code, promo code
+	noLabel
+	bareLabel    // code
+	confirmLabel // confirmation code
+	strongLabel  // verification code, one-time password
 )
 
 // labelAt reads hit i as a label, with the words that qualify it.
 func (p phrase) labelAt(i int) label {
-	s := p.hits[i].sense
+	classes := p.hits[i].classes
 	switch {
-	case s.has(otpWord):
+	case classes.has(otpWord):
 		return strongLabel
-	case s.has(passwordWord):
-		return when(p.distance(i, onceWord) <= 2, strongLabel)
-	case s.has(numberWord):
-		return when(p.distance(i, authWord|onceWord) <= 1 && p.distance(i, otherWord) > 1, strongLabel)
-	case !s.has(codeWord):
-		return noLabel
+	case classes.has(passwordWord):
+		if p.distance(i, onceWord) <= 2 {
+			return strongLabel
+		}
+	case classes.has(numberWord):
+		if p.distance(i, authWord|onceWord) <= 1 && p.distance(i, otherWord) > 1 {
+			return strongLabel
+		}
+	case classes.has(codeWord):
+		return p.codeLabelAt(i)
 	}
-	auth, confirm, other := p.distance(i, authWord|onceWord), p.distance(i, confirmWord), p.distance(i, qualifierWord)
+	return noLabel
+}
+
+// codeLabelAt reads the word "code" at hit i by its nearest qualifier.
+func (p phrase) codeLabelAt(i int) label {
+	toAuth := p.distance(i, authWord|onceWord)
+	toConfirm := p.distance(i, confirmWord)
+	toOther := p.distance(i, qualifierWord)
 	switch {
 	case p.distance(i, offerWord) == 0:
 		return otherLabel
-	case auth <= 1 && auth <= other:
+	case toAuth <= 1 && toAuth <= toOther:
 		return strongLabel
-	case (confirm <= 1 || s.has(confirmWord)) && confirm <= other:
+	case (toConfirm <= 1 || p.hits[i].classes.has(confirmWord)) && toConfirm <= toOther:
 		return confirmLabel
-	case other <= 1:
+	case toOther <= 1:
 		return otherLabel
-	case p.senses.has(authWord):
+	case p.has(authWord):
 		return confirmLabel
 	}
 	return bareLabel
 }
 
-const far = 99
-
-// distance returns how many words lie between hit i and the nearest other hit of its clause with any of the senses.
-func (p phrase) distance(i int, s sense) int {
-	nearest := far
-	for j := max(0, i-2); j < min(len(p.hits), i+3); j++ {
-		if j == i || !p.hits[j].sense.has(s) {
+// distance returns how many words lie between hit i and the nearest other hit of its clause with any of the classes.
+// It is very large if there is none.
+func (p phrase) distance(i int, classes wordClass) int {
+	const hitsOnEachSide = 2
+	nearest := math.MaxInt
+	for j := max(0, i-hitsOnEachSide); j <= min(len(p.hits)-1, i+hitsOnEachSide); j++ {
+		if j == i || !p.hits[j].classes.has(classes) {
 			continue
 		}
-		// A word before a noun qualifies it only from right beside it; one after may have "de" or "for" between.
-		if gap := p.between(i, j); !gap.has(clauseMark + colonMark + numberMark) {
-			nearest = min(nearest, gap.words()*(1+when(j < i, 1)))
+		between := p.between(i, j)
+		if between.has(clauseMark + colonMark + numberMark) {
+			continue
 		}
+		words := between.words()
+		if j < i {
+			// A word before a noun qualifies it only from right beside it; one after may have "de" or "for" between.
+			words *= 2
+		}
+		nearest = min(nearest, words)
 	}
 	return nearest
 }
 
-// lastLabel returns the phrase's last label and its hit, passing over a weak one that only repeats a better.
+// lastLabel returns the phrase's last label and its hit, or -1. A weak label that only repeats a better one counts
+// as the better one.
 func (p phrase) lastLabel() (label, int) {
 	for i := len(p.hits) - 1; i >= 0; i-- {
-		if l := p.labelAt(i); l == otherLabel {
-			return l, i
-		} else if l != noLabel {
+		switch p.labelAt(i) {
+		case noLabel:
+		case otherLabel:
+			return otherLabel, i
+		default:
 			return p.bestLabel(), i
 		}
 	}
 	return noLabel, -1
 }
 
+// firstLabel returns the phrase's first label and its hit, or -1.
 func (p phrase) firstLabel() (label, int) {
 	for i := range p.hits {
 		if l := p.labelAt(i); l != noLabel {
@@ -81,13 +103,6 @@ func (p phrase) firstLabel() (label, int) {
 		}
 	}
 	return noLabel, -1
-}
-
-// opensWithBracketedLabel reports whether the phrase is like what follows the number in "1234 (sign-in code)".
-func (p phrase) opensWithBracketedLabel() bool {
-	const bracket = " " + clauseMark
-	l, at := p.firstLabel()
-	return l == strongLabel && strings.HasPrefix(p.text, bracket) && p.before(at).words() <= 2 && strings.HasPrefix(string(p.after(at)), bracket)
 }
 
 // bestLabel returns the best label that the phrase has for a one-time code, or noLabel.
@@ -99,13 +114,25 @@ func (p phrase) bestLabel() label {
 	return best
 }
 
+// startsWithBracketedLabel reports whether the phrase is like what follows the number in "1234 (sign-in code)".
+func (p phrase) startsWithBracketedLabel() bool {
+	const bracket = " " + clauseMark
+	l, at := p.firstLabel()
+	if l != strongLabel || p.before(at).words() > 2 {
+		return false
+	}
+	return strings.HasPrefix(p.text, bracket) && strings.HasPrefix(string(p.after(at)), bracket)
+}
+
 // hasValue reports whether the label at hit i already has its number, as in "code 1234" or "code for you is 1234".
 func (p phrase) hasValue(i int) bool {
-	gap, _, found := strings.Cut(string(p.after(i)), numberMark)
+	between, _, found := strings.Cut(string(p.after(i)), numberMark)
 	if !found {
 		return false
 	}
-	end := p.hits[i].end + len(gap) - 1
-	return stretch(gap).words() == 0 || strings.HasSuffix(gap, colonMark+" ") ||
-		slices.ContainsFunc(p.hits[i:], func(h hit) bool { return h.sense.has(isWord) && h.end == end })
+	if fragment(between).words() == 0 || strings.HasSuffix(between, colonMark+" ") {
+		return true
+	}
+	lastWordEnd := p.hits[i].end + len(between) - 1
+	return slices.ContainsFunc(p.hits[i:], func(h hit) bool { return h.classes.has(isWord) && h.end == lastWordEnd })
 }

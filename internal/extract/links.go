@@ -5,7 +5,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/catcher-mail/catcher/internal/chars"
 	"github.com/catcher-mail/catcher/internal/fold"
+	"github.com/catcher-mail/catcher/internal/page"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // Link is a URL and the words that the mail shows for it.
@@ -25,14 +28,15 @@ type LinkHint struct {
 // Links returns every link of both bodies, in order and without repeats. It is never nil.
 func (m *Mail) Links() []Link {
 	links := []Link{}
-	index := map[string]int{}
-	for _, p := range m.bodies {
-		for _, a := range p.anchors {
-			if i, seen := index[a.url]; !seen {
-				index[a.url] = len(links)
-				links = append(links, Link{a.url, a.label})
+	indexByURL := map[string]int{}
+	for body := range m.eachBody {
+		for _, link := range body.Links {
+			i, seen := indexByURL[link.URL]
+			if !seen {
+				indexByURL[link.URL] = len(links)
+				links = append(links, Link{URL: link.URL, Text: link.Label})
 			} else if links[i].Text == "" {
-				links[i].Text = a.label
+				links[i].Text = link.Label
 			}
 		}
 	}
@@ -41,35 +45,47 @@ func (m *Mail) Links() []Link {
 
 // Link returns the best link that fits the hint, or "". With the zero hint that is the mail's action link,
 // and never a logo, help, legal, social or unsubscribe link.
-func (m *Mail) Link(h LinkHint) string {
-	h.Text = fold.Case(oneLine(h.Text))
-	best, bestScore := "", math.MinInt
-	if h == (LinkHint{}) {
-		bestScore = actionable - 1
+func (m *Mail) Link(hint LinkHint) string {
+	hint.Text = fold.Case(chars.OneLine(hint.Text))
+	best := ""
+	bestScore := math.MinInt
+	if hint == (LinkHint{}) {
+		bestScore = minActionScore - 1
 	}
-	for _, p := range m.bodies {
-		var fitting []anchor
-		for _, a := range p.anchors {
-			if h.fits(a) {
-				fitting = appendBounded(fitting, a)
+	for body := range m.eachBody {
+		for _, link := range hint.filter(body.Links) {
+			score := scoreLink(body, link, m.subjectClasses())
+			if score > bestScore {
+				best = link.URL
+				bestScore = score
 			}
 		}
-		for _, a := range fitting {
-			if score := p.linkScore(a, m.fromSubject().whole().senses); score > bestScore {
-				best, bestScore = a.url, score
-			}
-		}
-		if bestScore >= convincing {
+		if bestScore >= convincingScore {
 			break
 		}
 	}
 	return best
 }
 
-// fits wants h.Text already folded.
-func (h LinkHint) fits(a anchor) bool {
-	return strings.Contains(a.url, h.URLIncludes) &&
-		(h.Host == "" || HasHost(a.url, h.Host)) &&
-		(h.Text == "" || strings.Contains(fold.Case(a.label), h.Text)) &&
-		(h.URLRegex == nil || h.URLRegex.MatchString(a.url))
+func (m *Mail) subjectClasses() wordClass {
+	subject := m.subjectDocument()
+	return subject.phrase(subject.all()).classes
+}
+
+func (h LinkHint) filter(links []page.Link) []page.Link {
+	var fitting []page.Link
+	for _, link := range links {
+		if h.fits(link) {
+			fitting = appendBounded(fitting, link)
+		}
+	}
+	return fitting
+}
+
+// fits needs h.Text to be folded already.
+func (h LinkHint) fits(link page.Link) bool {
+	return strings.Contains(link.URL, h.URLIncludes) &&
+		(h.Host == "" || weburl.HasHost(link.URL, h.Host)) &&
+		(h.Text == "" || strings.Contains(fold.Case(link.Label), h.Text)) &&
+		(h.URLRegex == nil || h.URLRegex.MatchString(link.URL))
 }

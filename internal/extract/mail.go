@@ -1,24 +1,25 @@
-// Package extract reads a mail's bodies as a person sees them, and finds its one-time code and action link.
+// Package extract finds a mail's one-time code and its action link.
+//
+// For codes, a scanner lists what looks like one (candidates.go), the words around each are read (code_context.go),
+// and the evidence is added up (code_score.go). Links are judged the same way (link_evidence.go, link_score.go).
 package extract
 
 import (
-	"bytes"
+	"cmp"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/page"
 )
 
-const (
-	snippetLength    = 160
-	maxSubjectLength = 1000
-)
+const maxSubjectLength = 1000
 
-// Mail is one mail's subject and bodies. Each answer is worked out when first asked for, and kept.
+// Mail is one mail's subject and bodies. Each body is read when first needed, and kept.
 // A Mail is for one goroutine at a time.
 type Mail struct {
-	subject, text, html string
-
-	subjectPage, htmlPage, textPage *page
-	codes                           [2][]scoredCode // by body
+	subject, text, html          string
+	subjectDoc, textDoc, htmlDoc *document
+	rankedCodes                  map[*document][]scoredCode // by body
 }
 
 // New takes decoded UTF-8 bodies, either of which may be empty.
@@ -31,64 +32,53 @@ func (m *Mail) Text() string {
 	if strings.TrimSpace(m.text) != "" {
 		return m.text
 	}
-	return cellsToSpaces(m.fromHTML().withTargets())
+	return m.htmlDocument().VisibleWithURLs()
 }
 
 // Visible returns the words that the HTML shows, with line breaks between blocks and spaces between cells.
 func (m *Mail) Visible() string {
-	return cellsToSpaces(m.fromHTML().text)
+	return m.htmlDocument().Visible()
 }
 
 // Snippet returns a one-line preview of the mail.
 func (m *Mail) Snippet() string {
-	text := m.fromHTML().text
-	if text == "" {
-		text = m.text
-	}
-	line := make([]byte, 0, 2*snippetLength)
-	for word := range strings.FieldsSeq(text) {
-		if len(word) > 1 && !isAlnum(word[0]) && strings.TrimFunc(word, isDecoration) == "" {
-			continue
-		}
-		line = append(append(line, head(word, utf8.UTFMax*(snippetLength+1))...), ' ')
-		if len(line) > snippetLength && utf8.RuneCount(line) > snippetLength+1 {
-			return string(bytes.Runes(line)[:snippetLength-1]) + "…"
-		}
-	}
-	return strings.TrimSuffix(string(line), " ")
+	return page.Snippet(cmp.Or(m.htmlDocument().Text, m.text))
 }
 
-func (m *Mail) fromHTML() *page {
-	if m.htmlPage == nil {
-		m.htmlPage = readHTML(m.html)
-	}
-	return m.htmlPage
+// Bodies returns the mail as a reader of only its text, and of only its HTML, sees it.
+func (m *Mail) Bodies() (text, html *Mail) {
+	text = &Mail{subject: m.subject, subjectDoc: m.subjectDocument(), text: m.text, textDoc: m.textDocument()}
+	html = &Mail{subject: m.subject, subjectDoc: m.subjectDocument(), html: m.html, htmlDoc: m.htmlDocument()}
+	return text, html
 }
 
-func (m *Mail) fromText() *page {
-	if m.textPage == nil {
-		m.textPage = readText(m.text)
+func (m *Mail) htmlDocument() *document {
+	if m.htmlDoc == nil {
+		m.htmlDoc = newDocument(page.FromHTML(m.html))
 	}
-	return m.textPage
+	return m.htmlDoc
 }
 
-func (m *Mail) fromSubject() *page {
-	if m.subjectPage == nil {
-		m.subjectPage = &page{text: head(m.subject, maxSubjectLength)}
+func (m *Mail) textDocument() *document {
+	if m.textDoc == nil {
+		m.textDoc = newDocument(page.FromText(m.text))
 	}
-	return m.subjectPage
+	return m.textDoc
 }
 
-// bodies yields the HTML first, since that is what a person is shown, and reads the text only if asked for more.
-func (m *Mail) bodies(yield func(int, *page) bool) {
-	if m.html != "" && !yield(0, m.fromHTML()) {
+func (m *Mail) subjectDocument() *document {
+	if m.subjectDoc == nil {
+		m.subjectDoc = newDocument(&page.Page{Text: chars.Head(m.subject, maxSubjectLength)})
+	}
+	return m.subjectDoc
+}
+
+// eachBody yields the HTML first, since that is what a person is shown, and reads the text only if asked for more.
+func (m *Mail) eachBody(yield func(*document) bool) {
+	if m.html != "" && !yield(m.htmlDocument()) {
 		return
 	}
 	if m.text != "" || m.html == "" {
-		yield(1, m.fromText())
+		yield(m.textDocument())
 	}
-}
-
-func cellsToSpaces(text string) string {
-	return strings.ReplaceAll(text, "\t", " ")
 }

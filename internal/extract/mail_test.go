@@ -5,45 +5,10 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
-)
 
-func TestVisible(t *testing.T) {
-	tests := []struct{ name, html, want string }{
-		{"no HTML", "", ""},
-		{"head, style and script", `<head><title>T</title><style>p{color:red}</style></head><script>x()</script>Hi`, "Hi"},
-		{"entities", `Tom&nbsp;&amp; co &lt;3 &#8364;5`, "Tom & co <3 €5"},
-		{"inline tags keep words whole", `un<b>believ</b><i>able</i>`, "unbelievable"},
-		{"blocks and breaks", "<h1>A</h1><p>b\n  c<br>d</p><div>e</div><div>f</div>", "A\n\nb c\nd\n\ne\nf"},
-		{"cells", `<table><tr><td>a<td>b<tr><td>c</table>`, "a b\nc"},
-		{"preformatted lines", "<pre>a\nb</pre>", "a\nb"},
-		{"span shown as a block", `a<span style="display:block">b</span>c`, "a\nb\nc"},
-		{"comments", `a<!-- b --><!--[if mso]>c<![endif]-->d`, "ad"},
-		{"display none", `a<div style="DISPLAY: none !important"><div>b</div>c</div>d`, "ad"},
-		{"hidden attribute", `<p hidden>a<p>b`, "b"},
-		{"no height", `<div style="max-height:0;overflow:hidden">a</div>b`, "b"},
-		{"no opacity", `<div style="opacity:0">a</div>b`, "b"},
-		{"ink like paper", `<div style="color:#fff;background:#fff">a</div>b`, "b"},
-		{"zero font, reset inside", `<td style="font-size:0px">a<div style="font-size:13px">b</div></td>`, "b"},
-		{"class rule", `<style>/* c */ .x, #y {display:none}</style><p class="w x">a</p><p id=y>b</p>c`, "c"},
-		{"class rule after its element", `<p>a</p><p class=x>b</p><style>p.x{display:none}</style>`, "a"},
-		{"inline style beats a class", `<style>.x{display:none}</style><p class=x style="display:block">a</p>`, "a"},
-		{"rule for other screens", `<style>@media (max-width:9px){.w{color:red} .x{display:none}}</style><p class=x>a</p>`, "a"},
-		{"hidden from Outlook", `<p style="mso-hide:all">a</p><a href="https://example.com" style="mso-hide:all">b</a>`, "b"},
-		{"unclosed hidden span", `<p><span hidden>a</p>b`, "b"},
-		{"noscript", `<noscript><b>a</b></noscript>`, "a"},
-		{"padding characters", "a&zwnj;&nbsp;&zwnj;&#847; b\u200bc", "a bc"},
-		{"joiner inside a Persian word", "می\u200cشود", "می\u200cشود"},
-		{"inputs", `<input value=a><input type=hidden value=b>`, "a"},
-		{"deep nesting", strings.Repeat("<div><b>", 100_000) + "a" + strings.Repeat("</i>", 100_000), "a"},
-	}
-	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			if got := New("", "other", tt.html).Visible(); got != tt.want {
-				t.Errorf("Visible() = %q, want %q", got, tt.want)
-			}
-		})
-	}
-}
+	"github.com/catcher-mail/catcher/internal/page"
+	"github.com/catcher-mail/catcher/internal/vocabulary"
+)
 
 func TestText(t *testing.T) {
 	tests := []struct{ name, text, html, want string }{
@@ -92,15 +57,16 @@ func TestDigitValue(t *testing.T) {
 }
 
 func TestVocabularyIsWellFormed(t *testing.T) {
-	for name, terms := range vocabularyLines {
-		s := senseNamed(name)
-		if s == 0 {
-			t.Errorf("unknown sense %q", name)
-		}
-		for entry := range strings.SplitSeq(terms, ",") {
-			entry = strings.TrimSpace(entry)
-			if got := readPhrase(strings.Trim(entry, "*")).senses; got&s != s {
-				t.Errorf("%q is not read as %s", entry, name)
+	for _, file := range vocabulary.ReadDir(vocabularyFiles, "vocabulary") {
+		for name, value := range vocabulary.Lines(file) {
+			want, known := classesByName[name]
+			if !known {
+				t.Errorf("unknown class %q", name)
+			}
+			for _, written := range vocabulary.Split(value) {
+				if got := classesOf(strings.Trim(written, "*")); got&want != want {
+					t.Errorf("%q is not read as %s", written, name)
+				}
 			}
 		}
 	}
@@ -128,7 +94,7 @@ func FuzzMail(f *testing.F) {
 		if !listed[action] {
 			t.Errorf("Link() = %q, which Links() lacks", action)
 		}
-		if snippet := m.Snippet(); utf8.RuneCountInString(snippet) > snippetLength || strings.Contains(snippet, "\n") {
+		if snippet := m.Snippet(); utf8.RuneCountInString(snippet) > page.MaxSnippetLength || strings.Contains(snippet, "\n") {
 			t.Errorf("Snippet() = %q", snippet)
 		}
 		if utf8.ValidString(text) && utf8.ValidString(html) && !utf8.ValidString(m.Text()+m.Visible()+m.Snippet()) {

@@ -4,51 +4,101 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/page"
 )
 
-// standsFree reports whether s is whole in itself. Stress may part it from a word that it touches.
-func (p *page) standsFree(s span) bool {
-	before, after := p.text[:s.start], p.text[s.end:]
-	if isCased(lastRune(before)) || isCased(firstRune(after)) {
-		mark, _ := spanAt(p.stressed, s.start)
-		return mark == s
+// standsApart reports whether the token is not a piece of something longer. Emphasis may set it apart from a word
+// that it touches.
+func (s scanner) standsApart(token page.Span) bool {
+	before := s.Text[:token.Start]
+	after := s.Text[token.End:]
+	if isCased(chars.Last(before)) || isCased(chars.First(after)) {
+		emphasis, _ := s.Emphasized.At(token.Start)
+		return emphasis == token
 	}
-	return !isPartOfSomethingElse(before, after)
+	return !neighboursOf(before, after).showOtherValue()
 }
 
-// isPartOfSomethingElse reports whether the text on each side shows a price, date, time, address or mask.
-func isPartOfSomethingElse(before, after string) bool {
-	left, right := lastRune(before), firstRune(after)
-	beyondLeft := lastRune(before[:max(0, len(before)-utf8.RuneLen(left))])
-	beyondRight := firstRune(after[min(len(after), utf8.RuneLen(right)):])
-	sign := lastRune(strings.TrimRight(tail(before, 8), " \u00a0"))
-	unit := firstRune(strings.TrimLeft(head(after, 8), " \u00a0"))
+// neighbours is the characters on each side of a token.
+type neighbours struct {
+	before, after           string
+	left, right             rune // those that touch it
+	secondLeft, secondRight rune
+	sign, unit              rune // the nearest that are not spaces
+}
+
+func neighboursOf(before, after string) neighbours {
+	const spaces, maxSpaceBytes = " \u00a0", 8
+	n := neighbours{before: before, after: after, left: chars.Last(before), right: chars.First(after)}
+	n.secondLeft = chars.Last(before[:max(0, len(before)-utf8.RuneLen(n.left))])
+	n.secondRight = chars.First(after[min(len(after), utf8.RuneLen(n.right)):])
+	n.sign = chars.Last(strings.TrimRight(chars.Tail(before, maxSpaceBytes), spaces))
+	n.unit = chars.First(strings.TrimLeft(chars.Head(after, maxSpaceBytes), spaces))
+	return n
+}
+
+// showOtherValue reports whether the token is part of a price, date, time, address or masked number.
+func (n neighbours) showOtherValue() bool {
 	switch {
-	case strings.ContainsRune("#№©〒•…", sign) && (sign != '•' || beyondLeft == '•'), unicode.Is(unicode.Sc, sign), unicode.Is(unicode.Sc, unit), unit == '%':
+	case n.showSignOrUnit(), n.showAddress():
 		return true
-	case strings.ContainsRune("+@/\\", left), strings.ContainsRune("@/\\", right):
+	case n.left == '*' || strings.HasSuffix(n.before, "** "):
+		return n.unit != '*' // Stars on both sides are emphasis; on one side they are a mask.
+	case n.continueOnLeft(), n.continueOnRight():
 		return true
-	case strings.ContainsRune("=_&?", left) && isWordRune(beyondLeft), strings.ContainsRune("=_", right) && isWordRune(beyondRight):
-		return true
-	case left == '*' || sign == '*' && strings.HasSuffix(before, "** "):
-		return unit != '*'
-	case strings.ContainsRune(".,:", left) && unicode.IsDigit(beyondLeft), left == '.' && isCased(beyondLeft):
-		return true
-	case right == '.' && (unicode.IsDigit(beyondRight) || unicode.IsLower(beyondRight)), right == ':' && (unicode.IsDigit(beyondRight) || beyondRight == '/'):
-		return true
-	case right == ',':
+	case n.right == ',':
 		// "1299,00" is a price, but a Chinese sentence may go on with ",5分钟".
-		return leadingDigits(after[1:]) >= 2 && !isUnspaced(firstRune(after[1+leadingDigits(after[1:]):]))
-	case left == ':':
-		return isHostName(tail(before, 64))
+		rest := n.after[len(","):]
+		decimals := chars.LeadingDigits(rest)
+		return decimals >= 2 && !chars.IsUnspaced(chars.First(rest[decimals:]))
+	case n.left == ':':
+		return endsInHostName(n.before)
 	}
 	return false
 }
 
+func (n neighbours) showSignOrUnit() bool {
+	isMask := n.sign == '…' || n.sign == '•' && n.secondLeft == '•'
+	isPrice := unicode.Is(unicode.Sc, n.sign) || unicode.Is(unicode.Sc, n.unit)
+	return isMask || isPrice || n.unit == '%' || strings.ContainsRune("#№©〒", n.sign)
+}
+
+// showAddress tells a piece of a phone number, mail address, path or query.
+func (n neighbours) showAddress() bool {
+	return strings.ContainsRune(`+@/\`, n.left) || strings.ContainsRune(`@/\`, n.right) ||
+		strings.ContainsRune("=_&?", n.left) && chars.IsLetterOrDigit(n.secondLeft) ||
+		strings.ContainsRune("=_", n.right) && chars.IsLetterOrDigit(n.secondRight)
+}
+
+// continueOnLeft tells the end of a decimal number, a time or a dotted name.
+func (n neighbours) continueOnLeft() bool {
+	return strings.ContainsRune(".,:", n.left) && unicode.IsDigit(n.secondLeft) ||
+		n.left == '.' && isCased(n.secondLeft)
+}
+
+// continueOnRight tells the start of a decimal number, a time, a dotted name or a URL.
+func (n neighbours) continueOnRight() bool {
+	switch n.right {
+	case '.':
+		return unicode.IsDigit(n.secondRight) || unicode.IsLower(n.secondRight)
+	case ':':
+		return unicode.IsDigit(n.secondRight) || n.secondRight == '/'
+	}
+	return false
+}
+
+// isCased leaves out the ordinal sign of "Nº", which Unicode may count as a letter.
 func isCased(r rune) bool { return unicode.IsLower(r) && r != 'º' || unicode.IsUpper(r) }
 
-// isHostName reports whether the text ends in a host name and a colon, so that a port follows.
-func isHostName(text string) bool {
+// endsInHostName reports whether the text ends in a host name and a colon, so that a port follows.
+func endsInHostName(text string) bool {
+	const maxHostBytes = 64
+	text = chars.Tail(text, maxHostBytes)
 	word := text[strings.LastIndexFunc(text, func(r rune) bool { return r <= ' ' })+1:]
-	return strings.HasSuffix(word, "localhost:") || strings.Contains(word, ".") && !strings.Contains(word, "@") && isLower(word[len(word)-2])
+	if strings.HasSuffix(word, "localhost:") {
+		return true
+	}
+	return strings.Contains(word, ".") && !strings.Contains(word, "@") && chars.IsLower(word[len(word)-2])
 }

@@ -1,97 +1,112 @@
 package extract
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// phrase is a short stretch of text with the vocabulary's terms found in it.
+	"github.com/catcher-mail/catcher/internal/chars"
+)
+
+// phrase is a short piece of text with the vocabulary's terms found in it.
 type phrase struct {
-	text   string // normalised
-	hits   []hit
-	senses sense
+	text    string // normalized
+	hits    []hit
+	classes wordClass // of all its hits
 }
 
+// hit is a term found in a phrase.
 type hit struct {
-	span
-	sense sense
+	start, end int
+	classes    wordClass
 }
 
 func readPhrase(text string) phrase {
-	p := phrase{text: normalise(text)}
-	v := knownTerms()
-	for i := 0; i+minTermLength <= len(p.text); i++ {
-		t := v.longestPrefix(p.text[i:])
+	p := phrase{text: normalizer.Normalize(text)}
+	index := knownTerms()
+	for i := 0; i+minTermLength <= len(p.text); {
+		t := index.longestPrefix(p.text[i:])
 		if t == nil {
+			i++
 			continue
 		}
 		if p.hits == nil {
 			p.hits = make([]hit, 0, 4)
 		}
-		end := i + len(strings.TrimSuffix(t.text, " "))
-		p.hits = append(p.hits, hit{span{i, end}, t.sense})
-		p.senses |= t.sense
-		i = end - 1
+		end := i + len(strings.TrimSuffix(t.text, " ")) // The space may also start the next term.
+		p.hits = append(p.hits, hit{start: i, end: end, classes: t.classes})
+		p.classes |= t.classes
+		i = end
 	}
 	return p
 }
 
-// last returns the index of the last hit with any of the senses, or -1.
-func (p phrase) last(s sense) int {
+// classesOf returns the classes of the words at the start of a text, such as a link's label.
+func classesOf(text string) wordClass {
+	return readPhrase(chars.Head(text, maxSentenceBytes)).classes
+}
+
+func isKnownWord(word string) bool { return classesOf(word) != 0 }
+
+func (p phrase) has(classes wordClass) bool { return p.classes.has(classes) }
+
+// last returns the index of the last hit with any of the classes, or -1.
+func (p phrase) last(classes wordClass) int {
 	for i := len(p.hits) - 1; i >= 0; i-- {
-		if p.hits[i].sense.has(s) {
+		if p.hits[i].classes.has(classes) {
 			return i
 		}
 	}
 	return -1
 }
 
-// first returns the index of the first hit with any of the senses, or -1.
-func (p phrase) first(s sense) int {
-	for i, h := range p.hits {
-		if h.sense.has(s) {
-			return i
-		}
-	}
-	return -1
+// first returns the index of the first hit with any of the classes, or -1.
+func (p phrase) first(classes wordClass) int {
+	return slices.IndexFunc(p.hits, func(h hit) bool { return h.classes.has(classes) })
 }
 
-func (p phrase) before(i int) stretch { return stretch(p.text[:p.hits[i].start+1]) }
-func (p phrase) after(i int) stretch  { return stretch(p.text[p.hits[i].end:]) }
+func (p phrase) before(i int) fragment { return fragment(p.text[:p.hits[i].start+1]) }
+func (p phrase) after(i int) fragment  { return fragment(p.text[p.hits[i].end:]) }
 
-func (p phrase) between(i, j int) stretch {
-	return stretch(p.text[p.hits[min(i, j)].end : p.hits[max(i, j)].start+1])
+func (p phrase) between(i, j int) fragment {
+	return fragment(p.text[p.hits[min(i, j)].end : p.hits[max(i, j)].start+1])
 }
 
-func (p phrase) endsWith(s sense) bool {
-	i := p.last(s)
+func (p phrase) endsWith(classes wordClass) bool {
+	i := p.last(classes)
 	return i >= 0 && p.after(i).words() == 0
 }
 
-func (p phrase) startsWith(s sense) bool {
-	i := p.first(s)
+func (p phrase) startsWith(classes wordClass) bool {
+	i := p.first(classes)
 	return i >= 0 && p.before(i).words() == 0 && !p.before(i).has(clauseMark)
 }
 
 func (p phrase) endsInColon() bool { return strings.HasSuffix(p.text, colonMark+" ") }
-func (p phrase) words() int        { return stretch(p.text).words() }
+func (p phrase) words() int        { return fragment(p.text).words() }
 
-// stretch is a piece of normalised text, such as what lies between two hits.
-type stretch string
+// fragment is a piece of normalized text, such as what lies between two hits.
+type fragment string
 
-func (s stretch) has(marks string) bool { return strings.ContainsAny(string(s), marks) }
+// has reports whether f has any of the marks.
+func (f fragment) has(marks string) bool { return strings.ContainsAny(string(f), marks) }
 
-// words counts the whole words in s. Where no spaces are written, it estimates.
-func (s stretch) words() int {
-	const thaiLetter, character, word = 1, 3, 5
-	size, previous := 0, rune(0)
-	for _, r := range s {
+// words counts the whole words in f. Where no spaces are written, it estimates.
+func (f fragment) words() int {
+	// Sizes are in fifths of a word.
+	const thaiLetterSize, characterSize, wordSize = 1, 3, 5
+	const lastThai = '\u0e7f'
+	size := 0
+	previous := rune(0)
+	for _, r := range f {
 		switch {
-		case isUnspaced(r) && r < '\u0e80':
-			size += thaiLetter
-		case isUnspaced(r):
-			size += character
+		case chars.IsUnspaced(r) && r <= lastThai:
+			size += thaiLetterSize
+		case chars.IsUnspaced(r):
+			size += characterSize
 		case previous == ' ' && r != ',' && r != ':':
-			size += word
+			size += wordSize
 		}
 		previous = r
 	}
-	return (size + word/2) / word
+	return (size + wordSize/2) / wordSize
 }

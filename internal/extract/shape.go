@@ -3,6 +3,9 @@ package extract
 import (
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
 // shape is how much a token looks like a code, whatever is written around it.
@@ -11,117 +14,145 @@ type shape uint8
 const (
 	notCode       shape = iota
 	sixDigits           // the commonest code
-	digits              // four to eight
-	year                // four digits that may be one
-	oddNumber           // long or unevenly hyphenated, like a phone number
+	someDigits          // four to eight, or nine in even groups
+	yearLike            // four digits that may be a year
+	phoneLike           // a long or unevenly grouped number
 	randomMix           // letters and digits
-	name                // a word and a number: SPRING20, Auth0
+	nameLike            // a word joined to a number, as in the names of products and discounts
 	randomLetters       // hard to pronounce, or in even groups
-	word                // letters that may be a word
+	wordLike            // letters that may be a word
 )
 
-func (s shape) isLettersOnly() bool { return s == randomLetters || s == word }
+const (
+	maxUsualDigits = 8
+	maxDigits      = 12
+	asciiDigits    = "0123456789"
+)
 
-func (s shape) isUsualNumber() bool { return s == sixDigits || s == digits }
+func (s shape) isLettersOnly() bool { return s == randomLetters || s == wordLike }
 
-func shapeOf(code string) shape {
-	var numerals, upper, lower, hyphens int
+func (s shape) isUsualNumber() bool { return s == sixDigits || s == someDigits }
+
+type charCounts struct{ digits, upper, lower, hyphens int }
+
+func countChars(code string) charCounts {
+	var n charCounts
 	for i := range len(code) {
 		switch c := code[i]; {
-		case isDigit(c):
-			numerals++
-		case isUpper(c):
-			upper++
-		case isLower(c):
-			lower++
+		case chars.IsDigit(c):
+			n.digits++
+		case chars.IsUpper(c):
+			n.upper++
+		case chars.IsLower(c):
+			n.lower++
 		default:
-			hyphens++
+			n.hyphens++
 		}
 	}
-	switch {
-	case len(code)-hyphens < minCodeLength || strings.HasPrefix(code, "XXX") || strings.HasPrefix(code, "xxx"):
-		return notCode
-	case upper+lower == 0:
-		return numberShape(code, numerals)
-	case numerals > 0:
-		return mixShape(code)
-	case upper == 1 && isUpper(code[0]):
-		return notCode
-	case hyphens > 0 && (upper == 0 || lower == 0):
-		if groups := strings.Split(code, "-"); evenGroups(groups) && (hyphens > 1 || lower == 0) {
-			return randomLetters
-		} else if hyphens == 1 && lower > 0 {
-			return notCode
-		}
-	case hyphens > 0:
-		return notCode
-	}
-	if upper > 2 && lower > 2 || !isPronounceable(code) {
-		return randomLetters
-	}
-	return word
+	return n
 }
 
-func numberShape(code string, numerals int) shape {
-	if groups := strings.Split(code, "-"); len(groups) > 1 {
-		switch {
-		case slices.ContainsFunc(groups, isYear) && (len(groups) == 3 || isYear(groups[0]) && isYear(groups[1])):
+func shapeOf(code string) shape {
+	n := countChars(code)
+	isMasked := strings.HasPrefix(code, "XXX") || strings.HasPrefix(code, "xxx")
+	switch {
+	case isMasked || len(code)-n.hyphens < minCodeLength:
+		return notCode
+	case n.upper+n.lower == 0:
+		return numberShape(code, n.digits)
+	case n.digits > 0:
+		return mixShape(code)
+	}
+	return lettersShape(code, n)
+}
+
+func lettersShape(code string, n charCounts) shape {
+	isCapitalized := n.upper == 1 && chars.IsUpper(code[0])
+	if isCapitalized {
+		return notCode
+	}
+	if n.hyphens > 0 {
+		isMixedCase := n.upper > 0 && n.lower > 0
+		isCompoundWord := n.hyphens == 1 && n.lower > 0
+		if isMixedCase || isCompoundWord {
 			return notCode
-		case !evenGroups(groups):
-			return oddNumber
-		case numerals == 9:
-			return digits
+		}
+		if haveOneSize(strings.Split(code, "-")) {
+			return randomLetters
+		}
+	}
+	if n.upper > 2 && n.lower > 2 || !isPronounceable(code) {
+		return randomLetters
+	}
+	return wordLike
+}
+
+func numberShape(code string, digits int) shape {
+	if groups := strings.Split(code, "-"); len(groups) > 1 {
+		isDate := len(groups) == 3 && slices.ContainsFunc(groups, isYear)
+		isYearRange := isYear(groups[0]) && isYear(groups[1])
+		switch {
+		case isDate || isYearRange:
+			return notCode
+		case !haveOneSize(groups):
+			return phoneLike
+		case digits == 9:
+			return someDigits
 		}
 	}
 	switch {
-	case numerals > 12:
+	case digits > maxDigits:
 		return notCode
-	case numerals > 8:
-		return oddNumber
-	case numerals == 6:
+	case digits > maxUsualDigits:
+		return phoneLike
+	case digits == 6:
 		return sixDigits
 	case isYear(code):
-		return year
+		return yearLike
 	}
-	return digits
+	return someDigits
 }
 
 func mixShape(code string) shape {
-	count, noun, hyphenated := strings.Cut(code, "-")
-	if hyphenated && isNumber(count) && len(count) <= 2 && !strings.ContainsAny(noun, "0123456789") {
+	count, noun, hasHyphen := strings.Cut(code, "-")
+	if hasHyphen && isNumber(count) && len(count) <= 2 && !strings.ContainsAny(noun, asciiDigits) {
 		return notCode // 6-digit, 2-Step
 	}
-	letters := strings.Trim(code, "0123456789-")
-	if strings.ContainsAny(letters, "0123456789") {
+	letters := strings.Trim(code, asciiDigits+"-")
+	if strings.ContainsAny(letters, asciiDigits) {
 		return randomMix
 	}
-	if len(letters) >= 4 && isPronounceable(letters) || len(letters) == 3 && isLower(letters[2]) && isPronounceable(letters) {
-		return name
+	mayBeWord := len(letters) > 3 || len(letters) == 3 && chars.IsLower(letters[2])
+	if mayBeWord && isPronounceable(letters) {
+		return nameLike
 	}
 	return randomMix
 }
 
 func isYear(s string) bool { return len(s) == 4 && "1950" <= s && s <= "2049" }
 
-func evenGroups(groups []string) bool {
+func haveOneSize(groups []string) bool {
 	return !slices.ContainsFunc(groups, func(g string) bool { return len(g) != len(groups[0]) })
 }
 
-// isPronounceable reports whether the letters have vowels where a word would.
+// isPronounceable reports whether the ASCII letters have vowels where a word would.
 func isPronounceable(letters string) bool {
-	vowels, run := 0, 0
-	for i := range len(letters) {
-		switch letters[i] | 0x20 {
+	const maxConsonantRun, maxLettersPerVowel = 4, 6
+	vowels := 0
+	consonantRun := 0
+	for _, letter := range letters {
+		switch unicode.ToLower(letter) {
 		case 'a', 'e', 'i', 'o', 'u', 'y', '-':
-			vowels, run = vowels+1, 0
-		case 'q', 'x', 'j', 'z':
-			run += 2
+			vowels++
+			consonantRun = 0
+		case 'q', 'x', 'j', 'z': // rare in words
+			consonantRun += 2
 		default:
-			run++
+			consonantRun++
 		}
-		if run > 4 {
+		if consonantRun > maxConsonantRun {
 			return false
 		}
 	}
-	return vowels*6 > len(letters)
+	return vowels*maxLettersPerVowel > len(letters)
 }

@@ -1,36 +1,47 @@
 package extract
 
-const sentencesBefore, sentencesAfter = 4, 2
+import "github.com/catcher-mail/catcher/internal/page"
 
-// surroundings sums up the sentences near a candidate.
-type surroundings struct {
-	senses sense
-	label  label
+// How many sentences on each side of a candidate's own are its surroundings.
+const (
+	sentencesBefore = 4
+	sentencesAfter  = 2
+)
+
+// summary sums up some sentences.
+type summary struct {
+	classes wordClass
+	label   label // the best one
 }
 
-func (s surroundings) and(other surroundings) surroundings {
-	return surroundings{s.senses | other.senses, max(s.label, other.label)}
+func (s summary) has(classes wordClass) bool { return s.classes.has(classes) }
+
+func (s summary) merge(other summary) summary {
+	return summary{classes: s.classes | other.classes, label: max(s.label, other.label)}
 }
 
-func (p *page) summary(sentence span) surroundings {
-	words := p.phrase(sentence)
-	return surroundings{words.senses, when(!words.senses.has(warningWord), words.bestLabel())}
+func (d *document) summarize(sentence page.Span) summary {
+	p := d.phrase(sentence)
+	if p.has(warningWord) {
+		return summary{classes: p.classes} // "We never ask for your code" labels nothing.
+	}
+	return summary{classes: p.classes, label: p.bestLabel()}
 }
 
-func (p *page) surroundings(sentence span) surroundings {
-	near := p.following(sentence, sentencesAfter)
+func (d *document) summarizeAround(sentence page.Span) summary {
+	near := d.summarizeAfter(sentence, sentencesAfter)
 	for range sentencesBefore {
-		sentence = p.previous(sentence)
-		near = near.and(p.summary(sentence))
+		sentence = d.sentenceBefore(sentence)
+		near = near.merge(d.summarize(sentence))
 	}
 	return near
 }
 
-func (p *page) following(sentence span, count int) surroundings {
-	var near surroundings
+func (d *document) summarizeAfter(sentence page.Span, count int) summary {
+	var near summary
 	for range count {
-		sentence = p.next(sentence)
-		near = near.and(p.summary(sentence))
+		sentence = d.sentenceAfter(sentence)
+		near = near.merge(d.summarize(sentence))
 	}
 	return near
 }

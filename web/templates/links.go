@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/xurls/v2"
-
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // inBrowser are the schemes whose URLs hold or reach content of the browser's own, rather than name a site or an app.
@@ -28,17 +27,14 @@ func misleads(link extract.Link) bool {
 }
 
 // linkified cuts plain text into runs of words and the URLs between them.
-func linkified(text string) (runs []extract.Link) {
-	done, at := 0, 0
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, "://") {
-			for _, found := range xurls.Strict().FindAllStringIndex(line, -1) {
-				link := line[found[0]:found[1]]
-				runs = append(runs, extract.Link{Text: text[done : at+found[0]]}, extract.Link{URL: link, Text: link})
-				done = at + found[1]
-			}
-		}
-		at += len(line)
+func linkified(text string) []extract.Link {
+	var runs []extract.Link
+	done := 0
+	for _, match := range weburl.Find(text) {
+		words := extract.Link{Text: text[done:match.Start]}
+		link := extract.Link{URL: match.URL, Text: text[match.Start:match.End]}
+		runs = append(runs, words, link)
+		done = match.End
 	}
 	return append(runs, extract.Link{Text: text[done:]})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // role is how a URL comes to be opened.
@@ -79,8 +80,8 @@ type pages map[string][]string
 func pagesOf(links ...string) pages {
 	p := pages{}
 	for _, link := range links {
-		if u, err := url.Parse(link); err == nil && extract.IsWeb(link) {
-			p[pageOf(u)] = append(p[pageOf(u)], extract.WithoutTracking(u.String()))
+		if u, err := url.Parse(link); err == nil && weburl.IsWeb(link) {
+			p[pageOf(u)] = append(p[pageOf(u)], weburl.WithoutTracking(u.String()))
 		}
 	}
 	return p
@@ -88,7 +89,7 @@ func pagesOf(links ...string) pages {
 
 func pageOf(u *url.URL) string {
 	page := strings.ToLower(path.Clean("/" + u.Path))
-	if page == "/" && strings.Contains(extract.WithoutTracking(u.String()), "?") {
+	if page == "/" && strings.Contains(weburl.WithoutTracking(u.String()), "?") {
 		return "/?" // not the home page
 	}
 	return page
@@ -97,5 +98,5 @@ func pageOf(u *url.URL) string {
 func (p pages) has(u *url.URL) bool { return p[pageOf(u)] != nil }
 
 func (p pages) hasExactly(u *url.URL) bool {
-	return slices.Contains(p[pageOf(u)], extract.WithoutTracking(u.String()))
+	return slices.Contains(p[pageOf(u)], weburl.WithoutTracking(u.String()))
 }

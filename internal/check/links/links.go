@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/catcher-mail/catcher/internal/extract"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 const (
@@ -82,7 +83,7 @@ type target struct {
 func webTargets(m Mail) (targets []target) {
 	seen := map[string]bool{}
 	add := func(link string, r role) {
-		if extract.IsWeb(link) && !seen[link] {
+		if weburl.IsWeb(link) && !seen[link] {
 			seen[link] = true
 			targets = append(targets, target{link, r})
 		}
@@ -99,10 +100,10 @@ func webTargets(m Mail) (targets []target) {
 // refusal says why u must not be opened, or is "".
 func (v visitor) refusal(u *url.URL, r role) string {
 	origin := u.Scheme + "://" + u.Host // only what will be dialled
-	if !extract.IsWeb(origin) {
+	if !weburl.IsWeb(origin) {
 		return "is not a web address"
 	}
-	if !slices.ContainsFunc(v.hosts, func(host string) bool { return extract.HasHost(origin, host) }) {
+	if !slices.ContainsFunc(v.hosts, func(host string) bool { return weburl.HasHost(origin, host) }) {
 		return fmt.Sprintf("is on %.100s, which --check-links does not name", u.Host)
 	}
 	return v.guard.refusal(u, r)

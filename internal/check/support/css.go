@@ -3,58 +3,54 @@ package support
 import (
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
+
+	"github.com/catcher-mail/catcher/internal/cssparse"
 )
 
-// Sheet notes the content of a style element, which begins on this line.
-func (u *Usage) Sheet(sheet string, line int) {
+// AddSheet records the content of a style element, which begins on this line.
+func (u *Usage) AddSheet(sheet string, line int) {
 	counted := 0
-	readCSS(sheet, false, func(offset int, slugs []string) {
-		offset = min(max(offset, counted), len(sheet))
-		line, counted = line+strings.Count(sheet[counted:offset], "\n"), offset
-		u.note(line, slugs...)
-	})
-}
-
-func (u *Usage) style(declarations string, line int) {
-	slugs, read := u.inline[declarations]
-	if !read {
-		readCSS(declarations, true, func(_ int, found []string) { slugs = append(slugs, found...) })
-		u.inline[declarations] = slugs
+	for item := range cssparse.Sheet(sheet) {
+		end := min(max(item.End, counted), len(sheet))
+		line += strings.Count(sheet[counted:end], "\n")
+		counted = end
+		u.record(line, itemSlugs(item)...)
 	}
-	u.note(line, slugs...)
 }
 
-// readCSS gives the slugs of each rule's head and of each declaration, with the offset of its end.
-func readCSS(source string, inline bool, found func(offset int, slugs []string)) {
-	parser := css.NewParser(parse.NewInputString(source), inline)
-	depth := 0
-	for {
-		var slugs []string
-		switch grammar, _, name := parser.Next(); grammar {
-		case css.ErrorGrammar:
-			if !parser.HasParseError() {
-				return
-			}
-		case css.CommentGrammar:
-			slugs = []string{"css-comments"}
-		case css.AtRuleGrammar, css.BeginAtRuleGrammar:
-			slugs = atRuleSlugs(string(name[1:]), parser.Values())
-		case css.BeginRulesetGrammar:
-			slugs = selectorSlugs(parser.Values())
-			if depth++; depth > 1 {
-				slugs = append(slugs, "css-nesting")
-			}
-		case css.EndRulesetGrammar:
-			depth--
-		case css.CustomPropertyGrammar:
-			slugs = []string{"css-variables"}
-		case css.DeclarationGrammar:
-			slugs = declarationSlugs(string(name), parser.Values())
+func (u *Usage) addInlineStyle(declarations string, line int) {
+	slugs, known := u.inlineStyles[declarations]
+	if !known {
+		for item := range cssparse.Inline(declarations) {
+			slugs = append(slugs, itemSlugs(item)...)
 		}
-		found(parser.Offset(), slugs)
+		if u.inlineStyles == nil {
+			u.inlineStyles = map[string][]string{}
+		}
+		u.inlineStyles[declarations] = slugs
 	}
+	u.record(line, slugs...)
+}
+
+func itemSlugs(item cssparse.Item) []string {
+	switch item.Kind {
+	case cssparse.Comment:
+		return []string{"css-comments"}
+	case cssparse.AtRule:
+		return atRuleSlugs(string(item.Name), item.Tokens)
+	case cssparse.Rule:
+		slugs := selectorSlugs(item.Tokens)
+		if item.Depth > 0 {
+			slugs = append(slugs, "css-nesting")
+		}
+		return slugs
+	case cssparse.CustomProperty:
+		return []string{"css-variables"}
+	case cssparse.Declaration:
+		return declarationSlugs(string(item.Name), item.Tokens)
+	}
+	return nil
 }
 
 func lower(t css.Token) string { return strings.ToLower(string(t.Data)) }
@@ -77,12 +73,15 @@ var selectorKinds = map[string]string{
 	" ": "descendant", ">": "child", "+": "adjacent-sibling", "~": "general-sibling",
 }
 
-func selectorSlugs(selector []css.Token) (slugs []string) {
-	previous, classes, enclosed := " ", 0, 0
+func selectorSlugs(selector []css.Token) []string {
+	var slugs []string
+	previous := " "
+	classes := 0 // since the last combinator
+	openBrackets := 0
 	for _, t := range selector {
 		word := lower(t)
 		switch {
-		case enclosed > 0:
+		case openBrackets > 0:
 		case previous == ":" && word != ":":
 			name := strings.TrimSuffix(word, "(")
 			slugs = append(slugs, "css-pseudo-class-"+name, "css-pseudo-element-"+name)
@@ -97,9 +96,9 @@ func selectorSlugs(selector []css.Token) (slugs []string) {
 		}
 		switch {
 		case word == "[" || strings.HasSuffix(word, "("):
-			enclosed++
+			openBrackets++
 		case word == "]" || word == ")":
-			enclosed--
+			openBrackets--
 		case word == ".":
 			classes++
 		case strings.Contains(" ,>+~", word):

@@ -7,22 +7,22 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Token notes a start tag, comment or doctype that begins on this line.
-func (u *Usage) Token(t html.Token, line int) {
+// AddToken records a start tag, comment or doctype that begins on this line.
+func (u *Usage) AddToken(t html.Token, line int) {
 	switch t.Type {
 	case html.DoctypeToken:
 		if strings.EqualFold(strings.TrimSpace(t.Data), "html") {
-			u.note(line, "html-doctype")
+			u.record(line, "html-doctype")
 		}
 	case html.CommentToken:
-		u.note(line, "html-comments")
+		u.record(line, "html-comments")
 	case html.StartTagToken, html.SelfClosingTagToken:
-		u.note(line, elementSlug(t.Data))
+		u.record(line, elementSlug(t.Data))
 		for _, attribute := range t.Attr {
 			if attribute.Key == "style" {
-				u.style(attribute.Val, line)
+				u.addInlineStyle(attribute.Val, line)
 			} else {
-				u.note(line, attributeSlug(t.Data, attribute.Key, attribute.Val))
+				u.record(line, attributeSlug(t.Data, attribute.Key, attribute.Val))
 			}
 		}
 	}

@@ -9,16 +9,16 @@ import (
 
 // Usage gathers the features that one mail's HTML uses. The zero value is ready.
 type Usage struct {
-	uses   map[string]*use
-	inline map[string][]string // the slugs of each style attribute, since mail repeats a few on every row
+	uses         map[string]*use
+	inlineStyles map[string][]string // the slugs of each style attribute, since mail repeats a few on every row
 }
 
 type use struct{ line, count int }
 
-// note takes any guess at a slug, and keeps those that there is data for.
-func (u *Usage) note(line int, slugs ...string) {
+// record takes any guess at a slug, and keeps those that there is data for.
+func (u *Usage) record(line int, slugs ...string) {
 	if u.uses == nil {
-		u.uses, u.inline = map[string]*use{}, map[string][]string{}
+		u.uses = map[string]*use{}
 	}
 	for _, slug := range slugs {
 		if known := u.uses[slug]; known != nil {
@@ -36,7 +36,7 @@ func (u *Usage) Report() ClientSupport {
 		report.Clients = slices.Clone(data().Clients)
 	}
 	for _, slug := range slices.Sorted(maps.Keys(u.uses)) {
-		if feature := u.tally(slug, report.Clients); len(feature.Unsupported)+len(feature.Partial) > 0 {
+		if feature := u.describe(slug, report.Clients); len(feature.Unsupported)+len(feature.Partial) > 0 {
 			report.Features = append(report.Features, feature)
 		}
 	}
@@ -46,8 +46,8 @@ func (u *Usage) Report() ClientSupport {
 	return report
 }
 
-// tally describes a feature, and counts it for each client.
-func (u *Usage) tally(slug string, clients []Client) Feature {
+// describe returns the feature with this slug, and adds it to the counts of each client.
+func (u *Usage) describe(slug string, clients []Client) Feature {
 	tests := data().Features[slug]
 	feature := Feature{
 		Name: tests.Title, URL: "https://www.caniemail.com/features/" + slug + "/", Line: u.uses[slug].line, Uses: u.uses[slug].count,

@@ -26,30 +26,34 @@ type Description struct {
 // Parse reads a description. It fails if nothing in it could tell one mail from another.
 func Parse(description string) (*Description, error) {
 	if len(description) > maxDescription {
-		return nil, fmt.Errorf("the description is over %d bytes: use a few words, such as \"password reset email\"", maxDescription)
+		return nil, fmt.Errorf(`the description is over %d bytes: use a few words, such as "password reset email"`,
+			maxDescription)
 	}
-	v := loadVocabulary()
+	lex := loadLexicon()
 	d := &Description{}
 	rest := normalize(description)
-	for _, k := range v.kinds {
-		// What follows a kind's name often only rounds it off, as in "refund confirmation".
-		if k.vague && len(d.kinds) > 0 {
-			rest = v.extras.remove(rest)
+	for _, k := range lex.kinds {
+		// A vague word after a kind's name adds nothing, as in "refund confirmation".
+		if k.isVague && len(d.kinds) > 0 {
+			rest = lex.extras.remove(rest)
 		}
-		if masked := v.mask(rest); findAny(k.inDescription, masked) != nil {
-			d.kinds, rest = append(d.kinds, k), k.removeFrom(rest, masked)
+		masked := lex.maskIdioms(rest)
+		if findAny(k.inDescription, masked) != nil {
+			d.kinds = append(d.kinds, k)
+			rest = k.removeFrom(rest, masked)
 		}
 	}
 	if len(d.kinds) > 0 {
-		rest = v.extras.remove(rest)
+		rest = lex.extras.remove(rest)
 	}
-	for word := range strings.FieldsSeq(v.fillers.remove(rest)) {
-		if word != gap && !slices.Contains(d.words, word) {
+	for word := range strings.FieldsSeq(lex.fillers.remove(rest)) {
+		if word != removedMark && !slices.Contains(d.words, word) {
 			d.words = append(d.words, word)
 		}
 	}
 	if len(d.kinds)+len(d.words) == 0 {
-		return nil, fmt.Errorf("%q %w: say what the mail is about, such as \"password reset email\" or \"the invoice\"", description, ErrVague)
+		return nil, fmt.Errorf(`%q %w: say what the mail is about, such as "password reset email" or "the invoice"`,
+			description, ErrVague)
 	}
 	return d, nil
 }
@@ -68,11 +72,11 @@ func (d *Description) Fits(subject, body string, attachments []string) (reason s
 	}
 	for _, word := range d.words {
 		// Once the kind is right, a word only narrows it, and a sender's name may be in the footer alone.
-		place, ok := m.findWord(word, len(d.kinds) > 0)
+		where, ok := m.findWord(word, len(d.kinds) > 0)
 		if !ok {
 			return "", false
 		}
-		found = append(found, finding{place, []string{word}})
+		found = append(found, finding{where, []string{word}})
 	}
 	return found.String(), true
 }
@@ -89,7 +93,8 @@ func (d *Description) Needles() []string {
 	}
 	var fewest []string
 	for _, k := range d.kinds {
-		if needles := k.needles(); fewest == nil || len(needles) < len(fewest) {
+		needles := k.needles()
+		if fewest == nil || len(needles) < len(fewest) {
 			fewest = needles
 		}
 	}

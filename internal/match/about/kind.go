@@ -7,11 +7,21 @@ import (
 
 // kind is a kind of mail. vocabulary/kinds.txt says what the fields mean.
 type kind struct {
-	name                                         string
-	inDescription, inSubject, inBody, inFilename []pattern
-	under, notUnder, unless, includes            []*kind
-	vague, late                                  bool
-	needles                                      func() []string // findNeedles, run once
+	name string
+
+	inDescription []pattern
+	inSubject     []pattern
+	inBody        []pattern
+	inFilename    []pattern
+
+	under    []*kind
+	notUnder []*kind
+	unless   []*kind
+	includes []*kind
+
+	isVague     bool
+	mayComeLate bool
+	needles     func() []string // findNeedles, run once
 }
 
 // mayFollow reports whether a body can show the kind in a mail that has already announced others.
@@ -49,7 +59,8 @@ func (k *kind) findNeedles() []string {
 	slices.SortStableFunc(words, func(a, b string) int { return len(a) - len(b) })
 	var needles []string
 	for _, word := range words {
-		if !slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(word, needle) }) {
+		isCovered := slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(word, needle) })
+		if !isCovered {
 			needles = append(needles, word)
 		}
 	}

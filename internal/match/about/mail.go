@@ -5,37 +5,47 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
-// A mail says what it is for early on. These count sentences, greetings aside.
+// A mail says what it is for early on. These count sentences, without greetings.
 const (
 	openingSentences = 5  // where one may stand in for a subject that names no kind
 	leadSentences    = 12 // where one may add a kind to the subject's
 	maxSentenceBytes = 1000
 )
 
-// mail is what Fits was given, read no further than it needs.
-type mail struct {
-	vocabulary           *vocabulary
-	subject              string   // normalized
-	headline             string   // the subject, masked and without quotations
-	attachments          []string // normalized
-	documents            []string // the attachments that are not images: a logo's name says nothing of the mail
-	writtenSubject, body string
+var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}
 
-	lead           []string // masked
+// mail is the arguments of Fits. Its body is read only when needed.
+type mail struct {
+	lex            *lexicon
+	writtenSubject string
+	subject        string   // normalized
+	headline       string   // the subject, normalized and without idioms and quotations
+	attachments    []string // normalized
+	documents      []string // the attachments that are not images: a logo's name says nothing of the mail
+	body           string
+
+	lead           []string // the first main sentences, without idioms
 	firstStatement int      // its index in lead
 	hasLead        bool
 	normalizedBody string
 }
 
 func newMail(subject, body string, attachments []string) *mail {
-	m := &mail{vocabulary: loadVocabulary(), subject: normalize(subject), writtenSubject: subject[:min(len(subject), maxSentenceBytes)], body: body}
-	m.headline = m.vocabulary.mask(normalize(withoutQuotations(m.writtenSubject)))
+	m := &mail{
+		lex:            loadLexicon(),
+		writtenSubject: chars.Head(subject, maxSentenceBytes),
+		subject:        normalize(subject),
+		body:           body,
+	}
+	m.headline = m.lex.maskIdioms(normalize(withoutQuotations(m.writtenSubject)))
 	for _, name := range attachments {
 		words := normalize(splitFilename(name))
 		m.attachments = append(m.attachments, words)
-		if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(name))) {
+		if !slices.Contains(imageExtensions, strings.ToLower(path.Ext(name))) {
 			m.documents = append(m.documents, words)
 		}
 	}
@@ -44,7 +54,8 @@ func newMail(subject, body string, attachments []string) *mail {
 
 // withoutQuotations drops what a subject only quotes, such as the title of a task.
 func withoutQuotations(subject string) string {
-	start, end := strings.IndexAny(subject, `"“„`), strings.LastIndexAny(subject, `"”“`)
+	start := strings.IndexAny(subject, `"“„`)
+	end := strings.LastIndexAny(subject, `"”“`)
 	if start <= 0 || start >= end {
 		return subject
 	}
@@ -72,10 +83,7 @@ func (m *mail) isOfKind(k *kind) (finding, bool) {
 		}
 	}
 	if f, ok := m.evidence(k); ok {
-		return f, !slices.ContainsFunc(k.unless, func(other *kind) bool {
-			_, shown := m.evidence(other)
-			return shown
-		})
+		return f, !slices.ContainsFunc(k.unless, m.shows)
 	}
 	for _, name := range m.documents {
 		if words := findAny(k.inFilename, name); words != nil {
@@ -85,7 +93,13 @@ func (m *mail) isOfKind(k *kind) (finding, bool) {
 	return finding{}, false
 }
 
-// evidence looks for a kind in the subject, and then in those sentences that what came before them allows.
+func (m *mail) shows(k *kind) bool {
+	_, found := m.evidence(k)
+	return found
+}
+
+// evidence looks for a kind in the subject, and then in the lead. A sentence counts only if it agrees with the kinds
+// that the mail has announced before it.
 func (m *mail) evidence(k *kind) (finding, bool) {
 	if words := findAny(k.inSubject, m.headline); words != nil {
 		return finding{inSubject, words}, true
@@ -97,46 +111,45 @@ func (m *mail) evidence(k *kind) (finding, bool) {
 		}
 		announced := m.announced(m.lead[:min(i, openingSentences)])
 		if len(announced) == 0 {
-			return finding{inBody, words}, i < openingSentences && (k.late || !m.isInPassing(i, words[0]))
+			return finding{inBody, words}, i < openingSentences && (k.mayComeLate || !m.isSideRemark(i, words[0]))
 		}
 		return finding{inBody, words}, k.mayFollow(announced)
 	}
 	return finding{}, false
 }
 
-// isInPassing reports whether, by this sentence of the lead, a subject without the word and a statement have set a
-// topic of their own.
-func (m *mail) isInPassing(sentence int, word string) bool {
-	return sentence > m.firstStatement && !strings.Contains(m.headline, newTerm(word).search) && m.vocabulary.hasTopic(m.writtenSubject)
+// isSideRemark reports whether the mail has another topic by this sentence of the lead: a statement came before it,
+// and the subject has a topic of its own and lacks the word.
+func (m *mail) isSideRemark(sentence int, word string) bool {
+	return sentence > m.firstStatement &&
+		!strings.Contains(m.headline, newTerm(word).search) &&
+		m.lex.hasTopic(m.writtenSubject)
 }
 
 // announced returns the kinds that the subject names or, failing that, the first sentence that names any.
 func (m *mail) announced(sentences []string) []*kind {
-	var kinds []*kind
-	for i := -1; i < len(sentences) && len(kinds) == 0; i++ {
-		for _, k := range m.vocabulary.kinds {
-			text, patterns := m.headline, k.inSubject
-			if i >= 0 {
-				text, patterns = sentences[i], k.inBody
-			}
-			if !k.vague && findAny(patterns, text) != nil {
-				kinds = append(kinds, k)
-			}
+	kinds := m.lex.definiteKinds(func(k *kind) bool { return findAny(k.inSubject, m.headline) != nil })
+	for _, sentence := range sentences {
+		if len(kinds) > 0 {
+			break
 		}
+		kinds = m.lex.definiteKinds(func(k *kind) bool { return findAny(k.inBody, sentence) != nil })
 	}
 	return kinds
 }
 
 func (m *mail) leadSentences() []string {
-	if !m.hasLead {
-		m.hasLead = true
-		for sentence, begun := range m.vocabulary.mainSentences(m.body) {
-			if !begun {
-				m.firstStatement = len(m.lead)
-			}
-			if m.lead = append(m.lead, m.vocabulary.mask(clip(sentence))); len(m.lead) == leadSentences {
-				break
-			}
+	if m.hasLead {
+		return m.lead
+	}
+	m.hasLead = true
+	for sentence, afterStatement := range m.lex.mainSentences(m.body) {
+		if !afterStatement {
+			m.firstStatement = len(m.lead)
+		}
+		m.lead = append(m.lead, m.lex.maskIdioms(clip(sentence)))
+		if len(m.lead) == leadSentences {
+			break
 		}
 	}
 	return m.lead
@@ -147,11 +160,11 @@ func clip(normalized string) string {
 	if len(normalized) <= maxSentenceBytes {
 		return normalized
 	}
-	return normalized[:maxSentenceBytes] + gap + " "
+	return normalized[:maxSentenceBytes] + removedMark + " "
 }
 
-// findWord looks for a word of the description; in asides and the footer only if told to look anywhere.
-func (m *mail) findWord(word string, anywhere bool) (place, bool) {
+// findWord looks for a word of the description. Asides and the footer count only if anywhere is set.
+func (m *mail) findWord(word string, anywhere bool) (section, bool) {
 	if hasWord(m.subject, word) {
 		return inSubject, true
 	}
@@ -161,10 +174,14 @@ func (m *mail) findWord(word string, anywhere bool) (place, bool) {
 	if m.normalizedBody == "" {
 		m.normalizedBody = normalize(m.body)
 	}
-	if found := hasWord(m.normalizedBody, word); !found || anywhere && !m.vocabulary.footers.in(" "+word+" ") {
-		return inBody, found
+	if !hasWord(m.normalizedBody, word) {
+		return inBody, false
 	}
-	for sentence := range m.vocabulary.mainSentences(m.body) {
+	isFooterWord := m.lex.footers.in(" " + word + " ") // such as "unsubscribe", which any footer has
+	if anywhere && !isFooterWord {
+		return inBody, true
+	}
+	for sentence := range m.lex.mainSentences(m.body) {
 		if hasWord(sentence, word) {
 			return inBody, true
 		}

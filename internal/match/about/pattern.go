@@ -1,9 +1,6 @@
 package about
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // term is a word or phrase of the vocabulary.
 type term struct {
@@ -13,16 +10,7 @@ type term struct {
 
 // newTerm reads a term, in which a * at either end lets the word go on.
 func newTerm(written string) term {
-	label := strings.Trim(written, "*")
-	search := normalize(label)
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(search))
-	if strings.HasPrefix(written, "*") || startsJoined(search[1:]) {
-		search = strings.TrimPrefix(search, " ")
-	}
-	if strings.HasSuffix(written, "*") || isJoined(last) {
-		search = strings.TrimSuffix(search, " ")
-	}
-	return term{label, search}
+	return term{label: strings.Trim(written, "*"), search: normalizer.Term(written)}
 }
 
 // terms is different ways to say one thing.
@@ -46,23 +34,26 @@ func (ts terms) in(text string) bool {
 // remove takes the terms out of normalized text, each with the rest of any word that it is a part of.
 func (ts terms) remove(text string) string {
 	for _, t := range ts {
-		for {
-			before, after, found := strings.Cut(text, t.search)
-			if !found {
-				break
-			}
-			if !startsJoined(strings.TrimSpace(t.search)) {
-				if !strings.HasPrefix(t.search, " ") {
-					before = before[:strings.LastIndexByte(before, ' ')+1]
-				}
-				if !strings.HasSuffix(t.search, " ") {
-					_, after, _ = strings.Cut(after, " ")
-				}
-			}
-			text = before + " " + gap + " " + after
-		}
+		text = t.remove(text)
 	}
 	return text
+}
+
+func (t term) remove(text string) string {
+	for {
+		before, after, found := strings.Cut(text, t.search)
+		if !found {
+			return text
+		}
+		isSpaced := !startsUnspaced(strings.TrimSpace(t.search))
+		if isSpaced && !strings.HasPrefix(t.search, " ") {
+			before = before[:strings.LastIndexByte(before, ' ')+1]
+		}
+		if isSpaced && !strings.HasSuffix(t.search, " ") {
+			_, after, _ = strings.Cut(after, " ")
+		}
+		text = before + " " + removedMark + " " + after
+	}
 }
 
 // pattern holds for a sentence that has one of each of its sets of terms, in any order.

@@ -6,56 +6,77 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/vocabulary"
 )
 
 // maxSentenceSearch bounds how many bytes of a body are read sentence by sentence.
 const maxSentenceSearch = 256 << 10
 
+// urlWord replaces each URL of a sentence.
+const urlWord = " url "
+
+var splitter = vocabulary.Splitter{IsWrapped: isWrapped}
+
+// isWrapped reports whether the line break between the two texts only wraps a long sentence.
+func isWrapped(before, after string) bool {
+	const minWrappedLine = 40
+	isLong := len(before) >= minWrappedLine && !strings.Contains(before[len(before)-minWrappedLine:], "\n")
+	return isLong && unicode.IsLower(chars.First(strings.TrimLeft(after, " \t")))
+}
+
 // mainSentences yields, normalized, what a body is there to say: no link, aside or footer. With each sentence comes
 // whether a statement came before it.
-func (v *vocabulary) mainSentences(body string) iter.Seq2[string, bool] {
+func (lex *lexicon) mainSentences(body string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
-		begun := false // whether the mail has said anything yet; before that, a question or an "if" is its point
-		answer := false
-		for written := range sentences(body[:min(len(body), maxSentenceSearch)]) {
+		afterStatement := false // Before the first statement, a question or an "if" is the mail's point.
+		answersAside := false   // as in "Forgot your password? Reset it here."
+		for written := range splitter.Sentences(chars.Head(body, maxSentenceSearch)) {
 			sentence := normalize(withoutLinks(written))
+			isFooter := lex.isFooter(written, sentence)
 			switch {
-			case begun && (v.isFooter(written, sentence) || v.isSignOff(sentence)):
+			case afterStatement && (isFooter || lex.isSignOff(sentence)):
 				return
-			case sentence == " " || sentence == " url " || v.elsewhere.in(sentence):
-			case answer: // as in "Forgot your password? Reset it here."
-				answer = false
-			case begun && v.asides.in(sentence) || v.isFooter(written, sentence):
-				answer = isQuestion(written)
+			case sentence == " " || sentence == urlWord || lex.elsewhere.in(sentence):
+				continue
+			case answersAside:
+				answersAside = false
+			case isFooter || afterStatement && lex.asides.in(sentence):
+				answersAside = isQuestion(written)
 			default:
-				if !yield(sentence, begun) {
+				if !yield(sentence, afterStatement) {
 					return
 				}
-				begun = begun || v.isStatement(written, sentence)
+				afterStatement = afterStatement || lex.isStatement(written, sentence)
 			}
 		}
 	}
 }
 
 // isStatement tells a sentence that says something from a logo's text, a greeting or a question.
-func (v *vocabulary) isStatement(written, sentence string) bool {
-	words := countWords(sentence) - strings.Count(sentence, " url ")
-	if isQuestion(written) || words <= 6 && v.greetings.in(sentence) {
+func (lex *lexicon) isStatement(written, sentence string) bool {
+	const maxGreetingWords = 6
+	words := countWords(sentence) - strings.Count(sentence, urlWord)
+	if isQuestion(written) || words <= maxGreetingWords && lex.greetings.in(sentence) {
 		return false
 	}
 	return words >= 3 || words == 2 && strings.HasSuffix(written, ".")
 }
 
-// hasTopic reports whether a subject says more than "Action required" or "A message from Acme" do.
-func (v *vocabulary) hasTopic(subject string) bool {
-	names := 0
+// hasTopic reports whether a subject says more than "Action required" or "A message from Acme" do: it has a word
+// that is not generic, other than one name.
+func (lex *lexicon) hasTopic(subject string) bool {
+	hasName := false
 	for word := range strings.FieldsSeq(subject) {
-		if !strings.ContainsFunc(v.bland.remove(normalize(word)), unicode.IsLetter) {
+		isGeneric := !strings.ContainsFunc(lex.generic.remove(normalize(word)), unicode.IsLetter)
+		if isGeneric {
 			continue
 		}
-		if names++; names > 1 || !strings.ContainsFunc(word, unicode.IsUpper) {
+		if hasName || !strings.ContainsFunc(word, unicode.IsUpper) {
 			return true
 		}
+		hasName = true
 	}
 	return false
 }
@@ -64,21 +85,22 @@ func isQuestion(written string) bool {
 	return strings.HasSuffix(written, "?") || strings.HasSuffix(written, "？")
 }
 
-func (v *vocabulary) isFooter(written, sentence string) bool {
-	return written == "--" || strings.Contains(written, "©") || v.footers.in(sentence)
+func (lex *lexicon) isFooter(written, sentence string) bool {
+	return written == "--" || strings.Contains(written, "©") || lex.footers.in(sentence)
 }
 
-func (v *vocabulary) isSignOff(sentence string) bool {
-	return slices.ContainsFunc(v.signOffs, func(t term) bool { return t.search == sentence })
+func (lex *lexicon) isSignOff(sentence string) bool {
+	return slices.ContainsFunc(lex.signOffs, func(t term) bool { return t.search == sentence })
 }
 
 // countWords counts a word for every few characters of a script that has no spaces.
 func countWords(normalized string) int {
+	const charactersPerWord = 3
 	count := 0
 	for word := range strings.FieldsSeq(normalized) {
 		count++
-		if r, _ := utf8.DecodeRuneInString(word); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-			count += utf8.RuneCountInString(word) / 3
+		if unicode.In(chars.First(word), unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+			count += utf8.RuneCountInString(word) / charactersPerWord
 		}
 	}
 	return count
@@ -93,47 +115,10 @@ func withoutLinks(sentence string) string {
 	for word := range strings.FieldsSeq(sentence) {
 		if before, _, isLink := strings.Cut(word, "://"); isLink {
 			word = strings.TrimRightFunc(before, func(r rune) bool { return r < utf8.RuneSelf }) + " url"
-		} else if strings.Contains(word, "@") && !strings.ContainsFunc(word, isJoined) {
+		} else if strings.Contains(word, "@") && !strings.ContainsFunc(word, isUnspaced) {
 			continue
 		}
 		kept.WriteString(word + " ")
 	}
 	return kept.String()
-}
-
-// sentences splits text at closing punctuation, and at each line break that does more than wrap a line.
-func sentences(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start, lineStart := 0, 0
-		for i, r := range text {
-			end := i + utf8.RuneLen(r)
-			switch r {
-			case '.', '!', '?':
-				if end < len(text) && text[end] > ' ' {
-					continue
-				}
-			case '\n':
-				wrapped := isWrapped(text[lineStart:i], text[end:])
-				if lineStart = end; wrapped {
-					continue
-				}
-			case '。', '！', '？', '।', '؟':
-			default:
-				continue
-			}
-			if sentence := strings.TrimSpace(text[start:end]); sentence != "" && !yield(sentence) {
-				return
-			}
-			start = end
-		}
-		if sentence := strings.TrimSpace(text[start:]); sentence != "" {
-			yield(sentence)
-		}
-	}
-}
-
-func isWrapped(line, following string) bool {
-	const shortestWrapped = 40
-	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(following, " \t"))
-	return len(line) >= shortestWrapped && unicode.IsLower(next)
 }

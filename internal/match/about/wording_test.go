@@ -3,6 +3,8 @@ package about
 import (
 	"slices"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/vocabulary"
 )
 
 // Of these descriptions, each mail must fit the one that it names and no other.
@@ -59,11 +61,11 @@ func TestWordings(t *testing.T) {
 // A set that only a language names, through a slip of spelling, would never be used.
 func TestLanguagesAddToKnownSets(t *testing.T) {
 	var known []string
-	for name := range entries(wordsFile) {
+	for name := range vocabulary.Lines(wordsFile) {
 		known = append(known, name)
 	}
-	for _, file := range languages() {
-		for name := range entries(file) {
+	for _, file := range vocabulary.ReadDir(languageFiles, "vocabulary/languages") {
+		for name := range vocabulary.Lines(file) {
 			if !slices.Contains(known, name) {
 				t.Errorf("words.txt has no set %q", name)
 			}

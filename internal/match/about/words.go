@@ -1,83 +1,95 @@
 package about
 
 import (
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/catcher-mail/catcher/internal/fold"
+	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/vocabulary"
 )
 
-// gap stands where words were taken out of normalized text, so that their neighbours do not form a phrase.
-const gap = "|"
+// removedMark replaces words taken out of normalized text, so that their neighbours do not form a phrase.
+const removedMark = "|"
 
-// normalize folds text into words with one space before and after each, so that a substring search finds whole words.
-func normalize(text string) string {
-	folded := fold.Loose(text)
-	out := append(make([]byte, 0, len(folded)+2), ' ')
-	wasJoined := false
-	for _, r := range folded {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
-		if (!inWord || isJoined(r) != wasJoined) && out[len(out)-1] != ' ' {
-			out = append(out, ' ')
-		}
-		if inWord {
-			out, wasJoined = utf8.AppendRune(out, r), isJoined(r)
-		}
-	}
-	if out[len(out)-1] != ' ' {
-		out = append(out, ' ')
-	}
-	return string(out)
-}
+var normalizer = vocabulary.Normalizer{IsUnspaced: isUnspaced}
 
-// isJoined reports whether r is of a script that writes words without spaces or joins particles to them: in effect,
+func normalize(text string) string { return normalizer.Normalize(text) }
+
+// isUnspaced reports whether r is of a script that writes words without spaces or joins particles to them: in effect,
 // all from Hebrew on. A word in such a script is found anywhere within another.
-func isJoined(r rune) bool { return r >= 0x590 }
-
-func startsJoined(s string) bool {
-	r, _ := utf8.DecodeRuneInString(s)
-	return isJoined(r)
+func isUnspaced(r rune) bool {
+	const firstHebrew = 0x590
+	return r >= firstHebrew
 }
+
+func startsUnspaced(s string) bool { return isUnspaced(chars.First(s)) }
 
 // hasWord reports whether normalized text has word in any of its forms.
 func hasWord(text, word string) bool {
-	if startsJoined(word) {
+	if startsUnspaced(word) {
 		return strings.Contains(text, word)
 	}
 	root := stem(word)
-	for start := " " + root; ; {
-		i := strings.Index(text, start)
+	wordStart := " " + root
+	for {
+		i := strings.Index(text, wordStart)
 		if i < 0 {
 			return false
 		}
 		text = text[i+1:]
-		if form, _, _ := strings.Cut(text, " "); stem(form) == root {
+		form, _, _ := strings.Cut(text, " ")
+		if stem(form) == root {
 			return true
 		}
 	}
 }
 
-var endings = []string{"ations", "ation", "ments", "ment", "ings", "ions", "ing", "ion", "ies", "ied", "als", "al", "ed", "es", "ly", "s"}
+// The shortest root that each kind of ending leaves. A short root takes only an inflection: "station" is no form of
+// "stat", nor "portal" of "port".
+const (
+	minInflectedRoot = 3
+	minDerivedRoot   = 5
+)
+
+// endings are tried in this order.
+var endings = []struct {
+	text    string
+	minRoot int
+}{
+	{"ations", minDerivedRoot},
+	{"ation", minDerivedRoot},
+	{"ments", minDerivedRoot},
+	{"ment", minDerivedRoot},
+	{"ings", minInflectedRoot},
+	{"ions", minDerivedRoot},
+	{"ing", minInflectedRoot},
+	{"ion", minDerivedRoot},
+	{"ies", minInflectedRoot},
+	{"ied", minInflectedRoot},
+	{"als", minDerivedRoot},
+	{"al", minDerivedRoot},
+	{"ed", minInflectedRoot},
+	{"es", minInflectedRoot},
+	{"ly", minDerivedRoot},
+	{"s", minInflectedRoot},
+}
 
 // stem removes an English ending. It only ever shortens a word, so every form of a word contains its stem.
 func stem(word string) string {
-	const shortest = 3
-	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	isEnglish := !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
+	if !isEnglish || word == "news" {
 		return word
 	}
 	for _, ending := range endings {
-		root, ok := strings.CutSuffix(word, ending)
-		// A short root takes only an inflection: "station" is no form of "stat", nor "portal" of "port".
-		inflection := ending == "s" || slices.Contains([]string{"es", "ed", "ies", "ied", "ing", "ings"}, ending)
-		if ok && (len(root) > shortest+1 || len(root) >= shortest && inflection) && word != "news" {
+		root, found := strings.CutSuffix(word, ending.text)
+		if found && len(root) >= ending.minRoot {
 			word = root
 			break
 		}
 	}
-	if n := len(word); n > shortest && (word[n-1] == 'e' || word[n-1] == 'y' || word[n-1] == word[n-2]) {
-		word = word[:n-1]
+	// An ending may drop a last e, change a y or double a consonant.
+	n := len(word)
+	if n > minInflectedRoot && (word[n-1] == 'e' || word[n-1] == 'y' || word[n-1] == word[n-2]) {
+		return word[:n-1]
 	}
 	return word
 }

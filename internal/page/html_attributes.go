@@ -1,17 +1,19 @@
-package extract
+package page
 
 import (
 	"bytes"
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
-// attributes are those of a start tag that bear on what is seen.
+// attributes are those of a start tag that affect what is seen.
 type attributes struct {
 	style            style
 	href, alt, value string
-	masked           bool // an input that does not show its value
+	hidesValue       bool // an input that is not a text field
 }
 
 func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
@@ -27,15 +29,17 @@ func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
 		case "class":
 			classes := string(value)
 			fromSheet = r.sheet.lookup(tag.String(), ".", classes).with(fromSheet)
-			if tag == atom.A || tag == atom.Td {
-				own |= when(strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta"), buttonClass)
+			if (tag == atom.A || tag == atom.Td) && namesButton(classes) {
+				own |= buttonClass
 			}
 		case "id":
 			fromSheet = fromSheet.with(r.sheet.lookup(tag.String(), "#", string(value)))
 		case "hidden":
 			own |= displayNone
 		case "bgcolor":
-			own |= when(isColoured(strings.ToLower(string(value))), filled)
+			if isColoured(strings.ToLower(string(value))) {
+				own |= filled
+			}
 		case "size":
 			own |= readableFont
 		case "href":
@@ -43,22 +47,26 @@ func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
 		case "value":
 			attrs.value = string(value)
 		case "type":
-			attrs.masked = !bytes.EqualFold(value, []byte("text"))
+			attrs.hidesValue = !bytes.EqualFold(value, []byte("text"))
 		case "alt":
-			attrs.alt = oneLine(string(value))
+			attrs.alt = chars.OneLine(string(value))
 		}
 	}
 	attrs.style = own.with(fromSheet).with(inline)
 	return attrs
 }
 
+func namesButton(classes string) bool {
+	return strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta")
+}
+
 // inlineStyle parses each style once, since mail repeats a few long ones on every row.
 func (r *htmlReader) inlineStyle(declarations []byte) style {
-	s, known := r.inline[string(declarations)]
+	s, known := r.inlineStyles[string(declarations)]
 	if !known {
 		text := string(declarations)
-		s = parseStyle(text)
-		r.inline[text] = s
+		s = parseInlineStyle(text)
+		r.inlineStyles[text] = s
 	}
 	return s
 }

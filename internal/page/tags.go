@@ -1,4 +1,4 @@
-package extract
+package page
 
 import "golang.org/x/net/html/atom"
 
@@ -39,7 +39,7 @@ func defaultStyle(tag atom.Atom) style {
 		return displayNone
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.B, atom.Strong, atom.Code, atom.Kbd, atom.Tt, atom.Samp,
 		atom.Mark, atom.Big:
-		return stressed
+		return emphasized
 	case atom.S, atom.Strike, atom.Del:
 		return struck
 	case atom.Pre, atom.Textarea:
