@@ -20,7 +20,7 @@ import (
 type Options struct {
 	BasePath    string // "" or "/prefix"; the guard strips it from requests, and we add it to the URLs in responses
 	Version     string
-	Certificate []byte   // the TLS certificate of the SMTP ports as PEM, if they have one
+	Certificate []byte   // the TLS certificate as PEM, if any port uses TLS
 	Release     Releaser // nil without a relay
 }
 

@@ -43,7 +43,7 @@ func (h serverHandlers) register(r router) {
 	op = operation("getCursor", "GET /v1/cursor", "Get the current cursor, to pass as after")
 	route(r, op, h.cursor, http.StatusOK)
 
-	op = operation("getCertificate", "GET /v1/certificate", "Download the TLS certificate of the SMTP ports")
+	op = operation("getCertificate", "GET /v1/certificate", "Download the TLS certificate")
 	rawRoute(r, op, "application/x-pem-file", h.downloadCertificate)
 }
 
@@ -59,7 +59,7 @@ func (h serverHandlers) cursor(context.Context, *noInput) (*response[Cursor], er
 
 func (h serverHandlers) downloadCertificate(w http.ResponseWriter, _ *http.Request, _ *noInput) error {
 	if h.certificate == nil {
-		return refusal.NotFound("no_certificate", "There is no certificate: start catcher with --starttls or --smtps.")
+		return refusal.NotFound("no_certificate", "No port uses TLS: start catcher with --starttls, --smtps or --https.")
 	}
 	w.Header().Set("Content-Type", "application/x-pem-file")
 	w.Header().Set("Content-Disposition", `attachment; filename="catcher.pem"`)
