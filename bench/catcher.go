@@ -30,20 +30,20 @@ type inbox struct{ ID, Address string }
 
 type receipt struct{ Verdict, Code string }
 
-func newInbox(s *server) (box inbox, err error) {
-	_, err = s.http.call(post("/v1/inboxes", object{}), http.StatusCreated, &box)
-	return box, err
+func newInbox(s *server) (inbox inbox, err error) {
+	_, err = s.http.call(post("/v1/inboxes", object{}), http.StatusCreated, &inbox)
+	return inbox, err
 }
 
 func catcherHandoff(s *server, m *mail) (string, error) {
-	box, err := newInbox(s)
+	inbox, err := newInbox(s)
 	if err != nil {
 		return "", err
 	}
-	if err := s.sendOne(box.Address, m); err != nil {
+	if err := s.sendOne(inbox.Address, m); err != nil {
 		return "", err
 	}
 	var claimed receipt
-	_, err = s.http.call(post("/v1/claims", object{"inbox": box.ID}), http.StatusCreated, &claimed)
+	_, err = s.http.call(post("/v1/claims", object{"inbox": inbox.ID}), http.StatusCreated, &claimed)
 	return claimed.Code, err
 }

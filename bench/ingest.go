@@ -75,15 +75,15 @@ type waitingClaim struct {
 func beginClaims(s *server, count int) ([]waitingClaim, error) {
 	claims := make([]waitingClaim, count)
 	for i := range claims {
-		box, err := newInbox(s)
+		inbox, err := newInbox(s)
 		if err != nil {
 			return nil, err
 		}
-		finish, err := s.http.begin(post("/v1/claims", object{"inbox": box.ID, "waitMs": serverTimeout.Milliseconds()}))
+		finish, err := s.http.begin(post("/v1/claims", object{"inbox": inbox.ID, "waitMs": serverTimeout.Milliseconds()}))
 		if err != nil {
 			return nil, err
 		}
-		claims[i] = waitingClaim{box.Address, finish}
+		claims[i] = waitingClaim{inbox.Address, finish}
 	}
 	time.Sleep(s.roundTime / 5) // Nothing signals that the last claim has begun to wait.
 	return claims, nil

@@ -70,8 +70,8 @@ func oneHandoff(connect func(*server) (caller, error)) measure {
 func httpCaller(s *server) (caller, error) {
 	return caller{
 		inbox: func() (string, error) {
-			box, err := newInbox(s)
-			return box.Address, err
+			inbox, err := newInbox(s)
+			return inbox.Address, err
 		},
 		code: func(address string) (string, error) {
 			var claimed receipt
@@ -86,11 +86,11 @@ func goCaller(s *server) (caller, error) {
 	c, err := client.New(client.Options{URL: s.httpAddr})
 	return caller{
 		inbox: func() (string, error) {
-			box, err := c.Inbox(context.Background(), client.InboxOptions{})
+			inbox, err := c.Inbox(context.Background(), client.InboxOptions{})
 			if err != nil {
 				return "", err
 			}
-			return box.Address, nil
+			return inbox.Address, nil
 		},
 		code: func(address string) (string, error) {
 			return c.Code(context.Background(), client.ClaimOptions{Filter: client.Filter{Inbox: address}})

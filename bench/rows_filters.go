@@ -113,11 +113,11 @@ func findsNext(s *server, address, path string) (float64, error) {
 }
 
 func inboxFilter(s *server) (float64, error) {
-	box, err := newInbox(s)
+	inbox, err := newInbox(s)
 	if err != nil {
 		return 0, err
 	}
-	return findsNext(s, box.Address, catcherList("inbox", box.ID))
+	return findsNext(s, inbox.Address, catcherList("inbox", inbox.ID))
 }
 
 func afterFilter(s *server) (float64, error) {

@@ -140,24 +140,24 @@ func release(listPath, releasePath string, setup relaySetup) measure {
 
 func faultRoundTrip(s *server) (float64, error) {
 	return s.medianTime(func() (time.Duration, error) {
-		box, err := newInbox(s)
+		inbox, err := newInbox(s)
 		if err != nil {
 			return 0, err
 		}
 		m := s.mails.build(int(s.serial.Add(1)), small)
 		started := time.Now()
-		_, err = s.http.call(post("/v1/faults", object{"inbox": box.ID, "reply": 451, "times": 1}), http.StatusCreated,
+		_, err = s.http.call(post("/v1/faults", object{"inbox": inbox.ID, "reply": 451, "times": 1}), http.StatusCreated,
 			nil)
 		if err != nil {
 			return 0, err
 		}
-		if err := s.sendOne(box.Address, m); err == nil || !strings.Contains(err.Error(), "451") {
+		if err := s.sendOne(inbox.Address, m); err == nil || !strings.Contains(err.Error(), "451") {
 			return 0, fmt.Errorf("the first send should get 451: %w", err)
 		}
-		if err := s.sendOne(box.Address, m); err != nil {
+		if err := s.sendOne(inbox.Address, m); err != nil {
 			return 0, err
 		}
-		_, err = s.http.call(post("/v1/claims", object{"inbox": box.ID}), http.StatusCreated, nil)
+		_, err = s.http.call(post("/v1/claims", object{"inbox": inbox.ID}), http.StatusCreated, nil)
 		return time.Since(started), err
 	})
 }

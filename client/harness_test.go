@@ -8,17 +8,17 @@ import (
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/api"
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // stack is a client and an inbox on the real API.
 type stack struct {
 	*Client
-	t      *testing.T
-	box    *inbox.Inbox
-	in     *Inbox
-	server *httptest.Server
+	t        *testing.T
+	services *service.Set
+	in       *Inbox
+	server   *httptest.Server
 }
 
 // A proxy stands between the client and the API.
@@ -26,8 +26,8 @@ type proxy func(w http.ResponseWriter, r *http.Request, next http.Handler)
 
 func start(t *testing.T, between proxy) *stack {
 	t.Helper()
-	s := &stack{t: t, box: inboxtest.New(t)}
-	handler := api.New(s.box, api.Options{})
+	s := &stack{t: t, services: servicetest.New(t)}
+	handler := api.New(s.services, api.Options{})
 	s.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if between == nil {
 			handler.ServeHTTP(w, r)
@@ -54,7 +54,7 @@ func on(path string, p proxy) proxy {
 
 func (s *stack) deliver(code string) {
 	const mail = "Subject: CODE is your code\n\nYour code is CODE\n\nSign in: https://app.example.com/in?token=CODE\n"
-	inboxtest.Deliver(s.t, s.box, strings.ReplaceAll(mail, "CODE", code), s.in.Address)
+	servicetest.Deliver(s.t, s.services, strings.ReplaceAll(mail, "CODE", code), s.in.Address)
 }
 
 func must[T any](value T, err error) T {

@@ -36,7 +36,7 @@ func TestTypesMatchTheOpenAPIDocument(t *testing.T) {
 	doc := readDocument(t)
 	for name, value := range map[string]any{
 		"ClaimRequest": claimRequest{}, "Receipt": Receipt{}, "ExpectRequest": expectRequest{}, "Expectation": Expectation{},
-		"MailboxRequest": inboxRequest{}, "Mailbox": Inbox{}, "MessageList": MessageList{}, "Message": Message{},
+		"InboxRequest": inboxRequest{}, "Inbox": Inbox{}, "MessageList": MessageList{}, "Message": Message{},
 		"Report": Report{}, "Error": RefusedError{},
 	} {
 		doc.compare(t, name, reflect.TypeOf(value), doc.Components.Schemas[name], nil)

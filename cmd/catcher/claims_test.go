@@ -12,13 +12,13 @@ import (
 
 func TestAHandoffAndItsLogLines(t *testing.T) {
 	c := start(t, "--base-path=mail/")
-	box := c.must(201, "POST /v1/inboxes", `{"run": "ci-1", "label": null}`, "Content-Type",
+	inbox := c.must(201, "POST /v1/inboxes", `{"run": "ci-1", "label": null}`, "Content-Type",
 		"application/x-www-form-urlencoded")
-	c.must(200, "POST /v1/inboxes/"+box["address"].(string)+"/trigger", nil)
-	failed := c.must(424, "POST /v1/claims", object{"inbox": box["id"], "waitMs": 1})
-	c.meanwhile(func() { c.send(signInMail, box["address"].(string)) })
+	c.must(200, "POST /v1/inboxes/"+inbox["address"].(string)+"/trigger", nil)
+	failed := c.must(424, "POST /v1/claims", object{"inbox": inbox["id"], "waitMs": 1})
+	c.meanwhile(func() { c.send(signInMail, inbox["address"].(string)) })
 	passed := c.must(201, "POST /v1/claims", object{
-		"inbox": box["id"],
+		"inbox": inbox["id"],
 		"code":  object{},
 		"link":  object{"host": "app.example.com"},
 		"test":  "enters 482913 at https://app.example.com/?token=abc",
@@ -40,7 +40,7 @@ func TestAHandoffAndItsLogLines(t *testing.T) {
 	if len(lines) != 2 || keys(lines[0]) != keys(lines[1]) {
 		t.Errorf("log lines: %q", lines)
 	}
-	for _, secret := range []string{"482913", "token=", box["address"].(string)} {
+	for _, secret := range []string{"482913", "token=", inbox["address"].(string)} {
 		if strings.Contains(c.logs.String(), secret) {
 			t.Errorf("the log has %s", secret)
 		}
@@ -57,21 +57,21 @@ func TestAWholeNumberMayBeWrittenAsAFloat(t *testing.T) {
 
 func TestAClaimWhoseConnectionClosedTakesNothing(t *testing.T) {
 	c := start(t)
-	box := c.must(201, "POST /v1/inboxes", nil)
+	inbox := c.must(201, "POST /v1/inboxes", nil)
 	conn, err := net.Dial("tcp", c.bound("http").local())
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	body := fmt.Sprintf(`{"inbox": %q, "waitMs": 600000}`, box["id"])
+	body := fmt.Sprintf(`{"inbox": %q, "waitMs": 600000}`, inbox["id"])
 	fmt.Fprintf(conn, "POST /v1/claims HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
 	// Closing only our side lets us see that the server has noticed.
 	if err := conn.(*net.TCPConn).CloseWrite(); err != nil {
 		t.Fatal(err)
 	}
 	_, _ = conn.Read(make([]byte, 1))
-	c.send(signInMail, box["address"].(string))
-	c.must(201, "POST /v1/claims", object{"inbox": box["id"], "waitMs": 0})
+	c.send(signInMail, inbox["address"].(string))
+	c.must(201, "POST /v1/claims", object{"inbox": inbox["id"], "waitMs": 0})
 }
 
 func TestMistakesAreRefusedByName(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/check/spam"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/checker"
 	"github.com/catcher-mail/catcher/internal/relay"
 	"github.com/catcher-mail/catcher/internal/store"
 )
@@ -23,8 +23,8 @@ func (f retentionFlags) retention() store.Retention {
 	}
 }
 
-func (f checkFlags) checkOptions() inbox.CheckOptions {
-	options := inbox.CheckOptions{Keys: f.DKIMKey}
+func (f checkFlags) checkOptions() checker.Options {
+	options := checker.Options{Keys: f.DKIMKey}
 	for _, h := range f.CheckLinks {
 		options.LinkHosts = append(options.LinkHosts, h.Host)
 	}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/catcher-mail/catcher/internal/folder"
 	"github.com/catcher-mail/catcher/internal/guard"
-	"github.com/catcher-mail/catcher/internal/inbox"
 )
 
 // credentials are the value of a flag such as --auth, or a legacy list of users.
@@ -28,14 +28,14 @@ func (c credentials) isSet() bool { return c.check != nil }
 
 // mailboxLogin checks an IMAP or POP3 login. A known user sees all mail. The password of --auth also works with any
 // address as the user name, and then shows that address's mail.
-func (c credentials) mailboxLogin(user, password string) (inbox.Account, bool) {
+func (c credentials) mailboxLogin(user, password string) (folder.Account, bool) {
 	if !c.isSet() {
-		return inbox.AccountOf(user), true
+		return folder.AccountOf(user), true
 	}
 	if c.check(user, password) {
-		return inbox.AccountOfAll(user), true
+		return folder.AccountOfAll(user), true
 	}
 	isAddress := strings.Contains(user, "@")
 	hasFlagPassword := c.user != "" && c.check(c.user, password)
-	return inbox.AccountOf(user), isAddress && hasFlagPassword
+	return folder.AccountOf(user), isAddress && hasFlagPassword
 }

@@ -12,7 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/event"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 )
 
@@ -22,19 +23,19 @@ func (c *catcher) try(mail, to string) error {
 }
 
 // watchFor starts to listen. Each call of the result waits for one more event of the type.
-func (c *catcher) watchFor(what inbox.EventType) (await func()) {
-	feed, err := c.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true, Bare: true})
+func (c *catcher) watchFor(what event.Type) (await func()) {
+	feed, err := c.services.Mail.Follow(match.Filter{}, mail.FeedOptions{Changes: true, SkipPreview: true})
 	if err != nil {
 		c.t.Fatal(err)
 	}
 	c.t.Cleanup(feed.Close)
-	var events []inbox.Event
+	var events []event.Event
 	return func() {
 		c.t.Helper()
 		ctx, cancel := context.WithTimeout(c.t.Context(), time.Minute)
 		defer cancel()
 		for {
-			if i := slices.IndexFunc(events, func(e inbox.Event) bool { return e.Type == what }); i >= 0 {
+			if i := slices.IndexFunc(events, func(e event.Event) bool { return e.Type == what }); i >= 0 {
 				events = events[i+1:]
 				return
 			}
@@ -61,8 +62,8 @@ func TestParallelAppsRetryThroughTheirOwnFaults(t *testing.T) {
 	var tests sync.WaitGroup
 	for i := range 18 {
 		run, failures := fmt.Sprint("run", i), i%3
-		box := c.must(201, "POST /v1/inboxes", object{})
-		key, value := "inbox", box["id"]
+		inbox := c.must(201, "POST /v1/inboxes", object{})
+		key, value := "inbox", inbox["id"]
 		if i >= 9 {
 			key, value = "run", run
 		}
@@ -74,7 +75,7 @@ func TestParallelAppsRetryThroughTheirOwnFaults(t *testing.T) {
 		}
 		tests.Go(func() {
 			failed := 0
-			for ; failed < 5 && c.try("X-Run-Id: "+run+"\r\n\r\nHello\r\n", box["address"].(string)) != nil; failed++ {
+			for ; failed < 5 && c.try("X-Run-Id: "+run+"\r\n\r\nHello\r\n", inbox["address"].(string)) != nil; failed++ {
 				c.wantDiagnosis(object{key: value}, "smtp_rejected", "a fault rule ("+id+")")
 			}
 			got := c.call("POST /v1/expectations", object{key: value, "count": 1, "settleMs": 0})
@@ -93,9 +94,9 @@ func TestAStallIsDiagnosedUntilTheAppGivesUp(t *testing.T) {
 	for _, target := range [][2]string{{"to", "buyer@example.com"}, {"run", "slow"}} {
 		t.Run(target[0], func(t *testing.T) {
 			c := start(t)
-			filter := object{target[0]: target[1], "after": c.box.Cursor()}
+			filter := object{target[0]: target[1], "after": c.services.Mail.Cursor()}
 			id := c.must(201, "POST /v1/faults", object{target[0]: target[1], "delayMs": 600_000})["id"].(string)
-			struck, brokeOff := c.watchFor(inbox.EventFault), c.watchFor(inbox.EventAttempt)
+			struck, brokeOff := c.watchFor(event.Fault), c.watchFor(event.Attempt)
 			conn, err := net.Dial("tcp", c.bound("smtp").local())
 			if err != nil {
 				t.Fatal(err)
@@ -111,8 +112,8 @@ func TestAStallIsDiagnosedUntilTheAppGivesUp(t *testing.T) {
 
 			conn.Close()
 			brokeOff()
-			attempts, _ := c.box.Attempts(1)
-			if stored, _ := c.box.Counts(); stored != 1 ||
+			attempts, _ := c.services.Mail.Attempts(1)
+			if stored, _ := c.services.Mail.Counts(); stored != 1 ||
 				!strings.Contains(attempts[0].Reason, "hung up while a fault rule ("+id+")") {
 				t.Errorf("%d mails after %q, want only the untouched one", stored, attempts[0].Reason)
 			}
@@ -152,7 +153,7 @@ func TestAFaultEnds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := start(t)
-			changed := c.watchFor(inbox.EventFault)
+			changed := c.watchFor(event.Fault)
 			tt.lease["address"], tt.fault["reply"] = "admin@example.com", 550
 			c.must(201, "POST /v1/inboxes", tt.lease)
 			id := c.must(201, "POST /v1/faults", tt.fault)["id"].(string)

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 )
 
 const (
@@ -22,7 +22,7 @@ func serveHTTP(handler http.Handler, log *slog.Logger) serveFunc {
 			Handler:           handler,
 			BaseContext:       func(net.Listener) context.Context { return ctx }, // stopping ends waiting requests
 			ReadHeaderTimeout: 30 * time.Second,
-			WriteTimeout:      2*inbox.MaxWait + time.Minute, // an expectation may wait, then settle
+			WriteTimeout:      2*mail.MaxWait + time.Minute, // an expectation may wait, then settle
 			IdleTimeout:       10 * time.Minute,
 			ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 func TestMetrics(t *testing.T) {
@@ -20,11 +20,11 @@ func TestMetrics(t *testing.T) {
 		}
 	}
 	want("messages_received_total 0", `forwards_total{outcome="dropped"} 0`)
-	for _, verdict := range match.Verdicts {
+	for _, verdict := range verdict.Verdicts {
 		want(`claims_total{verdict="` + string(verdict) + `"} 0`)
 	}
 
-	after := c.box.Cursor()
+	after := c.services.Mail.Cursor()
 	c.sendSubjects("one")
 	second := c.upload("Subject: two\r\n\r\n", "buyer@example.com")
 	r.want("one", "two")

@@ -142,10 +142,10 @@ func TestHealthCommand(t *testing.T) {
 
 func TestStoppingReleasesAWaitingClaim(t *testing.T) {
 	c := start(t)
-	box := c.must(201, "POST /v1/inboxes", object{"address": "reader@example.com"})
+	inbox := c.must(201, "POST /v1/inboxes", object{"address": "reader@example.com"})
 	answered := make(chan response)
-	go func() { answered <- c.call("POST /v1/claims", object{"inbox": box["id"], "waitMs": 600000}) }()
-	for c.must(200, "GET /v1/inboxes/reader@example.com", nil)["expiresAt"] == box["expiresAt"] {
+	go func() { answered <- c.call("POST /v1/claims", object{"inbox": inbox["id"], "waitMs": 600000}) }()
+	for c.must(200, "GET /v1/inboxes/reader@example.com", nil)["expiresAt"] == inbox["expiresAt"] {
 		continue // until the claim has begun, and so renewed the lease
 	}
 	c.stop()

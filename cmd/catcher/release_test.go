@@ -100,7 +100,7 @@ func TestReleaseRefusals(t *testing.T) {
 			c := start(t, tt.flags...)
 			got := c.must(tt.status, "POST "+c.upload("Subject: Hi\r\n\r\n", "buyer@example.org")+"/release",
 				object{"to": append([]string{}, tt.to...)})
-			if stored, _ := upstream.box.Counts(); stored != 0 || !strings.Contains(got["detail"].(string), tt.want) {
+			if stored, _ := upstream.services.Mail.Counts(); stored != 0 || !strings.Contains(got["detail"].(string), tt.want) {
 				t.Errorf("the upstream has %d mails after %v; want none, and a detail with %q", stored, got, tt.want)
 			}
 		})

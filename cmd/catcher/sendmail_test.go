@@ -74,7 +74,7 @@ func TestSendmailFailures(t *testing.T) {
 			t.Errorf("%s: exit %d, %q; want %d, %q", tt.arg, code, &said, tt.code, tt.says)
 		}
 	}
-	if stored, _ := c.box.Counts(); stored != 0 {
+	if stored, _ := c.services.Mail.Counts(); stored != 0 {
 		t.Errorf("%d mails were stored", stored)
 	}
 }

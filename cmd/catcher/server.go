@@ -9,16 +9,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/catcher-mail/catcher/internal/follow"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
 // server is the whole program, with its database open and its ports bound.
 type server struct {
-	config *Config
-	log    *slog.Logger
-	db     *store.Store
-	box    *inbox.Inbox
+	config   *Config
+	log      *slog.Logger
+	db       *store.Store
+	services *service.Set
 
 	webhooks, forwards follow.Outcomes
 

@@ -14,11 +14,11 @@ import (
 	"github.com/catcher-mail/catcher/internal/follow"
 	"github.com/catcher-mail/catcher/internal/guard"
 	"github.com/catcher-mail/catcher/internal/imap"
-	"github.com/catcher-mail/catcher/internal/inbox"
 	"github.com/catcher-mail/catcher/internal/mcp"
 	"github.com/catcher-mail/catcher/internal/metrics"
 	"github.com/catcher-mail/catcher/internal/pop3"
 	"github.com/catcher-mail/catcher/internal/relay"
+	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/smtp"
 	"github.com/catcher-mail/catcher/internal/web"
 	"github.com/catcher-mail/catcher/internal/webhook"
@@ -45,13 +45,22 @@ func open(config *Config, log *slog.Logger) (*server, error) {
 // wire creates the services, and passes them to each protocol.
 func (s *server) wire() error {
 	config := s.config
-	s.box = inbox.New(s.db, inbox.Options{
+	services, err := service.New(s.db, service.Options{
 		Domain:  config.Domain,
 		MaxSize: int64(config.MaxSize),
+		Release: version(),
 		Checks:  config.checkOptions(),
 	}, s.log)
+	if err != nil {
+		return err
+	}
+	s.services = services
+	s.tasks = append(s.tasks, func(ctx context.Context) error {
+		services.Maintenance.Run(ctx)
+		return nil
+	})
 
-	certs, err := loadCertificates(config, s.box)
+	certs, err := loadCertificates(config, services.Settings)
 	if err != nil {
 		return err
 	}
@@ -64,7 +73,7 @@ func (s *server) wire() error {
 	}
 
 	smtpOptions := smtp.Options{Hostname: config.SMTPHostname, Authenticate: config.SMTPAuth.check}
-	smtpServer := smtp.New(s.box, smtpOptions, s.log)
+	smtpServer := smtp.New(s.services.Mail, s.services.Faults, smtpOptions, s.log)
 	serveSMTP := func(mode smtp.Mode) serveFunc {
 		return func(ctx context.Context, listener net.Listener) error {
 			return smtpServer.Serve(ctx, listener, smtp.Security{TLS: certs.smtp.TLS, Mode: mode})
@@ -74,13 +83,13 @@ func (s *server) wire() error {
 	s.serve("starttls", serveSMTP(smtp.OfferStartTLS))
 	s.serve("smtps", serveSMTP(smtp.ImplicitTLS))
 
-	s.serve("imap", imap.New(s.box, config.Auth.mailboxLogin, s.log).Serve)
+	s.serve("imap", imap.New(s.services.Mail, s.services.Folders, config.Auth.mailboxLogin, s.log).Serve)
 
 	pop3Auth := config.Auth
 	if config.pop3Auth.isSet() {
 		pop3Auth = config.pop3Auth
 	}
-	s.serve("pop3", withTLS(certs.pop3.TLS, pop3.New(s.box, pop3Auth.mailboxLogin, s.log).Serve))
+	s.serve("pop3", withTLS(certs.pop3.TLS, pop3.New(s.services.Folders, pop3Auth.mailboxLogin, s.log).Serve))
 
 	handler := guard.New(s.routes(certs.publicPEM(), relayer), guard.Options{
 		AllowedHosts:   config.AllowedHosts,
@@ -93,7 +102,7 @@ func (s *server) wire() error {
 	s.serve("http", withTLS(certs.http.TLS, serveHTTP(handler, s.log)))
 
 	// This comes last, because it deletes the cursors of targets that are not configured. A failed start must not.
-	tasks, err := follow.Start(s.box, s.followTargets(relayer))
+	tasks, err := follow.Start(services.Mail, services.Settings, s.followTargets(relayer))
 	s.tasks = append(s.tasks, tasks...)
 	return err
 }
@@ -109,13 +118,13 @@ func (s *server) routes(certificatePEM []byte, relayer *relay.Relay) http.Handle
 	webOptions := web.Options{BasePath: base, Version: version(), CanRelease: relayer != nil, Ports: s.smtpPorts()}
 
 	mux := http.NewServeMux()
-	mux.Handle("/healthz", api.Health(s.box))
-	mount(mux, compat.Paths, compat.New(s.box, compatOptions))
-	mount(mux, metrics.Paths, metrics.New(s.box, &s.webhooks, &s.forwards))
-	mount(mux, web.Paths, web.New(s.box, webOptions))
+	mux.Handle("/healthz", api.Health(s.services.Mail, s.log))
+	mount(mux, compat.Paths, compat.New(s.services, compatOptions))
+	mount(mux, metrics.Paths, metrics.New(s.services.Mail, s.services.Claims, &s.webhooks, &s.forwards))
+	mount(mux, web.Paths, web.New(s.services, webOptions))
 	// Each of these two builds JSON schemas, which would add about 2 MB to idle memory.
-	mount(mux, api.Paths, lazyHandler(func() http.Handler { return api.New(s.box, apiOptions) }))
-	mount(mux, mcp.Paths, lazyHandler(func() http.Handler { return mcp.New(s.box, version()) }))
+	mount(mux, api.Paths, lazyHandler(func() http.Handler { return api.New(s.services, apiOptions) }))
+	mount(mux, mcp.Paths, lazyHandler(func() http.Handler { return mcp.New(s.services, version()) }))
 	return mux
 }
 
@@ -146,7 +155,7 @@ func (s *server) newRelay() (*relay.Relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return relay.New(s.box, options, s.log)
+	return relay.New(s.services.Mail, s.services.Settings, options, s.log)
 }
 
 // followTargets returns everything that is sent each new mail: the forwarder and the webhooks.

@@ -11,9 +11,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/fault"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // Options are the API's settings.
@@ -33,19 +34,19 @@ type handler struct {
 }
 
 // New returns the handler for Paths.
-func New(box *inbox.Inbox, options Options) http.Handler {
+func New(services *service.Set, options Options) http.Handler {
 	h := &handler{mux: http.NewServeMux()}
-	routes := router{api: humago.New(h.mux, humaConfig(options)), box: box}
+	routes := router{api: humago.New(h.mux, humaConfig(options)), log: services.Log}
 
-	serverHandlers{box: box, certificate: options.Certificate}.register(routes)
-	messageHandlers{box: box, basePath: options.BasePath}.register(routes)
-	contentHandlers{box: box}.register(routes)
-	eventHandlers{box: box}.register(routes)
-	inboxHandlers{box: box}.register(routes)
-	claimHandlers{box: box, basePath: options.BasePath}.register(routes)
-	runHandlers{box: box, basePath: options.BasePath}.register(routes)
-	faultHandlers{box: box}.register(routes)
-	checkHandlers{box: box}.register(routes)
+	serverHandlers{mails: services.Mail, log: services.Log, certificate: options.Certificate}.register(routes)
+	messageHandlers{mails: services.Mail, inboxes: services.Inboxes, basePath: options.BasePath}.register(routes)
+	contentHandlers{mails: services.Mail}.register(routes)
+	eventHandlers{mails: services.Mail, inboxes: services.Inboxes}.register(routes)
+	inboxHandlers{inboxes: services.Inboxes}.register(routes)
+	claimHandlers{claims: services.Claims, basePath: options.BasePath}.register(routes)
+	runHandlers{runs: services.Runs, basePath: options.BasePath}.register(routes)
+	faultHandlers{faults: services.Faults, inboxes: services.Inboxes}.register(routes)
+	checkHandlers{checks: services.Checks}.register(routes)
 	releaseHandlers{release: options.Release}.register(routes)
 	h.mux.HandleFunc("/", h.noRoute)
 	return h
@@ -60,17 +61,27 @@ func humaConfig(options Options) huma.Config {
 	config.CreateHooks = nil // the default hook adds $schema to every body
 	config.Formats = map[string]huma.Format{"application/json": jsonFormat(), "json": jsonFormat()}
 	config.RejectUnknownQueryParameters = true
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[message.Time](), reflect.TypeFor[time.Time]())
 	return config
 }
 
+// schemaName is a type's name, with its package's where the name alone says too little.
+func schemaName(t reflect.Type, hint string) string {
+	name := huma.DefaultSchemaNamer(t, hint)
+	if t == reflect.TypeFor[fault.Request]() || t == reflect.TypeFor[fault.Rule]() {
+		return "Fault" + name
+	}
+	return name
+}
+
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if problem := checkQuery(r.URL.RawQuery); problem != nil {
-		problem.Write(w)
+	if answer := checkQuery(r.URL.RawQuery); answer != nil {
+		answer.Write(w)
 		return
 	}
 	if r.Method == http.MethodDelete && r.URL.Path == "/v1/messages" && r.ContentLength > int64(len("{}")) {
-		refusal.Invalid("unexpected_body",
+		problem.Invalid("unexpected_body",
 			"This route takes its filter in the query string; a body would be ignored.").Write(w)
 		return
 	}
@@ -83,15 +94,15 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // checkQuery rejects parameters that would otherwise be dropped silently, which would widen a filter.
-func checkQuery(raw string) *refusal.Error {
+func checkQuery(raw string) *problem.Error {
 	query, err := url.ParseQuery(raw)
 	if err != nil {
-		return refusal.New(http.StatusBadRequest, "bad_query",
+		return problem.New(http.StatusBadRequest, "bad_query",
 			"The query string cannot be read (%v): percent-encode its values.", err)
 	}
 	for name, values := range query {
 		if len(values) > 1 {
-			return refusal.Invalid("repeated_parameter",
+			return problem.Invalid("repeated_parameter",
 				"The parameter %.60q appears %d times; pass it once.", name, len(values))
 		}
 	}
@@ -108,10 +119,10 @@ func (h *handler) noRoute(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if allowed == nil {
-		refusal.NotFound("unknown_route", "There is no route %.200q; /openapi.json lists them all.", r.URL.Path).Write(w)
+		problem.NotFound("unknown_route", "There is no route %.200q; /openapi.json lists them all.", r.URL.Path).Write(w)
 		return
 	}
 	w.Header().Set("Allow", strings.Join(allowed, ", "))
-	refusal.New(http.StatusMethodNotAllowed, "wrong_method",
+	problem.New(http.StatusMethodNotAllowed, "wrong_method",
 		"This route takes %s, not %s.", strings.Join(allowed, " or "), r.Method).Write(w)
 }

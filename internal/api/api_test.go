@@ -10,12 +10,12 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // start serves the API on a new database.
 func start(t *testing.T, options api.Options) *apitest.Server {
-	return apitest.Serve(t, api.New(inboxtest.New(t), options))
+	return apitest.Serve(t, api.New(servicetest.New(t), options))
 }
 
 const codeMail = "From: App <app@example.com>\nTo: reader@example.com\nSubject: Verify your email\n\n" +

@@ -7,7 +7,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/check"
 	"github.com/catcher-mail/catcher/internal/check/links"
 	"github.com/catcher-mail/catcher/internal/check/spam"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/checker"
 )
 
 // These types name the bodies in the OpenAPI document, where all three reports would be "Report".
@@ -19,7 +19,7 @@ type (
 )
 
 type checkHandlers struct {
-	box *inbox.Inbox
+	checks *checker.Service
 }
 
 func (h checkHandlers) register(r router) {
@@ -35,8 +35,8 @@ func (h checkHandlers) register(r router) {
 	route(r, op, h.checkSpam, http.StatusOK)
 }
 
-func (h checkHandlers) get(_ context.Context, in *idInput) (*response[Checks], error) {
-	report, err := h.box.Checks(in.ID)
+func (h checkHandlers) get(ctx context.Context, in *idInput) (*response[Checks], error) {
+	report, err := h.checks.Check(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (h checkHandlers) checkLinks(ctx context.Context, in *checkLinksInput) (*re
 	if in.Body != nil {
 		options = links.Options(*in.Body)
 	}
-	report, err := h.box.CheckLinks(ctx, in.ID, options)
+	report, err := h.checks.CheckLinks(ctx, in.ID, options)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (h checkHandlers) checkLinks(ctx context.Context, in *checkLinksInput) (*re
 }
 
 func (h checkHandlers) checkSpam(ctx context.Context, in *idInput) (*response[SpamScore], error) {
-	report, err := h.box.CheckSpam(ctx, in.ID)
+	report, err := h.checks.CheckSpam(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/optional"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 type claimHandlers struct {
-	box      *inbox.Inbox
+	claims   *handoff.Claims
 	basePath string
 }
 
@@ -28,34 +28,34 @@ func (h claimHandlers) register(r router) {
 type claimInput struct {
 	Site
 	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key returns the same receipt, and claims no more mail."`
-	Body *inbox.ClaimRequest
+	Body *handoff.ClaimRequest
 }
 
-func (h claimHandlers) claim(ctx context.Context, in *claimInput) (*response[*inbox.Receipt], error) {
+func (h claimHandlers) claim(ctx context.Context, in *claimInput) (*response[*handoff.Receipt], error) {
 	request := optional.OrZero(in.Body)
 	request.Key = in.Key
-	receipt, err := h.box.Claim(ctx, request)
+	receipt, err := h.claims.Claim(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	in.setRunURL(receipt, h.basePath)
 	in.setRunURL(receipt.Redacted, h.basePath)
-	if receipt.Verdict != match.VerdictClaimed {
+	if receipt.Verdict != verdict.Claimed {
 		return respond(http.StatusFailedDependency, receipt), nil
 	}
 	return respond(http.StatusCreated, receipt), nil
 }
 
 func (h claimHandlers) unclaim(_ context.Context, in *idInput) (*noContent, error) {
-	return nil, h.box.Release(in.ID)
+	return nil, h.claims.Unclaim(in.ID)
 }
 
 type expectInput struct {
-	Body inbox.ExpectRequest
+	Body handoff.ExpectRequest
 }
 
-func (h claimHandlers) expect(ctx context.Context, in *expectInput) (*response[inbox.Expectation], error) {
-	outcome, err := h.box.Expect(ctx, in.Body)
+func (h claimHandlers) expect(ctx context.Context, in *expectInput) (*response[handoff.Expectation], error) {
+	outcome, err := h.claims.Expect(ctx, in.Body)
 	if err != nil {
 		return nil, err
 	}

@@ -4,14 +4,15 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/untrusted"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 // contentHandlers serve a mail's bodies, parts and raw bytes.
 type contentHandlers struct {
-	box *inbox.Inbox
+	mails *mail.Service
 }
 
 func (h contentHandlers) register(r router) {
@@ -32,42 +33,42 @@ func (h contentHandlers) register(r router) {
 	rawRoute(r, op, "application/octet-stream", h.part)
 }
 
-func (h contentHandlers) text(w http.ResponseWriter, _ *http.Request, in *idInput) error {
-	m, err := h.box.Message(in.ID)
+func (h contentHandlers) text(w http.ResponseWriter, r *http.Request, in *idInput) error {
+	m, err := h.mails.Read(r.Context(), in.ID)
 	if err != nil {
 		return err
 	}
-	untrusted.Text(w, m.Content().Text())
+	untrusted.Text(w, m.Body.Text())
 	return nil
 }
 
 func (h contentHandlers) html(w http.ResponseWriter, r *http.Request, in *idInput) error {
-	m, err := h.box.Message(in.ID)
+	m, err := h.mails.Read(r.Context(), in.ID)
 	if err != nil {
 		return err
 	}
-	untrusted.HTML(w, r, m.Parsed().HTML)
+	untrusted.HTML(w, r, m.Body.Parsed.HTML)
 	return nil
 }
 
-func (h contentHandlers) summary(w http.ResponseWriter, _ *http.Request, in *idInput) error {
-	m, err := h.box.Message(in.ID)
+func (h contentHandlers) summary(w http.ResponseWriter, r *http.Request, in *idInput) error {
+	m, err := h.mails.Read(r.Context(), in.ID)
 	if err != nil {
 		return err
 	}
-	untrusted.Text(w, inbox.Overview(m))
+	untrusted.Text(w, view.Overview(m))
 	return nil
 }
 
 func (h contentHandlers) raw(w http.ResponseWriter, _ *http.Request, in *idInput) error {
-	m, err := h.box.Summary(in.ID)
+	m, err := h.mails.Summary(in.ID)
 	if err != nil {
 		return err
 	}
 	untrusted.Headers(w, "message/rfc822")
 	w.Header().Set("Content-Disposition", untrusted.Disposition("attachment", m.ID+".eml"))
 	w.Header().Set("Content-Length", strconv.FormatInt(m.Size, 10))
-	if err := h.box.WriteRaw(w, m); err != nil {
+	if err := h.mails.WriteRaw(w, m); err != nil {
 		// The status is already sent. Abort, so that the client does not take a truncated body for the mail.
 		panic(http.ErrAbortHandler)
 	}
@@ -79,14 +80,14 @@ type partInput struct {
 	Part string `path:"part" doc:"The part's number, such as 2 or 1.2."`
 }
 
-func (h contentHandlers) part(w http.ResponseWriter, _ *http.Request, in *partInput) error {
-	m, err := h.box.Message(in.ID)
+func (h contentHandlers) part(w http.ResponseWriter, r *http.Request, in *partInput) error {
+	m, err := h.mails.Read(r.Context(), in.ID)
 	if err != nil {
 		return err
 	}
-	part := m.Parsed().Part(in.Part)
+	part := m.Body.Parsed.Part(in.Part)
 	if part == nil {
-		return refusal.NotFound("unknown_part",
+		return problem.NotFound("unknown_part",
 			"Message %s has no part %.60q; each of its attachments has a url.", m.ID, in.Part)
 	}
 	untrusted.File(w, part.ContentType, part.Filename, part.Bytes())

@@ -11,7 +11,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // deliverInput has no Body field, so that huma leaves the body unread and a large mail is streamed to disk.
@@ -30,15 +30,15 @@ func (in *deliverInput) Resolve(ctx huma.Context) []error {
 
 func (in *deliverInput) envelope() (message.Envelope, error) {
 	if strings.ContainsFunc(in.From, unicode.IsControl) {
-		return message.Envelope{}, refusal.Invalid("bad_address", "from %.200q is not an address.", in.From)
+		return message.Envelope{}, problem.Invalid("bad_address", "from %.200q is not an address.", in.From)
 	}
 	envelope := message.Envelope{From: in.From}
 	for _, to := range in.To {
 		address := strings.TrimSpace(to)
 		if address == "" || strings.ContainsFunc(to, unicode.IsControl) {
-			return message.Envelope{}, refusal.Invalid("bad_address", "to %.200q is not an address.", to)
+			return message.Envelope{}, problem.Invalid("bad_address", "to %.200q is not an address.", to)
 		}
-		envelope.To = append(envelope.To, match.Unspaced(address))
+		envelope.To = append(envelope.To, match.RestorePlus(address))
 	}
 	return envelope, nil
 }
@@ -46,12 +46,12 @@ func (in *deliverInput) envelope() (message.Envelope, error) {
 func (h messageHandlers) deliver(ctx context.Context, in *deliverInput) (*response[Message], error) {
 	contentType := in.request.Header("Content-Type")
 	if strings.Contains(contentType, "json") || strings.HasPrefix(contentType, "multipart/form-data") {
-		return nil, refusal.New(http.StatusUnsupportedMediaType, "not_a_mail",
+		return nil, problem.New(http.StatusUnsupportedMediaType, "not_a_mail",
 			"Send the mail itself as the body, with Content-Type: message/rfc822.")
 	}
 	body := bufio.NewReader(in.request.BodyReader())
 	if _, err := body.Peek(1); err != nil {
-		return nil, refusal.Invalid("empty_mail",
+		return nil, problem.Invalid("empty_mail",
 			"The body is empty. Send the mail's bytes, as curl --data-binary @mail.eml does.")
 	}
 	envelope, err := in.envelope()
@@ -59,11 +59,15 @@ func (h messageHandlers) deliver(ctx context.Context, in *deliverInput) (*respon
 		return nil, err
 	}
 	session := message.Session{Via: "http", Remote: in.request.RemoteAddr()}
-	stored, err := h.box.Deliver(ctx, envelope, session, body)
+	stored, err := h.mails.Deliver(envelope, session, body)
 	if err != nil {
 		return nil, err
 	}
-	full, err := h.fullMessage(h.box.Open(stored))
+	m, err := h.mails.Load(ctx, stored, match.PartBody, match.PartPreview)
+	if err != nil {
+		return nil, err
+	}
+	full, err := h.fullMessage(m)
 	if err != nil {
 		return nil, err
 	}

@@ -4,14 +4,17 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/event"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/socket"
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
 type eventHandlers struct {
-	box *inbox.Inbox
+	mails   *mail.Service
+	inboxes *handoff.Inboxes
 }
 
 func (h eventHandlers) register(r router) {
@@ -31,7 +34,12 @@ func (h eventHandlers) follow(w http.ResponseWriter, r *http.Request, in *follow
 	if err != nil {
 		return err
 	}
-	feed, err := h.box.Follow(filter, inbox.FeedOptions{Changes: in.Changes})
+	filter, done, err := h.inboxes.UseUntilDone(filter)
+	if err != nil {
+		return err
+	}
+	defer done()
+	feed, err := h.mails.Follow(filter, mail.FeedOptions{Changes: in.Changes})
 	if err != nil {
 		return err
 	}
@@ -42,8 +50,8 @@ func (h eventHandlers) follow(w http.ResponseWriter, r *http.Request, in *follow
 			return nil, err
 		}
 		frames := make([]any, len(events))
-		for i, event := range events {
-			frames[i] = newFrame(event)
+		for i, e := range events {
+			frames[i] = newFrame(e)
 		}
 		return frames, nil
 	})
@@ -51,16 +59,16 @@ func (h eventHandlers) follow(w http.ResponseWriter, r *http.Request, in *follow
 }
 
 type frame struct {
-	Type    inbox.EventType     `json:"type"`
+	Type    event.Type          `json:"type"`
 	Message *view.ListedMessage `json:"message,omitempty"`
 	IDs     []string            `json:"ids,omitempty"`
 	RunID   string              `json:"runId,omitempty"`
 }
 
-func newFrame(event inbox.Event) frame {
-	f := frame{Type: event.Type, IDs: event.IDs, RunID: event.Run}
-	if event.Message != nil {
-		f.Message = new(view.Listed(event.Message))
+func newFrame(e event.Event) frame {
+	f := frame{Type: e.Type, IDs: e.IDs, RunID: e.Run}
+	if e.Message != nil {
+		f.Message = new(view.Listed(e.Message))
 	}
 	return f
 }

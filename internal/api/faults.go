@@ -3,17 +3,21 @@ package api
 import (
 	"context"
 	"net/http"
+	"strings"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/match"
 )
 
 // FaultList is the active faults.
 type FaultList struct {
-	Faults []inbox.FaultRule `json:"faults"`
+	Faults []fault.Rule `json:"faults"`
 }
 
 type faultHandlers struct {
-	box *inbox.Inbox
+	faults  *fault.Service
+	inboxes *handoff.Inboxes
 }
 
 func (h faultHandlers) register(r router) {
@@ -28,11 +32,16 @@ func (h faultHandlers) register(r router) {
 }
 
 type createFaultInput struct {
-	Body inbox.FaultRequest
+	Body fault.Request
 }
 
-func (h faultHandlers) create(_ context.Context, in *createFaultInput) (*response[inbox.FaultRule], error) {
-	rule, err := h.box.AddFault(in.Body)
+func (h faultHandlers) create(_ context.Context, in *createFaultInput) (*response[fault.Rule], error) {
+	_, done, err := h.inboxes.Use(match.Filter{Inbox: strings.TrimSpace(in.Body.Inbox)}, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	rule, err := h.faults.Add(in.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -40,9 +49,9 @@ func (h faultHandlers) create(_ context.Context, in *createFaultInput) (*respons
 }
 
 func (h faultHandlers) list(context.Context, *noInput) (*response[FaultList], error) {
-	return respond(http.StatusOK, FaultList{Faults: h.box.Faults()}), nil
+	return respond(http.StatusOK, FaultList{Faults: h.faults.Rules()}), nil
 }
 
 func (h faultHandlers) end(_ context.Context, in *idInput) (*noContent, error) {
-	return nil, h.box.EndFault(in.ID)
+	return nil, h.faults.End(in.ID)
 }

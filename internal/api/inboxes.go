@@ -4,12 +4,12 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/optional"
 )
 
 type inboxHandlers struct {
-	box *inbox.Inbox
+	inboxes *handoff.Inboxes
 }
 
 func (h inboxHandlers) register(r router) {
@@ -32,13 +32,13 @@ func (h inboxHandlers) register(r router) {
 
 type createInboxInput struct {
 	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key returns the same inbox."`
-	Body *inbox.MailboxRequest
+	Body *handoff.InboxRequest
 }
 
-func (h inboxHandlers) create(ctx context.Context, in *createInboxInput) (*response[inbox.Mailbox], error) {
+func (h inboxHandlers) create(ctx context.Context, in *createInboxInput) (*response[handoff.Inbox], error) {
 	request := optional.OrZero(in.Body)
 	request.Key = in.Key
-	created, err := h.box.NewMailbox(ctx, request)
+	created, err := h.inboxes.Create(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +49,24 @@ type inboxInput struct {
 	Inbox string `path:"inbox" doc:"The inbox's id or address."`
 }
 
-func (h inboxHandlers) get(_ context.Context, in *inboxInput) (*response[inbox.Mailbox], error) {
-	found, err := h.box.Mailbox(in.Inbox)
+func (h inboxHandlers) get(_ context.Context, in *inboxInput) (*response[handoff.Inbox], error) {
+	found, err := h.inboxes.Get(in.Inbox)
 	if err != nil {
 		return nil, err
 	}
 	return respond(http.StatusOK, found), nil
 }
 
-func (h inboxHandlers) trigger(_ context.Context, in *inboxInput) (*response[inbox.Mailbox], error) {
-	triggered, err := h.box.Trigger(in.Inbox)
+func (h inboxHandlers) trigger(_ context.Context, in *inboxInput) (*response[handoff.Inbox], error) {
+	triggered, err := h.inboxes.Trigger(in.Inbox)
 	if err != nil {
 		return nil, err
 	}
 	return respond(http.StatusOK, triggered), nil
 }
 
-func (h inboxHandlers) renew(_ context.Context, in *inboxInput) (*response[inbox.Mailbox], error) {
-	renewed, err := h.box.Renew(in.Inbox)
+func (h inboxHandlers) renew(_ context.Context, in *inboxInput) (*response[handoff.Inbox], error) {
+	renewed, err := h.inboxes.Renew(in.Inbox)
 	if err != nil {
 		return nil, err
 	}
@@ -74,5 +74,5 @@ func (h inboxHandlers) renew(_ context.Context, in *inboxInput) (*response[inbox
 }
 
 func (h inboxHandlers) end(_ context.Context, in *inboxInput) (*noContent, error) {
-	return nil, h.box.EndMailbox(in.Inbox)
+	return nil, h.inboxes.End(in.Inbox)
 }

@@ -7,9 +7,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
@@ -35,11 +36,12 @@ type MessageChange struct {
 
 // TagList is the tags in use.
 type TagList struct {
-	Tags []inbox.Tag `json:"tags"`
+	Tags []mail.Tag `json:"tags"`
 }
 
 type messageHandlers struct {
-	box      *inbox.Inbox
+	mails    *mail.Service
+	inboxes  *handoff.Inboxes
 	basePath string
 }
 
@@ -79,11 +81,17 @@ func (h messageHandlers) list(ctx context.Context, in *listMessagesInput) (*resp
 	if err != nil {
 		return nil, err
 	}
-	page, err := h.box.List(ctx, filter, inbox.ListOptions{
+	wait := time.Duration(in.WaitMs) * time.Millisecond
+	filter, done, err := h.inboxes.Use(filter, wait)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	page, err := h.mails.List(ctx, filter, mail.ListOptions{
 		Limit:  in.Limit,
 		Before: in.Before,
 		Oldest: filter.After != "",
-		Wait:   time.Duration(in.WaitMs) * time.Millisecond,
+		Wait:   wait,
 	})
 	if err != nil {
 		return nil, err
@@ -95,8 +103,8 @@ func (h messageHandlers) list(ctx context.Context, in *listMessagesInput) (*resp
 	return respond(http.StatusOK, list), nil
 }
 
-func (h messageHandlers) get(_ context.Context, in *idInput) (*response[Message], error) {
-	m, err := h.box.Message(in.ID)
+func (h messageHandlers) get(ctx context.Context, in *idInput) (*response[Message], error) {
+	m, err := h.mails.Read(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -115,13 +123,13 @@ type changeMessageInput struct {
 func (h messageHandlers) change(ctx context.Context, in *changeMessageInput) (*response[Message], error) {
 	ids := []string{in.ID}
 	if in.Body.Read != nil {
-		if err := h.box.SetRead(ids, *in.Body.Read); err != nil {
+		if err := h.mails.SetRead(ids, *in.Body.Read); err != nil {
 			return nil, err
 		}
 	}
 	if in.Body.Tags != nil {
 		replace := func([]string) []string { return *in.Body.Tags }
-		if err := h.box.Retag(ids, replace); err != nil {
+		if err := h.mails.Retag(ids, replace); err != nil {
 			return nil, err
 		}
 	}
@@ -129,10 +137,10 @@ func (h messageHandlers) change(ctx context.Context, in *changeMessageInput) (*r
 }
 
 func (h messageHandlers) delete(_ context.Context, in *idInput) (*noContent, error) {
-	if _, err := h.box.Summary(in.ID); err != nil {
+	if _, err := h.mails.Summary(in.ID); err != nil {
 		return nil, err
 	}
-	_, err := h.box.Delete([]string{in.ID}, "DELETE /v1/messages/{id}")
+	_, err := h.mails.Delete([]string{in.ID}, "DELETE /v1/messages/{id}")
 	return nil, err
 }
 
@@ -147,14 +155,19 @@ func (h messageHandlers) deleteMatching(ctx context.Context, in *deleteMatchingI
 		return nil, err
 	}
 	if filter.IsEmpty() && !in.All {
-		return nil, refusal.Invalid("empty_filter",
+		return nil, problem.Invalid("empty_filter",
 			"The filter is empty. Put one in the query string or, to delete all mail, add all=true.")
 	}
-	ids, err := h.box.IDs(ctx, filter)
+	filter, done, err := h.inboxes.Use(filter, 0)
 	if err != nil {
 		return nil, err
 	}
-	deleted, err := h.box.Delete(ids, "DELETE /v1/messages")
+	defer done()
+	ids, err := h.mails.IDs(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := h.mails.Delete(ids, "DELETE /v1/messages")
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +175,7 @@ func (h messageHandlers) deleteMatching(ctx context.Context, in *deleteMatchingI
 }
 
 func (h messageHandlers) listTags(context.Context, *noInput) (*response[TagList], error) {
-	tags, err := h.box.Tags(maxTags)
+	tags, err := h.mails.Tags(maxTags)
 	if err != nil {
 		return nil, err
 	}

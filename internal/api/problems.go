@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // maxCauses is how many of a request's mistakes one response lists.
@@ -24,9 +24,9 @@ func init() {
 func newProblem(status int, summary string, causes ...error) huma.StatusError {
 	switch status {
 	case http.StatusRequestEntityTooLarge:
-		return refusal.New(status, "too_large", "The request body is over the limit of 1 MB.")
+		return problem.New(status, "too_large", "The request body is over the limit of 1 MB.")
 	case http.StatusUnsupportedMediaType:
-		return refusal.New(status, "not_json", "Send the body as JSON, with Content-Type: application/json.")
+		return problem.New(status, "not_json", "Send the body as JSON, with Content-Type: application/json.")
 	}
 	name := "bad_request"
 	var details []string
@@ -42,7 +42,7 @@ func newProblem(status int, summary string, causes ...error) huma.StatusError {
 	if len(details) == 0 {
 		details = []string{summary}
 	}
-	return refusal.New(status, name, "%s. See /openapi.json.", strings.Join(details, "; "))
+	return problem.New(status, name, "%s. See /openapi.json.", strings.Join(details, "; "))
 }
 
 func describeCause(status int, cause *huma.ErrorDetail) (name, detail string) {

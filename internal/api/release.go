@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
@@ -59,7 +59,7 @@ type releaseInput struct {
 
 func (h releaseHandlers) relay(ctx context.Context, in *releaseInput) (*response[Released], error) {
 	if h.release == nil {
-		return nil, refusal.New(http.StatusConflict, "no_relay",
+		return nil, problem.New(http.StatusConflict, "no_relay",
 			"There is no server to send to: start catcher with --relay and --relay-allow.")
 	}
 	var to []string

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
 	"strconv"
 	"strings"
@@ -10,13 +11,13 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // router registers handlers with huma, and turns their errors into problem responses.
 type router struct {
 	api huma.API
-	box *inbox.Inbox
+	log *slog.Logger
 }
 
 // operation describes a route. The pattern is "METHOD /path".
@@ -50,7 +51,7 @@ func route[In, Out any](r router, op huma.Operation, handle func(context.Context
 	huma.Register(r.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, r.box.Refusal(err)
+			return nil, problem.Logged(r.log, err)
 		}
 		return out, nil
 	})
@@ -79,7 +80,7 @@ func rawRoute[In any](r router, op huma.Operation, mediaType string, handle rawH
 		write := func(ctx huma.Context) {
 			request, w := humago.Unwrap(ctx)
 			if err := handle(w, request, in); err != nil {
-				r.box.Refusal(err).Write(w)
+				problem.Logged(r.log, err).Write(w)
 			}
 		}
 		return &huma.StreamResponse{Body: write}, nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/optional"
 )
 
@@ -15,11 +15,11 @@ type RunRequest struct {
 
 // RunList is the newest runs.
 type RunList struct {
-	Runs []inbox.Run `json:"runs"`
+	Runs []handoff.Run `json:"runs"`
 }
 
 type runHandlers struct {
-	box      *inbox.Inbox
+	runs     *handoff.Runs
 	basePath string
 }
 
@@ -41,8 +41,8 @@ type createRunInput struct {
 	Body *RunRequest
 }
 
-func (h runHandlers) create(_ context.Context, in *createRunInput) (*response[inbox.Run], error) {
-	run, created, err := h.box.StartRun(optional.OrZero(in.Body).ID)
+func (h runHandlers) create(_ context.Context, in *createRunInput) (*response[handoff.Run], error) {
+	run, created, err := h.runs.Start(optional.OrZero(in.Body).ID)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ type listRunsInput struct {
 }
 
 func (h runHandlers) list(_ context.Context, in *listRunsInput) (*response[RunList], error) {
-	runs, err := h.box.Runs(in.Limit)
+	runs, err := h.runs.Newest(in.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ type reportInput struct {
 	ID string `path:"id"`
 }
 
-func (h runHandlers) report(ctx context.Context, in *reportInput) (*response[*inbox.Report], error) {
-	report, err := h.box.Report(ctx, in.ID)
+func (h runHandlers) report(ctx context.Context, in *reportInput) (*response[*handoff.Report], error) {
+	report, err := h.runs.Report(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -81,5 +81,5 @@ func (h runHandlers) report(ctx context.Context, in *reportInput) (*response[*in
 }
 
 func (h runHandlers) delete(ctx context.Context, in *idInput) (*noContent, error) {
-	return nil, h.box.DeleteRun(ctx, in.ID, "DELETE /v1/runs/{id}")
+	return nil, h.runs.Delete(ctx, in.ID, "DELETE /v1/runs/{id}")
 }

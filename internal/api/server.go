@@ -3,20 +3,21 @@ package api
 import (
 	"context"
 	"io"
+	"log/slog"
 	"net/http"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // Health responds 200 while mail can be accepted. It is separate from New, so that a probe does not build the API.
-func Health(box *inbox.Inbox) http.Handler {
+func Health(mails *mail.Service, log *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if err := box.Health(); err != nil {
-			problem := box.Refusal(err)
-			refusal.New(http.StatusServiceUnavailable, problem.Name, "%s", problem.Detail).Write(w)
+		if err := mails.Health(); err != nil {
+			answer := problem.Logged(log, err)
+			problem.New(http.StatusServiceUnavailable, answer.Name, "%s", answer.Detail).Write(w)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -32,7 +33,8 @@ type Cursor struct {
 
 // serverHandlers describe the server itself.
 type serverHandlers struct {
-	box         *inbox.Inbox
+	mails       *mail.Service
+	log         *slog.Logger
 	certificate []byte
 }
 
@@ -48,18 +50,18 @@ func (h serverHandlers) register(r router) {
 }
 
 func (h serverHandlers) health(w http.ResponseWriter, r *http.Request, _ *noInput) error {
-	Health(h.box).ServeHTTP(w, r)
+	Health(h.mails, h.log).ServeHTTP(w, r)
 	return nil
 }
 
 func (h serverHandlers) cursor(context.Context, *noInput) (*response[Cursor], error) {
-	cursor := Cursor{Cursor: h.box.Cursor(), Now: message.Time{Time: time.Now()}}
+	cursor := Cursor{Cursor: h.mails.Cursor(), Now: message.Time{Time: time.Now()}}
 	return respond(http.StatusOK, cursor), nil
 }
 
 func (h serverHandlers) downloadCertificate(w http.ResponseWriter, _ *http.Request, _ *noInput) error {
 	if h.certificate == nil {
-		return refusal.NotFound("no_certificate", "No port uses TLS: start catcher with --starttls, --smtps or --https.")
+		return problem.NotFound("no_certificate", "No port uses TLS: start catcher with --starttls, --smtps or --https.")
 	}
 	w.Header().Set("Content-Type", "application/x-pem-file")
 	w.Header().Set("Content-Disposition", `attachment; filename="catcher.pem"`)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
 )
 
 // Site is the origin at which the caller reaches catcher. An input that embeds it can build links for a person.
@@ -20,7 +20,7 @@ func (s *Site) Resolve(ctx huma.Context) []error {
 }
 
 // setRunURL links a receipt to its run's page in the inspector.
-func (s *Site) setRunURL(receipt *inbox.Receipt, basePath string) {
+func (s *Site) setRunURL(receipt *handoff.Receipt, basePath string) {
 	if receipt != nil && receipt.RunID != nil {
 		receipt.RunURL = new(s.origin + basePath + "/runs/" + *receipt.RunID)
 	}

@@ -34,14 +34,14 @@ type Attachment struct {
 }
 
 func (h messageHandlers) fullMessage(m *match.Mail) (Message, error) {
-	session, err := h.box.Session(m.Summary)
+	session, err := h.mails.Session(m.Summary)
 	if err != nil {
 		return Message{}, err
 	}
-	parsed := m.Parsed()
-	content := m.Content()
+	parsed := m.Body.Parsed
+	content := m.Body
 	full := Message{
-		ListedMessage: view.Listed(m.Digested()),
+		ListedMessage: view.Listed(m.Summary),
 		Headers:       view.OrEmpty(parsed.Headers),
 		Text:          content.Text(),
 		HTML:          parsed.HTML,
@@ -61,5 +61,5 @@ func (h messageHandlers) fullMessage(m *match.Mail) (Message, error) {
 			URL:         h.basePath + "/v1/messages/" + m.ID + "/parts/" + url.PathEscape(part.ID),
 		})
 	}
-	return full, m.Err()
+	return full, nil
 }

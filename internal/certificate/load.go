@@ -22,8 +22,8 @@ type File struct {
 // Storage keeps generated certificates, so that clients which trust one still do after a restart.
 type Storage interface {
 	// Setting returns nil for a name that was never set.
-	Setting(name string) ([]byte, error)
-	SetSetting(name string, value []byte) error
+	Get(name string) ([]byte, error)
+	Set(name string, value []byte) error
 }
 
 // Certificate is ready for a server to use.
@@ -66,7 +66,7 @@ func (s Source) read(storage Storage) (certPEM, keyPEM []byte, err error) {
 
 func storedOrGenerated(hosts []string, storage Storage) ([]byte, error) {
 	name := "certificate " + strings.Join(hosts, ",")
-	stored, err := storage.Setting(name)
+	stored, err := storage.Get(name)
 	if err != nil || stored != nil {
 		return stored, err
 	}
@@ -74,5 +74,5 @@ func storedOrGenerated(hosts []string, storage Storage) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return generated, storage.SetSetting(name, generated)
+	return generated, storage.Set(name, generated)
 }

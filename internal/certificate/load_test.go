@@ -10,9 +10,9 @@ import (
 
 type mapStorage map[string][]byte
 
-func (m mapStorage) Setting(name string) ([]byte, error) { return m[name], nil }
+func (m mapStorage) Get(name string) ([]byte, error) { return m[name], nil }
 
-func (m mapStorage) SetSetting(name string, value []byte) error {
+func (m mapStorage) Set(name string, value []byte) error {
 	m[name] = value
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/compat/mailhog"
 	"github.com/catcher-mail/catcher/internal/compat/mailpit"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // Paths are the patterns to mount the handler on.
@@ -37,10 +37,10 @@ var notImplemented = map[string]string{
 }
 
 // New returns the handler for Paths.
-func New(box *inbox.Inbox, options Options) http.Handler {
+func New(services *service.Set, options Options) http.Handler {
 	mux := http.NewServeMux()
-	mailpit.Register(mux, box, options)
-	mailhog.Register(mux, box)
+	mailpit.Register(mux, services, options)
+	mailhog.Register(mux, services)
 	for pattern, advice := range notImplemented {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, advice, http.StatusNotImplemented)

@@ -6,12 +6,12 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/apitest"
 	"github.com/catcher-mail/catcher/internal/compat"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // start serves both APIs on a new database.
 func start(t *testing.T) *apitest.Server {
-	return apitest.Serve(t, compat.New(inboxtest.New(t), compat.Options{}))
+	return apitest.Serve(t, compat.New(servicetest.New(t), compat.Options{}))
 }
 
 func TestRoutes(t *testing.T) {

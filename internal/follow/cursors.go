@@ -8,7 +8,8 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // settingName is the database setting that holds the cursors, as JSON.
@@ -16,9 +17,9 @@ const settingName = "followers"
 
 // cursorStore holds each target's cursor. All mail up to it has been sent, skipped or dropped.
 type cursorStore struct {
-	box   *inbox.Inbox
-	mu    sync.Mutex
-	byKey map[string]string
+	settings service.Settings
+	mu       sync.Mutex
+	byKey    map[string]string
 }
 
 // keyOf returns a hash, because a webhook's URL is often its secret.
@@ -28,8 +29,8 @@ func keyOf(t Target) string {
 
 // openCursors loads the cursors for keys; a new key starts at the current cursor. It deletes all others, so that a
 // target that is switched on again does not get the mail that arrived while it was off.
-func openCursors(box *inbox.Inbox, keys []string) (*cursorStore, error) {
-	value, err := box.Setting(settingName)
+func openCursors(mails *mail.Service, settings service.Settings, keys []string) (*cursorStore, error) {
+	value, err := settings.Get(settingName)
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +40,9 @@ func openCursors(box *inbox.Inbox, keys []string) (*cursorStore, error) {
 			return nil, err
 		}
 	}
-	c := &cursorStore{box: box, byKey: map[string]string{}}
+	c := &cursorStore{settings: settings, byKey: map[string]string{}}
 	for _, key := range keys {
-		c.byKey[key] = cmp.Or(stored[key], box.Cursor())
+		c.byKey[key] = cmp.Or(stored[key], mails.Cursor())
 	}
 	if maps.Equal(stored, c.byKey) {
 		return c, nil
@@ -61,5 +62,5 @@ func (c *cursorStore) commit() error {
 	if err != nil {
 		return err
 	}
-	return c.box.SetSetting(settingName, value)
+	return c.settings.Set(settingName, value)
 }

@@ -12,16 +12,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // Target is somewhere that mail goes.
 type Target struct {
-	Name   string // identifies the target after a restart; stored only as a hash
-	Search string // selects the mail to send; changing it makes this a new target
-	Bare   bool   // Send does not need the digest of a mail
+	Name        string // identifies the target after a restart; stored only as a hash
+	Search      string // selects the mail to send; changing it makes this a new target
+	SkipPreview bool   // Send does not need the preview of a mail
 
 	// Send is called for one mail at a time, and again after any error except those below.
 	Send func(context.Context, *message.Summary) error
@@ -52,7 +53,7 @@ type Outcomes struct{ Delivered, Failed, Dropped atomic.Int64 }
 
 // Start stores a cursor for each new target, and deletes the cursors of targets that are no longer configured.
 // It returns one task for each target, which runs until its context ends.
-func Start(box *inbox.Inbox, targets []Target) ([]func(context.Context) error, error) {
+func Start(mails *mail.Service, settings service.Settings, targets []Target) ([]func(context.Context) error, error) {
 	followers := map[string]*follower{}
 	for _, target := range targets {
 		filter, err := match.Spec{Q: target.Search}.Filter()
@@ -60,9 +61,9 @@ func Start(box *inbox.Inbox, targets []Target) ([]func(context.Context) error, e
 			return nil, err
 		}
 		key := keyOf(target)
-		followers[key] = &follower{Target: target, box: box, key: key, filter: filter}
+		followers[key] = &follower{Target: target, mails: mails, key: key, filter: filter}
 	}
-	cursors, err := openCursors(box, slices.Collect(maps.Keys(followers)))
+	cursors, err := openCursors(mails, settings, slices.Collect(maps.Keys(followers)))
 	if err != nil {
 		return nil, fmt.Errorf("store the cursors of webhooks and forwarding: %w", err)
 	}

@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"net/http"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/event"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 
 type follower struct {
 	Target
-	box     *inbox.Inbox
+	mails   *mail.Service
 	key     string
 	filter  match.Filter
 	cursors *cursorStore
@@ -33,7 +34,7 @@ type follower struct {
 }
 
 func (f *follower) run(ctx context.Context) error {
-	feed, err := f.box.Follow(f.filter, inbox.FeedOptions{Bare: f.Bare})
+	feed, err := f.mails.Follow(f.filter, mail.FeedOptions{SkipPreview: f.SkipPreview})
 	if err != nil {
 		return err
 	}
@@ -46,14 +47,14 @@ func (f *follower) run(ctx context.Context) error {
 	defer f.save()
 
 	for ctx.Err() == nil {
-		for _, event := range f.next(ctx, feed) {
-			if !f.deliver(ctx, sendCtx, event.Message) {
+		for _, e := range f.next(ctx, feed) {
+			if !f.deliver(ctx, sendCtx, e.Message) {
 				return nil
 			}
 			if f.unsaved == "" {
 				f.saveBy = time.Now().Add(saveAfter)
 			}
-			f.unsaved = event.Message.Cursor
+			f.unsaved = e.Message.Cursor
 			if time.Now().After(f.saveBy) {
 				f.save()
 			}
@@ -63,7 +64,7 @@ func (f *follower) run(ctx context.Context) error {
 }
 
 // next waits for mail, but not past the time to save.
-func (f *follower) next(ctx context.Context, feed *inbox.Feed) []inbox.Event {
+func (f *follower) next(ctx context.Context, feed *mail.Feed) []event.Event {
 	if f.unsaved != "" {
 		var cancel func()
 		ctx, cancel = context.WithDeadline(ctx, f.saveBy)
@@ -106,7 +107,7 @@ func (f *follower) deliver(ctx, sendCtx context.Context, m *message.Summary) boo
 			wait = max(wait, min(retryErr.Wait, maxRetryAfter))
 		}
 		f.Log.Warn("mail not passed on yet", "message_id", m.ID,
-			"retry_in", wait.Round(time.Millisecond), "error", match.MaskAddresses(err.Error()))
+			"retry_in", wait.Round(time.Millisecond), "error", verdict.MaskAddresses(err.Error()))
 		f.save()
 		sleep(ctx, wait)
 		// Deleting a mail is how a user gets past one that a target never accepts.
@@ -119,13 +120,13 @@ func (f *follower) deliver(ctx, sendCtx context.Context, m *message.Summary) boo
 }
 
 func (f *follower) isDeleted(m *message.Summary) bool {
-	_, err := f.box.Summary(m.ID)
-	return err != nil && f.box.Refusal(err).Status == http.StatusNotFound
+	_, err := f.mails.Summary(m.ID)
+	return errors.Is(err, mail.ErrNotFound)
 }
 
 func (f *follower) drop(m *message.Summary, reason string) {
 	f.Outcomes.Dropped.Add(1)
-	f.Log.Warn("mail not passed on", "message_id", m.ID, "reason", match.MaskAddresses(reason))
+	f.Log.Warn("mail not passed on", "message_id", m.ID, "reason", verdict.MaskAddresses(reason))
 }
 
 func (f *follower) save() {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // Options are the guard's settings.
@@ -63,7 +63,7 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path == "/" || path == g.BasePath:
 		http.Redirect(w, r, g.BasePath+"/", http.StatusFound)
 	default:
-		refusal.NotFound("unknown_route", "All routes are under %s/ (--base-path).", g.BasePath).Write(w)
+		problem.NotFound("unknown_route", "All routes are under %s/ (--base-path).", g.BasePath).Write(w)
 	}
 }
 

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // checkHost stops DNS rebinding: a page whose own name resolves to catcher's address passes every Origin check.
-func (g *guard) checkHost(r *http.Request) *refusal.Error {
+func (g *guard) checkHost(r *http.Request) *problem.Error {
 	host := hostname(r.Host)
 	if isPrivate(host) {
 		return nil
@@ -22,7 +22,7 @@ func (g *guard) checkHost(r *http.Request) *refusal.Error {
 			return nil
 		}
 	}
-	return refusal.New(http.StatusForbidden, "host_not_allowed",
+	return problem.New(http.StatusForbidden, "host_not_allowed",
 		"catcher does not answer to the name %.200q. "+
 			"If it is yours, add it to --allowed-hosts (CATCHER_ALLOWED_HOSTS).", host)
 }

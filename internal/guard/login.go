@@ -5,7 +5,7 @@ import (
 	"crypto/subtle"
 	"net/http"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // Login reports whether the credentials are valid.
@@ -34,6 +34,6 @@ func (g *guard) isLoggedIn(r *http.Request, path string) bool {
 
 func askForLogin(w http.ResponseWriter) {
 	w.Header().Set("WWW-Authenticate", `Basic realm="catcher", charset="UTF-8"`)
-	refusal.New(http.StatusUnauthorized, "unauthorized",
+	problem.New(http.StatusUnauthorized, "unauthorized",
 		"Log in with the user and password of --auth, as HTTP Basic credentials.").Write(w)
 }

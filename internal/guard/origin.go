@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // checkOrigin refuses requests from another site's page, and sets the CORS headers for an allowed one. Programs send no
 // Origin, so they pass.
-func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) *refusal.Error {
+func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) *problem.Error {
 	origin := r.Header.Get("Origin")
 	if origin == "" {
 		return nil
@@ -26,7 +26,7 @@ func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) *refusal.Err
 		w.Header().Set("Vary", "Origin")
 		return nil
 	}
-	return refusal.New(http.StatusForbidden, "origin_not_allowed",
+	return problem.New(http.StatusForbidden, "origin_not_allowed",
 		"Pages from %.200q may not call catcher. If it is yours, add it to --allowed-origins; "+
 			"behind a proxy, pass on the Host header.", origin)
 }

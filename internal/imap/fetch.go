@@ -1,11 +1,14 @@
 package imap
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapserver"
 
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
@@ -58,7 +61,7 @@ func (s *session) fetchBatch(w *imapserver.FetchWriter, indexes []int, options *
 		return s.clientError(err)
 	}
 	for _, summary := range summaries {
-		index, _ := selected.Place(summary.Seq)
+		index, _ := selected.Index(summary.Seq)
 		items := *options
 		if slices.Contains(newlySeen, index) {
 			items.Flags = true // in the same reply, because imaplib's callers read only the first
@@ -90,16 +93,18 @@ func (s *session) fetchOne(
 		if err != nil || !found {
 			return s.clientError(err)
 		}
-		selected.last = newMail(summary.Seq, content)
+		selected.last = newFetchedMail(summary.Seq, content)
 	}
 	var head *message.Head
 	if options.Envelope {
-		opened := s.box.Open(summary)
-		head = opened.Head()
-		if opened.Err() != nil {
-			_, _, err := selected.Content(summary) // tells a deleted mail from a failure
+		loaded, err := s.mails.Load(s.ctx, summary, match.PartHead)
+		if errors.Is(err, mail.ErrNotFound) {
+			return nil
+		}
+		if err != nil {
 			return s.clientError(err)
 		}
+		head = loaded.Head
 	}
 
 	reply := selected.startReply(w, index, options)

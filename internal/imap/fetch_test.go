@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 const forwarded = `From: Shop <shop@example.com>
@@ -37,12 +37,12 @@ Content-Type: text/html
 `
 
 func TestFetchIsTheSameForAnyLineEnds(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
 	crlf := strings.ReplaceAll(forwarded, "\n", "\r\n")
 	for _, raw := range []string{crlf, forwarded, strings.Replace(forwarded, "\n", "\r\n", 7)} {
 		envelope := message.Envelope{To: []string{buyer}}
-		if _, err := box.Deliver(t.Context(), envelope, message.Session{}, strings.NewReader(raw)); err != nil {
+		if _, err := services.Mail.Deliver(envelope, message.Session{}, strings.NewReader(raw)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -91,10 +91,10 @@ func TestFetchOfMalformedMail(t *testing.T) {
 		{"To: Shop, Inc. <a@example.com>\n\n", "ENVELOPE", `(("Shop, Inc." NIL "a" "example.com"))`},
 		{"To: root\n\n", "ENVELOPE", `((NIL NIL "root" "MISSING_DOMAIN"))`},
 	}
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
 	for _, tt := range tests {
-		inboxtest.Deliver(t, box, tt.mail, buyer)
+		servicetest.Deliver(t, services, tt.mail, buyer)
 	}
 	c := selected(t, address, buyer)
 	for i, tt := range tests {
@@ -106,21 +106,21 @@ func TestFetchOfMalformedMail(t *testing.T) {
 
 // A mail is read in pieces, and with lines of an odd length some piece ends between a CR and its LF.
 func TestSizeOfALargeMail(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
-	mail := inboxtest.Deliver(t, box, note+strings.Repeat("a\n", 200_000), buyer)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
+	mail := servicetest.Deliver(t, services, note+strings.Repeat("a\n", 200_000), buyer)
 	selected(t, address, buyer).want("FETCH 1 RFC822.SIZE", fmt.Sprintf("1 FETCH (RFC822.SIZE %d)", mail.Size))
 }
 
 func TestDeepNestingIsCutShort(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
 	var multiparts strings.Builder
 	for i := range 20_000 {
 		fmt.Fprintf(&multiparts, "Content-Type: multipart/mixed; boundary=b%d\n\n--b%d\n", i, i)
 	}
-	inboxtest.Deliver(t, box, multiparts.String(), buyer)
-	inboxtest.Deliver(t, box, strings.Repeat("Content-Type: message/rfc822\n\n", 20_000), buyer)
+	servicetest.Deliver(t, services, multiparts.String(), buyer)
+	servicetest.Deliver(t, services, strings.Repeat("Content-Type: message/rfc822\n\n", 20_000), buyer)
 	c := selected(t, address, buyer)
 	for number, innermost := range map[int]string{1: `("text" "plain"`, 2: `("application" "octet-stream"`} {
 		got := c.ok(fmt.Sprint("FETCH ", number, " BODYSTRUCTURE"))

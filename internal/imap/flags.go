@@ -7,21 +7,21 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapserver"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/folder"
 )
 
 func systemFlags() []imap.Flag {
 	return []imap.Flag{imap.FlagSeen, imap.FlagAnswered, imap.FlagFlagged, imap.FlagDeleted, imap.FlagDraft}
 }
 
-func flagsOf(entry inbox.Entry) (flags []imap.Flag) {
+func flagsOf(entry folder.Entry) (flags []imap.Flag) {
 	for flag := range strings.FieldsSeq(entry.Flags) {
 		flags = append(flags, imap.Flag(flag))
 	}
 	return flags
 }
 
-func hasFlag(entry inbox.Entry, want imap.Flag) bool {
+func hasFlag(entry folder.Entry, want imap.Flag) bool {
 	for flag := range strings.FieldsSeq(entry.Flags) {
 		if strings.EqualFold(flag, string(want)) {
 			return true
@@ -31,8 +31,8 @@ func hasFlag(entry inbox.Entry, want imap.Flag) bool {
 }
 
 // flagChange returns the function that applies a STORE to one entry.
-func flagChange(op imap.StoreFlagsOp, flags ...imap.Flag) func(inbox.Entry) inbox.Entry {
-	return func(entry inbox.Entry) inbox.Entry {
+func flagChange(op imap.StoreFlagsOp, flags ...imap.Flag) func(folder.Entry) folder.Entry {
+	return func(entry folder.Entry) folder.Entry {
 		kept := strings.Fields(entry.Flags)
 		if op == imap.StoreFlagsSet {
 			kept = nil
@@ -94,7 +94,7 @@ func (s *session) Expunge(_ *imapserver.ExpungeWriter, uids *imap.UIDSet) error 
 	indexes := slices.DeleteFunc(selected.indexes(*uids), func(index int) bool {
 		return !hasFlag(selected.Entries[index], imap.FlagDeleted)
 	})
-	err := selected.Change(s.ctx, indexes, func(entry inbox.Entry) inbox.Entry {
+	err := selected.Change(s.ctx, indexes, func(entry folder.Entry) folder.Entry {
 		entry.Removed = entry.Removed || hasFlag(entry, imap.FlagDeleted)
 		return entry
 	})

@@ -14,26 +14,29 @@ import (
 	"testing"
 	"time"
 
+	"github.com/catcher-mail/catcher/internal/folder"
 	"github.com/catcher-mail/catcher/internal/imap"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // serve starts the server. Any password passes, except "panic", which makes the login panic.
-func serve(t *testing.T, box *inbox.Inbox) (address string, stop func()) {
+func serve(t *testing.T, services *service.Set) (address string, stop func()) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	login := func(user, password string) (inbox.Account, bool) {
+	login := func(user, password string) (folder.Account, bool) {
 		if password == "panic" {
 			panic("a fault")
 		}
-		return inbox.AccountOf(user), true
+		return folder.AccountOf(user), true
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
-	go func() { done <- imap.New(box, login, slog.New(slog.DiscardHandler)).Serve(ctx, listener) }()
+	go func() {
+		done <- imap.New(services.Mail, services.Folders, login, slog.New(slog.DiscardHandler)).Serve(ctx, listener)
+	}()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-done; err != nil {

@@ -29,8 +29,8 @@ func (selected *selection) ranges(set imap.NumSet) (all []indexRange) {
 		for _, r := range set {
 			a := cmp.Or(int64(r.Start), last)
 			b := cmp.Or(int64(r.Stop), last)
-			start, _ := selected.Place(min(a, b))
-			end, _ := selected.Place(max(a, b) + 1)
+			start, _ := selected.Index(min(a, b))
+			end, _ := selected.Index(max(a, b) + 1)
 			all = append(all, indexRange{start, end})
 		}
 	}

@@ -13,12 +13,12 @@ const (
 	maxParts         = 5000
 )
 
-// mail is a mail being fetched. Its structure and its sections come from one tree, so they cannot disagree.
+// fetchedMail is a mail being fetched. Its structure and its sections come from one tree, so they cannot disagree.
 //
 // The Extract functions of go-imap parse too strictly for this. They return no bytes for a mail that starts with an
 // mbox "From " line, drop addresses that net/mail refuses, and describe a multipart that cannot be split as one
 // with no parts, at which go-imap's writer panics.
-type mail struct {
+type fetchedMail struct {
 	seq     int64
 	content []byte
 	root    func() *node // parses on first use, since most clients fetch only the whole mail
@@ -32,12 +32,12 @@ type node struct {
 	attached *node // the root of the message that this part holds
 }
 
-func newMail(seq int64, content []byte) *mail {
+func newFetchedMail(seq int64, content []byte) *fetchedMail {
 	parse := func() *node {
 		var builder treeBuilder
 		return builder.messageNode(content, 0)
 	}
-	return &mail{seq: seq, content: content, root: sync.OnceValue(parse)}
+	return &fetchedMail{seq: seq, content: content, root: sync.OnceValue(parse)}
 }
 
 // treeBuilder counts the parts of a mail and of the messages attached to it.

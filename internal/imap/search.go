@@ -125,7 +125,7 @@ func (selected *selection) term(c condition) match.Term {
 		return match.And(c.terms...)
 	}
 	passesTests := match.Is("numbered and flagged as asked", func(m *match.Mail) bool {
-		index, ok := selected.Place(m.Seq)
+		index, ok := selected.Index(m.Seq)
 		return ok && c.passes(index)
 	})
 	return match.And(append(c.terms, passesTests)...)
@@ -161,7 +161,7 @@ var indexedHeaders = map[string]match.Field{
 	"from":       match.HeaderFrom,
 	"to":         match.HeaderTo,
 	"cc":         match.HeaderCc,
-	"bcc":        match.Blind,
+	"bcc":        match.Bcc,
 	"message-id": match.MessageID,
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // section returns the bytes that BODY[...]<...> names, and none for a part that is not there.
-func (m *mail) section(section *imap.FetchItemBodySection) []byte {
+func (m *fetchedMail) section(section *imap.FetchItemBodySection) []byte {
 	content := m.wholeSection(section)
 	if partial := section.Partial; partial != nil {
 		content = content[min(partial.Offset, int64(len(content))):]
@@ -16,7 +16,7 @@ func (m *mail) section(section *imap.FetchItemBodySection) []byte {
 	return content
 }
 
-func (m *mail) wholeSection(section *imap.FetchItemBodySection) []byte {
+func (m *fetchedMail) wholeSection(section *imap.FetchItemBodySection) []byte {
 	if len(section.Part) == 0 && section.Specifier == imap.PartSpecifierNone {
 		return m.content
 	}

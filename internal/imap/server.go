@@ -11,19 +11,22 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapserver"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/folder"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // Server is the IMAP server.
 type Server struct {
-	box   *inbox.Inbox
-	login inbox.Login
-	log   *slog.Logger
+	mails   *mail.Service
+	folders *folder.Service
+	login   folder.Login
+	log     *slog.Logger
 }
 
 // New returns a server that checks credentials with login.
-func New(box *inbox.Inbox, login inbox.Login, log *slog.Logger) *Server {
-	return &Server{box: box, login: login, log: log}
+func New(mails *mail.Service, folders *folder.Service, login folder.Login, log *slog.Logger) *Server {
+	return &Server{mails: mails, folders: folders, login: login, log: log}
 }
 
 // Serve accepts clients until ctx ends. It then closes their connections, and waits for their commands to end.
@@ -76,6 +79,6 @@ func (s *Server) clientError(err error) error {
 	if err == nil {
 		return nil
 	}
-	oneLine := strings.Join(strings.Fields(s.box.Refusal(err).Error()), " ")
+	oneLine := strings.Join(strings.Fields(problem.Logged(s.log, err).Error()), " ")
 	return no(imap.ResponseCodeUnavailable, oneLine)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapserver"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/folder"
 )
 
 const (
@@ -22,7 +22,7 @@ type session struct {
 	*Server
 	ctx     context.Context
 	onClose func()
-	account inbox.Account
+	account folder.Account
 
 	mu       sync.Mutex // the library does not wait for Idle to return unless the client says DONE
 	selected *selection // nil if there is none
@@ -30,11 +30,11 @@ type session struct {
 
 // selection is the selected mailbox, and the changes that its client has not been sent yet.
 type selection struct {
-	*inbox.Folder
+	*folder.Folder
 	readOnly bool
-	exists   int     // the message count that the client was last sent
-	flagged  []int64 // UIDs of mail whose changed flags the client has not been sent
-	last     *mail   // clients download a large part in many small fetches
+	exists   int          // the message count that the client was last sent
+	flagged  []int64      // UIDs of mail whose changed flags the client has not been sent
+	last     *fetchedMail // clients download a large part in many small fetches
 }
 
 func (s *session) Close() error {
@@ -51,29 +51,29 @@ func (s *session) Login(user, password string) error {
 	return nil
 }
 
-func (s *session) open(name string) (*inbox.Folder, error) {
+func (s *session) open(name string) (*folder.Folder, error) {
 	if !strings.EqualFold(name, inboxName) {
 		return nil, no(imap.ResponseCodeNonExistent, "The only mailbox is INBOX")
 	}
-	folder, err := s.box.OpenFolder(s.account)
-	return folder, s.clientError(err)
+	opened, err := s.folders.Open(s.account)
+	return opened, s.clientError(err)
 }
 
 func (s *session) Select(name string, options *imap.SelectOptions) (*imap.SelectData, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	folder, err := s.open(name)
+	opened, err := s.open(name)
 	if err != nil {
 		return nil, err
 	}
-	s.selected = &selection{Folder: folder, readOnly: options.ReadOnly, exists: len(folder.Entries)}
-	firstUnseen := slices.IndexFunc(folder.Entries, func(e inbox.Entry) bool { return !hasFlag(e, imap.FlagSeen) })
+	s.selected = &selection{Folder: opened, readOnly: options.ReadOnly, exists: len(opened.Entries)}
+	firstUnseen := slices.IndexFunc(opened.Entries, func(e folder.Entry) bool { return !hasFlag(e, imap.FlagSeen) })
 	data := &imap.SelectData{
 		Flags:             systemFlags(),
-		NumMessages:       uint32(len(folder.Entries)),
+		NumMessages:       uint32(len(opened.Entries)),
 		FirstUnseenSeqNum: uint32(firstUnseen + 1), // 0 if there is none
-		UIDNext:           imap.UID(folder.NextSeq()),
-		UIDValidity:       folder.Generation(),
+		UIDNext:           imap.UID(opened.NextSeq()),
+		UIDValidity:       opened.Generation(),
 	}
 	if !options.ReadOnly {
 		data.PermanentFlags = append(systemFlags(), imap.FlagWildcard)

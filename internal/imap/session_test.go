@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
@@ -20,11 +20,11 @@ const (
 
 func TestFlagsAndRemovalsBelongToOneMailboxAndLast(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mail.db")
-	box, closeBox := inboxtest.Open(t, path, inbox.Options{}, store.Retention{})
-	address, stop := serve(t, box)
-	inboxtest.Deliver(t, box, "To: "+buyer+"\n\nOnly the header names the buyer.", reader)
+	services, stopServices := servicetest.Open(t, path, service.Options{}, store.Retention{})
+	address, stop := serve(t, services)
+	servicetest.Deliver(t, services, "To: "+buyer+"\n\nOnly the header names the buyer.", reader)
 	for range 3 {
-		inboxtest.Deliver(t, box, note, buyer, reader)
+		servicetest.Deliver(t, services, note, buyer, reader)
 	}
 	c := selected(t, address, "Buyer@Example.com")
 	c.want("UID SEARCH UNSEEN", "SEARCH 2 3 4")
@@ -36,43 +36,43 @@ func TestFlagsAndRemovalsBelongToOneMailboxAndLast(t *testing.T) {
 	c.want("STATUS INBOX (MESSAGES UIDNEXT UNSEEN)", "STATUS INBOX (MESSAGES 2 UIDNEXT 5 UNSEEN 1)")
 	validity := c.ok("STATUS INBOX (UIDVALIDITY)")
 	stop()
-	closeBox()
+	stopServices()
 
-	box, _ = inboxtest.Open(t, path, inbox.Options{}, store.Retention{})
-	address, _ = serve(t, box)
+	services, _ = servicetest.Open(t, path, service.Options{}, store.Retention{})
+	address, _ = serve(t, services)
 	c = selected(t, address, buyer)
 	c.want("STATUS INBOX (UIDVALIDITY)", validity)
 	c.want("UID FETCH 1:* FLAGS", `1 FETCH (UID 2 FLAGS (\Seen))|2 FETCH (UID 4 FLAGS (Done))`)
 	selected(t, address, reader).want("UID SEARCH UNSEEN", "SEARCH 1 2 3 4")
 	selected(t, address, "all").want("UID SEARCH UNSEEN", "SEARCH 1 2 3 4")
-	if stored, unread := box.Counts(); stored != 4 || unread != 4 {
+	if stored, unread := services.Mail.Counts(); stored != 4 || unread != 4 {
 		t.Errorf("the API has %d stored and %d unread, want 4 of each", stored, unread)
 	}
 
-	address, _ = serve(t, inboxtest.New(t))
+	address, _ = serve(t, servicetest.New(t))
 	if selected(t, address, buyer).ok("STATUS INBOX (UIDVALIDITY)") == validity {
 		t.Error("another database has the same UIDVALIDITY")
 	}
 }
 
 func TestDeletionsAreExpunges(t *testing.T) {
-	box, _ := inboxtest.Open(t, filepath.Join(t.TempDir(), "mail.db"), inbox.Options{}, store.Retention{MaxMessages: 3})
-	address, _ := serve(t, box)
-	inboxtest.Deliver(t, box, note, buyer)
-	second := inboxtest.Deliver(t, box, note, buyer)
-	inboxtest.Deliver(t, box, note, buyer)
+	services, _ := servicetest.Open(t, filepath.Join(t.TempDir(), "mail.db"), service.Options{}, store.Retention{MaxMessages: 3})
+	address, _ := serve(t, services)
+	servicetest.Deliver(t, services, note, buyer)
+	second := servicetest.Deliver(t, services, note, buyer)
+	servicetest.Deliver(t, services, note, buyer)
 	c := selected(t, address, buyer)
-	if _, err := box.Delete([]string{second.ID}, "test"); err != nil {
+	if _, err := services.Mail.Delete([]string{second.ID}, "test"); err != nil {
 		t.Fatal(err)
 	}
 	c.want("FETCH 2:3 RFC822.SIZE", "3 FETCH (RFC822.SIZE 21)") // numbers may not shift yet
 	c.want("SEARCH ALL", "SEARCH 1 3")
 	c.want("NOOP", "2 EXPUNGE")
 
-	inboxtest.Deliver(t, box, note, buyer)
-	inboxtest.Deliver(t, box, note, buyer)
+	servicetest.Deliver(t, services, note, buyer)
+	servicetest.Deliver(t, services, note, buyer)
 	c.want("NOOP", "4 EXISTS|1 EXPUNGE")
-	if err := box.DeleteAll(t.Context(), "test"); err != nil {
+	if err := services.Mail.DeleteAll(t.Context(), "test"); err != nil {
 		t.Fatal(err)
 	}
 	c.want("NOOP", "3 EXPUNGE|2 EXPUNGE|1 EXPUNGE")
@@ -80,43 +80,43 @@ func TestDeletionsAreExpunges(t *testing.T) {
 }
 
 func TestAllMailIsWhatIsStored(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
 	var ids []string
 	for range 6 {
-		ids = append(ids, inboxtest.Deliver(t, box, note, buyer).ID)
+		ids = append(ids, servicetest.Deliver(t, services, note, buyer).ID)
 	}
 	for _, step := range []struct {
 		deleted int
 		left    string
 	}{{1, " 2 3 4 5 6"}, {6, " 2 3 4 5"}, {3, " 2 4 5"}, {2, " 4 5"}, {4, " 5"}, {5, ""}} {
-		if _, err := box.Delete([]string{ids[step.deleted-1]}, "test"); err != nil {
+		if _, err := services.Mail.Delete([]string{ids[step.deleted-1]}, "test"); err != nil {
 			t.Fatal(err)
 		}
 		selected(t, address, "all").want("UID SEARCH ALL", "SEARCH"+step.left)
 	}
 	c := selected(t, address, "all")
-	inboxtest.Deliver(t, box, note, buyer)
+	servicetest.Deliver(t, services, note, buyer)
 	c.want("UID SEARCH ALL", "SEARCH 7|1 EXISTS")
-	if err := box.RecordAttempt(t.Context(), message.Attempt{Code: 550}); err != nil {
+	if err := services.Mail.RecordAttempt(message.Attempt{Code: 550}); err != nil {
 		t.Fatal(err)
 	}
-	inboxtest.Deliver(t, box, note, buyer)
+	servicetest.Deliver(t, services, note, buyer)
 	c.want("UID SEARCH ALL", "SEARCH 7 9|2 EXISTS")
 }
 
 func TestIdle(t *testing.T) {
-	box := inboxtest.New(t)
-	address, stop := serve(t, box)
+	services := servicetest.New(t)
+	address, stop := serve(t, services)
 	c := selected(t, address, buyer)
 	c.say("IDLE IDLE")
 	c.await("+ idling")
-	inboxtest.Deliver(t, box, note, reader)
-	mail := inboxtest.Deliver(t, box, note, buyer)
+	servicetest.Deliver(t, services, note, reader)
+	mail := servicetest.Deliver(t, services, note, buyer)
 	c.await("* 1 EXISTS")
 	selected(t, address, buyer).ok(`STORE 1 +FLAGS (\Flagged)`)
 	c.await(`* 1 FETCH (UID 2 FLAGS (\Flagged))`)
-	if _, err := box.Delete([]string{mail.ID}, "test"); err != nil {
+	if _, err := services.Mail.Delete([]string{mail.ID}, "test"); err != nil {
 		t.Fatal(err)
 	}
 	c.await("* 1 EXPUNGE")
@@ -132,9 +132,9 @@ func TestIdle(t *testing.T) {
 }
 
 func TestStalledAndPanickingClientsCostOnlyThemselves(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
-	inboxtest.Deliver(t, box, note+strings.Repeat("A line of text.\n", 1<<16), buyer)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
+	servicetest.Deliver(t, services, note+strings.Repeat("A line of text.\n", 1<<16), buyer)
 	stalled := selected(t, address, buyer)
 	stalled.say("a FETCH 1 (BODY[]" + strings.Repeat(" BODY[]", 50) + ")")
 	if _, err := stalled.replies.Peek(1); err != nil {
@@ -145,14 +145,14 @@ func TestStalledAndPanickingClientsCostOnlyThemselves(t *testing.T) {
 	if said, err := io.ReadAll(broken.replies); err != nil || len(said) > 0 {
 		t.Errorf("after a panic: %q, %v", said, err)
 	}
-	inboxtest.Deliver(t, box, note, buyer)
+	servicetest.Deliver(t, services, note, buyer)
 	selected(t, address, buyer).want("SEARCH UNSEEN", "SEARCH 2")
 }
 
 func TestRefusals(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
-	inboxtest.Deliver(t, box, note, buyer)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
+	servicetest.Deliver(t, services, note, buyer)
 	c := selected(t, address, buyer)
 	c.want(`LIST "" "*"`, `LIST (\Noinferiors) "/" INBOX`)
 	c.want(`LIST "" ""`, `LIST (\Noselect) "/" ""`)
@@ -173,14 +173,14 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestSearch(t *testing.T) {
-	box := inboxtest.New(t)
-	address, _ := serve(t, box)
+	services := servicetest.New(t)
+	address, _ := serve(t, services)
 	c := selected(t, address, buyer)
-	inboxtest.Deliver(t, box, "Subject: Welcome\n\nFor another.", reader)
-	inboxtest.Deliver(t, box, "From: Shop <shop@example.com>\nSubject: Welcome\nMessage-ID: <one@example.com>\n"+
+	servicetest.Deliver(t, services, "Subject: Welcome\n\nFor another.", reader)
+	servicetest.Deliver(t, services, "From: Shop <shop@example.com>\nSubject: Welcome\nMessage-ID: <one@example.com>\n"+
 		"Date: 1 Mar 2020 23:30 -0500\n\nYour code", buyer)
-	inboxtest.Deliver(t, box, "Subject: =?utf-8?q?Gr=C3=BC=C3=9Fe?=\nCc: "+reader+"\nX-Kind: greeting\nContent-Transfer-Encoding: base64\n\naW52b2ljZQ==", buyer)
-	inboxtest.Deliver(t, box, "Subject: Long\n\n"+strings.Repeat("word ", 100), buyer)
+	servicetest.Deliver(t, services, "Subject: =?utf-8?q?Gr=C3=BC=C3=9Fe?=\nCc: "+reader+"\nX-Kind: greeting\nContent-Transfer-Encoding: base64\n\naW52b2ljZQ==", buyer)
+	servicetest.Deliver(t, services, "Subject: Long\n\n"+strings.Repeat("word ", 100), buyer)
 	c.want("UID SEARCH UNSEEN", "SEARCH 2 3 4|3 EXISTS")
 	c.ok(`STORE 1 +FLAGS (\Seen Done)`)
 	for search, want := range map[string]string{

@@ -64,7 +64,7 @@ func (s *session) writeUpdates(w *imapserver.UpdateWriter, allowExpunge bool) er
 	selected.flagged = nil
 	selected.exists = len(selected.Entries)
 	for _, seq := range flagged {
-		index, ok := selected.Place(seq)
+		index, ok := selected.Index(seq)
 		if !ok {
 			continue
 		}

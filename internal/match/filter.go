@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/fold"
-	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/phrase"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
-// Filter says which mail is meant. The service resolves Inbox, Run and After, which depend on what is stored.
+// Filter says which mail is meant. Package window resolves Inbox, Run and After, which depend on what is stored.
 type Filter struct {
 	Inbox string // an ID or an address
 	Run   string
@@ -61,41 +61,58 @@ func (s Spec) Filter() (Filter, error) {
 			return Filter{}, err
 		}
 	}
-	for _, field := range []struct {
-		name, value string
-		term        func(string) (Term, error)
-	}{
-		{"to", s.To, recipientTerm},
-		{"from", s.From, sure(Sender.Includes)},
-		{"subject", s.Subject, sure(Subject.Includes)},
-		{"subjectRegex", s.SubjectRegex, SubjectRegex},
-		{"header", s.Header, parseHeaderTerm},
-		{"attachment", s.Attachment, sure(Attachment.Includes)},
-		{"bodyIncludes", s.BodyIncludes, sure(Body.Includes)},
-		{"q", s.Q, ParseSearch},
-		{"about", s.About, About},
-	} {
+	for _, field := range s.fields() {
 		if strings.TrimSpace(field.value) == "" {
 			continue
 		}
-		if len(field.value) > maxValue {
-			return Filter{}, refusal.Invalid("bad_filter", "%s is %d bytes long; the most is %d.", field.name, len(field.value), maxValue)
-		}
-		if fold.Loose(field.value) == "" {
-			return Filter{}, refusal.Invalid("bad_filter", "%s %+.60q has no visible character, so it would fit any mail.", field.name, field.value)
-		}
-		term, err := field.term(field.value)
+		term, err := field.term()
 		if err != nil {
-			return Filter{}, refusal.Invalid("bad_filter", "%s %s: %v", field.name, quote(field.value), err)
+			return Filter{}, err
 		}
 		f.Terms = append(f.Terms, term.Required()...)
 	}
 	return f, nil
 }
 
+// specField is a field of a Spec that becomes a term.
+type specField struct {
+	name, value string
+	parse       func(value string) (Term, error)
+}
+
+// fields lists the cheapest terms first.
+func (s Spec) fields() []specField {
+	return []specField{
+		{"to", s.To, recipientTerm},
+		{"from", s.From, noError(Sender.Includes)},
+		{"subject", s.Subject, noError(Subject.Includes)},
+		{"subjectRegex", s.SubjectRegex, SubjectRegex},
+		{"header", s.Header, parseHeaderTerm},
+		{"attachment", s.Attachment, noError(Attachment.Includes)},
+		{"bodyIncludes", s.BodyIncludes, noError(Body.Includes)},
+		{"q", s.Q, ParseSearch},
+		{"about", s.About, About},
+	}
+}
+
 const maxValue = 4096
 
-func sure(term func(string) Term) func(string) (Term, error) {
+func (f specField) term() (Term, error) {
+	if len(f.value) > maxValue {
+		return Term{}, problem.Invalid("bad_filter", "%s is %d bytes long; the most is %d.", f.name, len(f.value), maxValue)
+	}
+	if fold.Loose(f.value) == "" {
+		return Term{}, problem.Invalid("bad_filter",
+			"%s %+.60q has no visible character, so it would fit any mail.", f.name, f.value)
+	}
+	term, err := f.parse(f.value)
+	if err != nil {
+		return Term{}, problem.Invalid("bad_filter", "%s %s: %v", f.name, phrase.Quote(f.value), err)
+	}
+	return term, nil
+}
+
+func noError(term func(string) Term) func(string) (Term, error) {
 	return func(value string) (Term, error) { return term(value), nil }
 }
 
@@ -104,39 +121,11 @@ func recipientTerm(value string) (Term, error) {
 	return To(address), err
 }
 
-// ParseRecipient reads one address or *@domain, as people write them, into canonical form.
-func ParseRecipient(value string) (string, error) {
-	address := strings.TrimSpace(value)
-	if !strings.HasPrefix(address, `"`) && strings.ContainsAny(address, ",;") || strings.HasSuffix(address, ">") {
-		parsed := message.ParseAddresses(strings.ReplaceAll(address, ";", ","))
-		if len(parsed) != 1 {
-			return "", refusal.Invalid("bad_address", "give exactly one address")
-		}
-		address = parsed[0].Address
-	}
-	address = Unspaced(address)
-	if strings.HasPrefix(address, "@") {
-		address = "*" + address
-	}
-	if strings.Contains(strings.TrimPrefix(address, "*@"), "*") {
-		return "", refusal.Invalid("bad_address", "the only wildcard is *@domain; to search for part of an address, use q=to:part")
-	}
-	return Canonical(address), nil
-}
-
-// Unspaced mends an address from a query string, which reads an unescaped + as a space. No unquoted address has one.
-func Unspaced(address string) string {
-	if strings.HasPrefix(address, `"`) {
-		return address
-	}
-	return strings.ReplaceAll(address, " ", "+")
-}
-
 func parseHeaderTerm(value string) (Term, error) {
 	name, want, hasValue := strings.Cut(value, ":")
 	name, want = strings.TrimSpace(name), strings.TrimSpace(want)
 	if name == "" || slices.ContainsFunc([]byte(name), func(c byte) bool { return c <= ' ' || c == '=' }) {
-		return Term{}, refusal.Invalid("bad_filter", `write "Name" or "Name: value"`)
+		return Term{}, problem.Invalid("bad_filter", `write "Name" or "Name: value"`)
 	}
 	if hasValue {
 		return HeaderIs(name, want), nil

@@ -6,16 +6,14 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/fold"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/phrase"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
-
-// maxMarkers bounds the runs, and the tags, that one mail's own text can create.
-const maxMarkers = 1000
 
 // CheckRunID refuses what cannot be a run ID.
 func CheckRunID(id string) error {
 	if !isRunID(id) {
-		return refusal.Invalid("bad_run", "run %s is not a run ID: use 1 to 64 of A-Z a-z 0-9 . _ -", quote(id))
+		return problem.Invalid("bad_run", "run %s is not a run ID: use 1 to 64 of A-Z a-z 0-9 . _ -", phrase.Quote(id))
 	}
 	return nil
 }
@@ -26,13 +24,13 @@ func isRunID(id string) bool {
 	})
 }
 
-// RunMarkers gives the runs that a mail names itself: by a recipient name+run-ID@…, the SMTP user run-ID, a header
+// RunMarkers returns the runs that a mail names itself: by a recipient name+run-ID@…, the SMTP user run-ID, a header
 // X-Run-Id, or [run:ID] in the subject. head is empty while only the envelope is known.
 func RunMarkers(recipients []string, user string, head message.Head) []string {
 	var ids []string
 	add := func(id string, found bool) {
 		if id = strings.TrimSpace(id); found && isRunID(id) {
-			ids = AppendName(ids, id)
+			ids = message.AppendName(ids, id)
 		}
 	}
 	for _, recipient := range recipients {
@@ -54,13 +52,13 @@ func RunMarkers(recipients []string, user string, head message.Head) []string {
 	return ids
 }
 
-// Tags gives the tags that a mail asks for: by an X-Tags header, or by a recipient's or the author's plus address
+// Tags returns the tags that a mail asks for: by an X-Tags header, or by a recipient's or the author's plus address
 // that is no run marker.
 func Tags(envelope message.Envelope, head message.Head) []string {
 	var tags []string
 	for _, value := range head.Values("X-Tags") {
 		for tag := range strings.SplitSeq(value, ",") {
-			tags = AppendName(tags, CleanTag(tag))
+			tags = message.AppendName(tags, CleanTag(tag))
 		}
 	}
 	addresses := slices.Clone(envelope.To)
@@ -73,7 +71,7 @@ func Tags(envelope message.Envelope, head message.Head) []string {
 	for _, address := range addresses {
 		for _, tag := range plusTags(address) {
 			if _, isMarker := cutPrefixFold(tag, "run-"); !isMarker {
-				tags = AppendName(tags, CleanTag(tag))
+				tags = message.AppendName(tags, CleanTag(tag))
 			}
 		}
 	}
@@ -82,19 +80,11 @@ func Tags(envelope message.Envelope, head message.Head) []string {
 
 // CleanTag makes a tag one short line.
 func CleanTag(tag string) string {
-	return clip(strings.Join(strings.Fields(strings.ToValidUTF8(tag, "")), " "), 100)
-}
-
-// AppendName adds a run ID or tag unless it is empty or, ignoring case, there already.
-func AppendName(names []string, name string) []string {
-	if name == "" || len(names) >= maxMarkers || HasName(names, name) {
-		return names
-	}
-	return append(names, name)
+	return phrase.Clip(strings.Join(strings.Fields(strings.ToValidUTF8(tag, "")), " "), 100)
 }
 
 func plusTags(address string) []string {
-	local, _ := splitAddress(address)
+	local, _ := message.SplitAddress(address)
 	if _, tags, ok := strings.Cut(local, "+"); ok {
 		return strings.Split(tags, "+")
 	}

@@ -91,8 +91,7 @@ func FuzzSpec(f *testing.F) {
 	f.Add(`a "b c" -to:x@y.zz OR is:read`, "Subject: a b c\r\n\r\nbody")
 	f.Add("2027-01-02T15:04:00 01:00", "To: x@y.zz\r\nSubject: Ça\r\n\r\n<b>")
 	f.Fuzz(func(t *testing.T, value, raw string) {
-		parsed := message.Parse([]byte(raw))
-		summary := &message.Summary{Subject: parsed.Subject, From: parsed.From, To: parsed.To, Envelope: parsed.Envelope("")}
+		whole := loaded(raw)
 		for _, spec := range []Spec{
 			{Q: value}, {To: value}, {From: value}, {Subject: value}, {SubjectRegex: value}, {BodyIncludes: value},
 			{Attachment: value}, {Header: value}, {Since: value}, {About: value},
@@ -101,17 +100,13 @@ func FuzzSpec(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			// The index goes by ByText, so it must never contradict the term itself.
-			m, term := NewMail(summary, oneMail{parsed}), And(filter.Terms...)
-			if byText := term.ByText(m.SearchText()); byText != Maybe && byText != answer(term.Holds(m)) {
-				t.Errorf("%+v: the text says %v and the mail says otherwise", spec, byText)
+			// A search rules mail out by its search text alone, so that must never contradict the whole mail.
+			term := And(filter.Terms...)
+			byText, _ := term.Evaluate(&Mail{SearchText: whole.SearchText})
+			byWhole, _ := term.Evaluate(whole)
+			if byWhole == Maybe || byText != Maybe && byText != byWhole {
+				t.Errorf("%+v: the text says %v and the mail says %v", spec, byText, byWhole)
 			}
 		}
 	})
 }
-
-type oneMail struct{ parsed *message.Parsed }
-
-func (o oneMail) ReadHead(*message.Summary) (message.Head, error) { return o.parsed.Head, nil }
-func (o oneMail) Parse(*message.Summary) (*message.Parsed, error) { return o.parsed, nil }
-func (o oneMail) IndexedText(*message.Summary) (string, error)    { panic("not indexed") }

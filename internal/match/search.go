@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // Word is one term of a search as it was typed.
@@ -27,21 +29,26 @@ func SplitSearch(search, negators string) []Word {
 	var words []Word
 	var word Word
 	var text strings.Builder
-	quoted, plain := false, true
+	quoted := false
+	plain := true // the word has had no quote or prefix yet
 	for _, r := range search + "\x00" {
 		switch {
 		case r == 0 || unicode.IsSpace(r) && !quoted:
-			if word.Text = text.String(); word.Whole() != "" {
+			word.Text = text.String()
+			if word.Whole() != "" {
 				words = append(words, word)
 			}
-			word, plain = Word{}, true
+			word = Word{}
+			plain = true
 			text.Reset()
 		case strings.ContainsRune(`"“”„`, r): // phones and Macs curl quotes as they are typed
-			quoted, plain = !quoted, false
+			quoted = !quoted
+			plain = false
 		case plain && text.Len() == 0 && !word.Not && strings.ContainsRune(negators, r):
 			word.Not = true
 		case plain && r == ':' && text.Len() > 0:
-			word.Prefix, plain = strings.ToLower(text.String()), false
+			word.Prefix = strings.ToLower(text.String())
+			plain = false
 			text.Reset()
 		default:
 			text.WriteRune(r)
@@ -70,7 +77,10 @@ func ParseSearch(search string) (Term, error) {
 			term = Not(term)
 		}
 		if either {
-			term, terms, either = Or(terms[len(terms)-1], term), terms[:len(terms)-1], false
+			last := len(terms) - 1
+			terms[last] = Or(terms[last], term)
+			either = false
+			continue
 		}
 		terms = append(terms, term)
 	}
@@ -79,11 +89,11 @@ func ParseSearch(search string) (Term, error) {
 
 func searchTerm(word Word) (Term, error) {
 	build, known := map[string]func(string) (Term, error){
-		"to":      sure(searchRecipient),
-		"from":    sure(Sender.Resembles),
-		"subject": sure(Subject.Resembles),
-		"run":     sure(InRun),
-		"tag":     sure(Tagged),
+		"to":      noError(searchRecipient),
+		"from":    noError(Sender.IncludesLoosely),
+		"subject": noError(Subject.IncludesLoosely),
+		"run":     noError(InRun),
+		"tag":     noError(Tagged),
 		"is":      searchState,
 		"has":     searchFeature,
 	}[word.Prefix]
@@ -98,11 +108,11 @@ func searchTerm(word Word) (Term, error) {
 
 // searchRecipient takes a whole address as exact, like the to field, and anything less as a part of one.
 func searchRecipient(text string) Term {
-	local, domain := splitAddress(text)
+	local, domain := message.SplitAddress(text)
 	if dot := strings.LastIndexByte(domain, '.'); local != "" && dot > 0 && dot < len(domain)-2 || local == "*" && domain != "" {
 		return To(text)
 	}
-	return Addressees.Resembles(text)
+	return Addressees.IncludesLoosely(text)
 }
 
 func searchState(state string) (Term, error) {
@@ -116,7 +126,7 @@ func searchState(state string) (Term, error) {
 	case "unclaimed":
 		return Not(Claimed()), nil
 	case "tagged":
-		return Is("tagged", func(m *Mail) bool { return len(m.Tags) > 0 }), nil
+		return HasTags(), nil
 	}
 	return Term{}, fmt.Errorf("is:%s is unknown; use is:read, is:unread, is:claimed, is:unclaimed or is:tagged", state)
 }

@@ -1,8 +1,7 @@
 package match
 
 import (
-	"slices"
-	"strings"
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // Op says how a term combines its Sub terms.
@@ -17,38 +16,34 @@ const (
 )
 
 // Term is a condition on a mail: a tree of AND, OR and NOT over the leaves that this package's constructors make.
-// Holds alone decides. The exported fields are hints with which the store skips mail that cannot match.
 type Term struct {
-	Op  Op
-	Sub []Term
+	Op    Op
+	Sub   []Term
+	Hints Hints
 
-	Key     string   // only mail with this key (see Keys) can match
-	Mark    string   // only mail with this mark (see Marks) can match
-	Needles []string // only mail whose SearchText has one of these can match
-	State   State    // only mail in this state can match
-
-	field     string // the filter field that it came from, and
-	want      string // its value, for explanations
-	recipient bool   // want is a canonical address or *@domain
-	opens     bool   // the summary is not enough to decide it
-	byNeedle  bool   // having a needle is all that it asks
-	holds     func(*Mail) bool
-	missed    func(*Mail) string // says how a mail fails it, as a clause
-	met       func(*Mail) string // says how a mail fits it, where that is not plain
+	leaf *leaf // set where Op is OpLeaf
 }
 
-// State is something about a mail that changes after its commit.
-type State int
+// Hints let a search skip mail that cannot match. They never make a mail match.
+type Hints struct {
+	PostingKey string        // only mail with this posting key can match
+	IndexToken string        // only mail with this among its IndexTokens can match
+	Substrings []string      // only mail whose SearchText has one of these can match
+	State      message.State // only mail in this state can match
+}
 
-// The states that the store can select by.
-const (
-	AnyState State = iota
-	StateRead
-	StateUnread
-	StateClaimed
-	StateUnclaimed
-	StatePartlyFree // at least one recipient's copy is unclaimed
-)
+// leaf is one test of a mail. Its functions are called only on a mail that has the part that it needs.
+type leaf struct {
+	needs Part
+	holds func(*Mail) bool
+
+	label     string             // the filter field and its value, such as `subject "Confirm"`
+	whyNot    func(*Mail) string // a clause on how a mail fails the test
+	why       func(*Mail) string // optional: how a mail passes it, where that is not plain
+	recipient string             // optional: the canonical address or *@domain that it asks for
+}
+
+func newLeaf(hints Hints, l leaf) Term { return Term{Op: OpLeaf, Hints: hints, leaf: &l} }
 
 // And holds when all terms do.
 func And(terms ...Term) Term { return Term{Op: OpAnd, Sub: terms} }
@@ -58,10 +53,14 @@ func Or(terms ...Term) Term { return Term{Op: OpOr, Sub: terms} }
 
 // Not holds when term does not.
 func Not(term Term) Term {
-	opposite := map[State]State{
-		StateRead: StateUnread, StateUnread: StateRead, StateClaimed: StateUnclaimed, StateUnclaimed: StateClaimed,
-	}
-	return Term{Op: OpNot, Sub: []Term{term}, State: opposite[term.State]}
+	return Term{Op: OpNot, Sub: []Term{term}, Hints: Hints{State: oppositeStates[term.Hints.State]}}
+}
+
+var oppositeStates = map[message.State]message.State{
+	message.StateRead:      message.StateUnread,
+	message.StateUnread:    message.StateRead,
+	message.StateClaimed:   message.StateUnclaimed,
+	message.StateUnclaimed: message.StateClaimed,
 }
 
 // Required flattens nested ANDs into the terms that must all hold.
@@ -76,80 +75,20 @@ func (t Term) Required() []Term {
 	return all
 }
 
-// Answer is what can be said of a term from part of a mail.
-type Answer int
-
-// In this order, AND is the least of its parts, OR the greatest and NOT the negative.
-const (
-	No Answer = iota - 1
-	Maybe
-	Yes
-)
-
-func answer(yes bool) Answer {
-	if yes {
-		return Yes
+// Recipient returns the canonical address or *@domain of a term made by To, and "" for any other.
+func (t Term) Recipient() string {
+	if t.leaf == nil {
+		return ""
 	}
-	return No
+	return t.leaf.recipient
 }
 
-// Holds reports whether m meets the term, opening it only if its summary does not settle that.
-func (t Term) Holds(m *Mail) bool {
-	if known := t.BySummary(m); known != Maybe {
-		return known == Yes
+// Recipient returns the first recipient that terms name, or "".
+func Recipient(terms []Term) string {
+	for _, term := range terms {
+		if recipient := term.Recipient(); recipient != "" {
+			return recipient
+		}
 	}
-	return Yes == t.decide(func(leaf *Term) Answer {
-		// The indexed text is far cheaper than a parse, and rules most mail out.
-		if leaf.opens && leaf.Needles != nil && m.Digest != nil && !hasAny(m.SearchText(), leaf.Needles) {
-			return No
-		}
-		return answer(leaf.holds(m))
-	})
-}
-
-// BySummary answers without opening the mail.
-func (t Term) BySummary(m *Mail) Answer {
-	return t.decide(func(leaf *Term) Answer {
-		if leaf.opens {
-			return Maybe
-		}
-		return answer(leaf.holds(m))
-	})
-}
-
-// ByText answers from a mail's SearchText alone.
-func (t Term) ByText(text string) Answer {
-	return t.decide(func(leaf *Term) Answer {
-		switch {
-		case leaf.Needles != nil && !hasAny(text, leaf.Needles):
-			return No
-		case leaf.byNeedle:
-			return Yes
-		}
-		return Maybe
-	})
-}
-
-func (t *Term) decide(leaf func(*Term) Answer) Answer {
-	switch t.Op {
-	case OpAnd:
-		result := Yes
-		for i := 0; i < len(t.Sub) && result != No; i++ {
-			result = min(result, t.Sub[i].decide(leaf))
-		}
-		return result
-	case OpOr:
-		result := No
-		for i := 0; i < len(t.Sub) && result != Yes; i++ {
-			result = max(result, t.Sub[i].decide(leaf))
-		}
-		return result
-	case OpNot:
-		return -t.Sub[0].decide(leaf)
-	}
-	return leaf(t)
-}
-
-func hasAny(text string, needles []string) bool {
-	return slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(text, needle) })
+	return ""
 }

@@ -1,65 +1,60 @@
 package match
 
 import (
-	"bytes"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
-	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/fold"
+	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
-// The address headers, each by itself, for searches that tell To from Cc.
-var (
-	HeaderFrom    = addressField("From", authors)
-	HeaderTo      = addressField("To", func(s *message.Summary) []message.Address { return s.To })
-	HeaderCc      = addressField("Cc", func(s *message.Summary) []message.Address { return s.Cc })
-	HeaderReplyTo = addressField("Reply-To", func(s *message.Summary) []message.Address { return s.ReplyTo })
-	Blind         = addressField("Bcc", BlindCopies)
-)
-
-// MessageID is the Message-ID header.
-var MessageID = Field{name: "message-id", noun: "Message-ID", values: func(m *Mail) []string { return []string{m.MessageID} }}
-
-// EnvelopeOrTo is the envelope's recipients and the To header.
-var EnvelopeOrTo = Field{name: "to", noun: "recipient", values: func(m *Mail) []string {
-	return append(Recipients(m.Envelope), spelled(m.To)...)
-}}
-
-func addressField(header string, list func(*message.Summary) []message.Address) Field {
-	return Field{name: header, noun: header, values: func(m *Mail) []string { return spelled(list(m.Summary)) }}
+// HasHeader holds when the mail has a header of this name.
+func HasHeader(name string) Term {
+	return headerTerm(name, name, headerToken(name), func(string) bool { return true })
 }
 
-func authors(s *message.Summary) []message.Address {
-	if s.From == nil {
-		return nil
-	}
-	return []message.Address{*s.From}
+// HeaderIs holds when a header of this name has this value.
+func HeaderIs(name, value string) Term {
+	want := fold.Words(value)
+	fits := func(got string) bool { return fold.Words(got) == want }
+	return headerTerm(name, name+": "+value, headerToken(name)+want, fits)
 }
 
-// BlindCopies gives the Bcc header, and then the envelope's recipients that no header names.
-func BlindCopies(s *message.Summary) []message.Address {
-	named := map[string]bool{}
-	for _, a := range slices.Concat(s.To, s.Cc, s.Bcc) {
-		named[Canonical(a.Address)] = true
-	}
-	blind := slices.Clip(s.Bcc)
-	for _, address := range s.Envelope.To {
-		if canonical := Canonical(address); !named[canonical] {
-			named[canonical], blind = true, append(blind, message.Address{Address: address})
-		}
-	}
-	return blind
+// HeaderIncludes holds when a header of this name has text in it.
+func HeaderIncludes(name, text string) Term {
+	want := fold.Words(text)
+	fits := func(got string) bool { return strings.Contains(fold.Words(got), want) }
+	return headerTerm(name, name+": "+text, headerToken(name), fits)
 }
 
-// SourceIncludes holds when a header value or the body has text in it as sent, with markup and encodings, ignoring
-// case. The index holds decoded text only, so this reads every mail.
-func SourceIncludes(text string) Term {
-	want := bytes.ToLower([]byte(text))
-	has := func(source []byte) bool { return bytes.Contains(bytes.ToLower(source), want) }
-	term := Is("written with "+quote(text), func(m *Mail) bool {
-		parsed := m.Parsed()
-		return slices.ContainsFunc(parsed.Headers, func(h message.Header) bool { return has([]byte(h.Raw)) }) ||
-			parsed.Root != nil && has(parsed.Root.Encoded())
+func headerTerm(name, wanted, token string, fits func(value string) bool) Term {
+	return newLeaf(Hints{IndexToken: token}, leaf{
+		needs: PartHead,
+		label: "header " + phrase.Quote(wanted),
+		holds: func(m *Mail) bool { return slices.ContainsFunc(m.Head.Values(name), fits) },
+		whyNot: func(m *Mail) string {
+			got := m.Head.Values(name)
+			if len(got) == 0 {
+				return "it has no header " + phrase.Quote(wanted)
+			}
+			return fmt.Sprintf("its %s header is %s, and %s was wanted", name, phrase.QuoteAll(got), phrase.Quote(wanted))
+		},
 	})
-	term.opens = true
-	return term
+}
+
+func headerToken(name string) string { return "header:" + fold.Case(name) + ":" }
+
+// DatedSince holds when the Date header, read in its own time zone, names this day or a later one. day is a midnight
+// in UTC. A mail with no date counts from its arrival.
+func DatedSince(day time.Time) Term {
+	return property("dated "+day.Format(time.DateOnly)+" or later", PartHead, func(m *Mail) bool {
+		date, ok := m.Head.Date()
+		if !ok {
+			date = m.ReceivedAt.UTC()
+		}
+		midnight := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, time.UTC)
+		return !midnight.Before(day)
+	})
 }

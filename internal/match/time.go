@@ -8,7 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/phrase"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // isoTime is ISO 8601 as languages print it. A space before the offset is a + that a query string has swallowed,
@@ -34,9 +35,9 @@ func ParseTime(field, value string) (time.Time, error) {
 	if part := isoTime().FindStringSubmatch(strings.ToUpper(text)); part != nil {
 		date, clock, seconds, utc, sign, hours, minutes := part[1], part[2], part[3], part[4], part[5], part[6], part[7]
 		if utc == "" && sign == "" {
-			return time.Time{}, refusal.Invalid("bad_time",
+			return time.Time{}, problem.Invalid("bad_time",
 				"%s %s has no time zone, so it could be any of several moments: write it like 2027-01-02T15:04:05Z or 2027-01-02T16:04:05+01:00.",
-				field, quote(value))
+				field, phrase.Quote(value))
 		}
 		zone := "Z"
 		if sign != "" {
@@ -49,5 +50,5 @@ func ParseTime(field, value string) (time.Time, error) {
 			return time.UnixMilli(t.UnixMilli()), nil
 		}
 	}
-	return time.Time{}, refusal.Invalid("bad_time", "%s %s is not a time: write it like 2027-01-02T15:04:05Z.", field, quote(value))
+	return time.Time{}, problem.Invalid("bad_time", "%s %s is not a time: write it like 2027-01-02T15:04:05Z.", field, phrase.Quote(value))
 }

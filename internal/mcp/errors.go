@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // noMailError is a wait that ended without mail.
-type noMailError struct{ *inbox.Receipt }
+type noMailError struct{ *handoff.Receipt }
 
 func (e noMailError) Error() string {
 	advice := "Waiting longer will not help."
@@ -33,9 +34,9 @@ func (t tools) explain(err error) error {
 	if _, ok := errors.AsType[noMailError](err); ok {
 		return err
 	}
-	problem := t.box.Refusal(err)
-	detail := problem.Detail
-	switch problem.Name {
+	answer := problem.Logged(t.log, err)
+	detail := answer.Detail
+	switch answer.Name {
 	case "no_boundary":
 		detail = "Pass inbox, the address from create_inbox, or else run."
 	case "unknown_inbox":
@@ -46,5 +47,5 @@ func (t tools) explain(err error) error {
 	case "inbox_leased":
 		detail = "That address is an inbox already. If it is yours, pass it as inbox to the other tools."
 	}
-	return fmt.Errorf("%s: %s", problem.Name, detail)
+	return fmt.Errorf("%s: %s", answer.Name, detail)
 }

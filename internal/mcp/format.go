@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 // maxTextRunes is how much of a body read_email returns.
 const maxTextRunes = 8000
 
 // formatResult says which mail was found, and quotes the content taken from it.
-func formatResult(m *match.Mail, receipt *inbox.Receipt, content string) string {
+func formatResult(m *match.Mail, receipt *handoff.Receipt, content string) string {
 	lead := fmt.Sprintf("The newest match is email %s.", m.ID)
 	if receipt.ClaimID == nil {
 		lead += " It was read before. If you expect a newer one, call again with its ID as after."
@@ -36,10 +37,10 @@ func oneLine(text string) string {
 
 // formatMail shows a mail's summary and text.
 func formatMail(m *match.Mail) string {
-	text := strings.TrimSpace(m.Content().Text())
+	text := strings.TrimSpace(m.Body.Text())
 	start := fmt.Sprintf("%.*s", maxTextRunes, text)
 	if len(start) < len(text) {
 		text = start + "\n[cut off]"
 	}
-	return inbox.Overview(m) + "\n" + text
+	return view.Overview(m) + "\n" + text
 }

@@ -8,7 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 var Paths = []string{path, path + "/{$}"}
 
 // New returns the handler for Paths.
-func New(box *inbox.Inbox, version string) http.Handler {
-	server := newServer(tools{box: box}, version)
+func New(services *service.Set, version string) http.Handler {
+	server := newServer(tools{mails: services.Mail, inboxes: services.Inboxes, claims: services.Claims, log: services.Log}, version)
 	server.AddReceivingMiddleware(cancelWith(func(call context.Context) context.Context {
 		return call.Value(requestKey{}).(context.Context)
 	}))

@@ -11,16 +11,16 @@ import (
 	"github.com/catcher-mail/catcher/client"
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
 	"github.com/catcher-mail/catcher/internal/mcp"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // start serves MCP on a new database, with the JSON API to deliver mail through.
 func start(t *testing.T) *apitest.Server {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", mcp.New(box, "test"))
-	mux.Handle("/v1/", api.New(box, api.Options{}))
+	mux.Handle("/mcp", mcp.New(services, "test"))
+	mux.Handle("/v1/", api.New(services, api.Options{}))
 	return apitest.Serve(t, mux)
 }
 

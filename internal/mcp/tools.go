@@ -4,24 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/catcher-mail/catcher/client"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/match/about"
+	"github.com/catcher-mail/catcher/internal/verdict"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
-// tools run against box or, if remote is set instead, are forwarded to that catcher.
+// tools run against the services or, if remote is set instead, are forwarded to that catcher.
 type tools struct {
-	box    *inbox.Inbox
-	remote *client.Client
+	mails   *mail.Service
+	inboxes *handoff.Inboxes
+	claims  *handoff.Claims
+	log     *slog.Logger
+	remote  *client.Client
 }
 
 func (t tools) createInbox(ctx context.Context, call *sdk.CallToolRequest, in inboxArguments) (string, error) {
-	created, err := t.box.NewMailbox(ctx, inbox.MailboxRequest{
+	created, err := t.inboxes.Create(ctx, handoff.InboxRequest{
 		Run:     in.Run,
 		Label:   fmt.Sprintf("%.500s", in.Label),
 		Address: in.Address,
@@ -34,15 +41,15 @@ func (t tools) createInbox(ctx context.Context, call *sdk.CallToolRequest, in in
 }
 
 func (t tools) waitForEmail(ctx context.Context, call *sdk.CallToolRequest, in mailArguments) (string, error) {
-	m, receipt, err := t.findNewest(ctx, call, in, inbox.ClaimRequest{})
+	m, receipt, err := t.findNewest(ctx, call, in, handoff.ClaimRequest{})
 	if err != nil {
 		return "", err
 	}
-	return formatResult(m, receipt, inbox.Overview(m)), nil
+	return formatResult(m, receipt, view.Overview(m)), nil
 }
 
 func (t tools) getCode(ctx context.Context, call *sdk.CallToolRequest, in codeArguments) (string, error) {
-	request := inbox.ClaimRequest{Code: &match.CodeSpec{Length: int(in.Length), Pattern: in.Pattern}}
+	request := handoff.ClaimRequest{Code: &match.CodeSpec{Length: int(in.Length), Pattern: in.Pattern}}
 	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, request)
 	if err != nil {
 		return "", err
@@ -51,7 +58,7 @@ func (t tools) getCode(ctx context.Context, call *sdk.CallToolRequest, in codeAr
 }
 
 func (t tools) getLink(ctx context.Context, call *sdk.CallToolRequest, in linkArguments) (string, error) {
-	request := inbox.ClaimRequest{Link: &match.LinkSpec{Text: in.Text, URLIncludes: in.URLIncludes, Host: in.Host}}
+	request := handoff.ClaimRequest{Link: &match.LinkSpec{Text: in.Text, URLIncludes: in.URLIncludes, Host: in.Host}}
 	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, request)
 	if err != nil {
 		return "", err
@@ -62,13 +69,13 @@ func (t tools) getLink(ctx context.Context, call *sdk.CallToolRequest, in linkAr
 func (t tools) readEmail(ctx context.Context, call *sdk.CallToolRequest, in readArguments) (string, error) {
 	id := strings.TrimSpace(in.ID)
 	if id != "" {
-		m, err := t.box.Message(id)
+		m, err := t.mails.Read(ctx, id)
 		if err != nil {
 			return "", err
 		}
 		return fmt.Sprintf("Email %s.\n%s", m.ID, quoteUntrusted(formatMail(m))), nil
 	}
-	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, inbox.ClaimRequest{})
+	m, receipt, err := t.findNewest(ctx, call, in.mailArguments, handoff.ClaimRequest{})
 	if err != nil {
 		return "", err
 	}
@@ -77,27 +84,27 @@ func (t tools) readEmail(ctx context.Context, call *sdk.CallToolRequest, in read
 
 // findNewest waits for the newest mail that matches in. request says which code or link the mail must have.
 func (t tools) findNewest(
-	ctx context.Context, call *sdk.CallToolRequest, in mailArguments, request inbox.ClaimRequest,
-) (*match.Mail, *inbox.Receipt, error) {
+	ctx context.Context, call *sdk.CallToolRequest, in mailArguments, request handoff.ClaimRequest,
+) (*match.Mail, *handoff.Receipt, error) {
 	request.Spec = match.Spec{Inbox: in.Inbox, Run: in.Run, To: in.To, Subject: in.Subject, About: dropIfVague(in.About)}
 	request.WaitMs = new(clampWait(in.WaitMs).Milliseconds())
 	request.Test = "mcp " + call.Params.Name
 	afterID := strings.TrimSpace(in.After)
 	if afterID != "" {
-		earlier, err := t.box.Summary(afterID)
+		earlier, err := t.mails.Summary(afterID)
 		if err != nil {
 			return nil, nil, err
 		}
 		request.After = earlier.Cursor
 	}
-	receipt, err := t.box.Newest(ctx, request)
+	receipt, err := t.claims.Newest(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
-	if receipt.Verdict != match.VerdictClaimed {
+	if receipt.Verdict != verdict.Claimed {
 		return nil, nil, noMailError{receipt}
 	}
-	m, err := t.box.Message(*receipt.MessageID)
+	m, err := t.mails.Read(ctx, *receipt.MessageID)
 	return m, receipt, err
 }
 

@@ -2,9 +2,9 @@ package message
 
 import "time"
 
-// Summary is what the store knows of a mail without opening it. Summaries are shared: copy one before changing it.
+// Summary is what the store knows of a mail without reading its bytes.
 type Summary struct {
-	Seq        int64 // its place in the order of commits
+	Seq        int64 // its sequence number in the order of commits
 	ID         string
 	Cursor     string
 	ReceivedAt time.Time
@@ -18,11 +18,11 @@ type Summary struct {
 	To, Cc, Bcc, ReplyTo []Address
 	MessageID            string
 
-	Runs   []string
-	Tags   []string
-	Read   bool
-	Claims []Claim
-	Digest *Digest // nil until the body has been read
+	Runs    []string
+	Tags    []string
+	Read    bool
+	Claims  []Claim
+	Preview *Preview // nil until the body has been read
 }
 
 // Claim says that one recipient's copy of a mail is taken.
@@ -31,8 +31,8 @@ type Claim struct {
 	ID        string
 }
 
-// Digest is what a list shows of a mail's body.
-type Digest struct {
+// Preview is what a list shows of a mail's body.
+type Preview struct {
 	Snippet     string
 	Code        string
 	Link        string
@@ -40,9 +40,23 @@ type Digest struct {
 	Inline      int
 }
 
-// Deleted is what remains of a deleted mail, for diagnoses and expectations.
-type Deleted struct {
+// State is something about a mail that changes after its commit.
+type State int
+
+// The states that the store can select by.
+const (
+	AnyState State = iota
+	StateRead
+	StateUnread
+	StateClaimed
+	StateUnclaimed
+	StatePartlyUnclaimed // at least one recipient's copy is unclaimed
+)
+
+// Tombstone is what remains of a deleted mail, for diagnoses and expectations.
+type Tombstone struct {
 	Summary
-	At time.Time
-	By string // the route that deleted it, or "retention (--flag)"
+	At          time.Time
+	By          string // for people: the route or the retention flag that deleted it
+	ByRetention bool
 }

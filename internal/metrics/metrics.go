@@ -8,26 +8,27 @@ import (
 	"net/http"
 
 	"github.com/catcher-mail/catcher/internal/follow"
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 // Paths are the patterns to mount the handler on.
 var Paths = []string{"GET /metrics"}
 
 // New returns the handler for Paths. It runs no query.
-func New(box *inbox.Inbox, webhooks, forwards *follow.Outcomes) http.Handler {
+func New(mails *mail.Service, claims *handoff.Claims, webhooks, forwards *follow.Outcomes) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		var p page
-		totals := box.Totals()
-		stored, _ := box.Counts()
-		_, size := box.Database()
+		totals := mails.Stats()
+		stored, _ := mails.Counts()
+		_, size := mails.Database()
 		p.single("messages_received_total", "counter", "Mails stored since the start.", totals.Accepted)
 		p.single("smtp_refusals_total", "counter",
 			"SMTP commands that were refused, and transactions that were interrupted.", totals.Refused)
 		p.single("messages_stored", "gauge", "Mails in the database.", stored)
 		p.single("database_size_bytes", "gauge", "Size of the database and its write-ahead log.", size)
-		p.claims(box.ClaimCounts())
+		p.claims(claims.Counts())
 		p.outcomes("webhooks_total", "Webhooks", webhooks)
 		p.outcomes("forwards_total", "Forwarded mails", forwards)
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
@@ -56,9 +57,9 @@ func (p *page) single(name, kind, help string, value int64) {
 	p.sample("", value)
 }
 
-func (p *page) claims(counts *inbox.ClaimCounts) {
+func (p *page) claims(counts *handoff.ClaimCounts) {
 	p.family("claims_total", "counter", "Claims that have ended, by verdict.")
-	for _, verdict := range match.Verdicts {
+	for _, verdict := range verdict.Verdicts {
 		p.sample(`{verdict="`+string(verdict)+`"}`, counts.ByVerdict[verdict].Load())
 	}
 	p.family("claim_wait_seconds", "histogram", "How long claims took, whatever their verdict.")

@@ -10,16 +10,16 @@ import (
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
 	"github.com/catcher-mail/catcher/internal/follow"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
 	"github.com/catcher-mail/catcher/internal/metrics"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // start serves the metrics of a new database, with the JSON API to act through.
 func start(t *testing.T, webhooks, forwards *follow.Outcomes) *apitest.Server {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mux.Handle("/metrics", metrics.New(box, webhooks, forwards))
-	mux.Handle("/v1/", api.New(box, api.Options{}))
+	mux.Handle("/metrics", metrics.New(services.Mail, services.Claims, webhooks, forwards))
+	mux.Handle("/v1/", api.New(services, api.Options{}))
 	return apitest.Serve(t, mux)
 }
 

@@ -9,10 +9,11 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/folder"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/pop3"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 type client struct {
@@ -21,15 +22,15 @@ type client struct {
 }
 
 // serve starts the server, and returns a function that logs in.
-func serve(t *testing.T, box *inbox.Inbox) (login func(user string) client, stop func()) {
+func serve(t *testing.T, services *service.Set) (login func(user string) client, stop func()) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	anyone := func(user, _ string) (inbox.Account, bool) { return inbox.AccountOf(user), true }
+	anyone := func(user, _ string) (folder.Account, bool) { return folder.AccountOf(user), true }
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
-	go func() { done <- pop3.New(box, anyone, slog.New(slog.DiscardHandler)).Serve(ctx, listener) }()
+	go func() { done <- pop3.New(services.Folders, anyone, slog.New(slog.DiscardHandler)).Serve(ctx, listener) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-done; err != nil {
@@ -67,11 +68,11 @@ func (c client) want(command, status string, lines ...string) {
 
 func TestReading(t *testing.T) {
 	const text = "Subject: Hi\n\n.one\ntwo\n"
-	box := inboxtest.New(t)
-	login, _ := serve(t, box)
-	inboxtest.Deliver(t, box, text, "reader@example.com")
-	first := inboxtest.Deliver(t, box, text, "buyer@example.com")
-	bare, err := box.Deliver(t.Context(), message.Envelope{To: []string{"buyer@example.com"}}, message.Session{}, strings.NewReader(text))
+	services := servicetest.New(t)
+	login, _ := serve(t, services)
+	servicetest.Deliver(t, services, text, "reader@example.com")
+	first := servicetest.Deliver(t, services, text, "buyer@example.com")
+	bare, err := services.Mail.Deliver(message.Envelope{To: []string{"buyer@example.com"}}, message.Session{}, strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +84,7 @@ func TestReading(t *testing.T) {
 	c.want("TOP 1 0", "+OK", "Subject: Hi", "")
 	c.want("TOP 2 1", "+OK", "Subject: Hi", "", ".one")
 	c.want("RETR 3", "-ERR")
-	if _, err := box.Delete([]string{first.ID}, "test"); err != nil {
+	if _, err := services.Mail.Delete([]string{first.ID}, "test"); err != nil {
 		t.Fatal(err)
 	}
 	c.want("RETR 1", "-ERR The message has been deleted")
@@ -91,10 +92,10 @@ func TestReading(t *testing.T) {
 }
 
 func TestOnlyQuitRemovesAndOnlyFromOneMailbox(t *testing.T) {
-	box := inboxtest.New(t)
-	login, stop := serve(t, box)
+	services := servicetest.New(t)
+	login, stop := serve(t, services)
 	for range 2 {
-		inboxtest.Deliver(t, box, "Subject: Hi\n\nText\n", "buyer@example.com", "reader@example.com")
+		servicetest.Deliver(t, services, "Subject: Hi\n\nText\n", "buyer@example.com", "reader@example.com")
 	}
 	unfinished := login("buyer@example.com")
 	unfinished.want("DELE 2", "+OK")
@@ -112,6 +113,6 @@ func TestOnlyQuitRemovesAndOnlyFromOneMailbox(t *testing.T) {
 	if line, err := unfinished.ReadLine(); err == nil {
 		t.Errorf("an idle client got %q, and no hang-up", line)
 	}
-	login, _ = serve(t, box)
+	login, _ = serve(t, services)
 	login("buyer@example.com").want("STAT", "+OK 1 ")
 }

@@ -11,7 +11,8 @@ import (
 
 	"github.com/migadu/go-pop3/pop3server"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/folder"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // acceptPause is the wait after a failed Accept, which usually means that file descriptors have run out.
@@ -19,14 +20,14 @@ const acceptPause = 50 * time.Millisecond
 
 // Server is the POP3 server.
 type Server struct {
-	box   *inbox.Inbox
-	login inbox.Login
-	log   *slog.Logger
+	folders *folder.Service
+	login   folder.Login
+	log     *slog.Logger
 }
 
 // New returns a server that checks credentials with login.
-func New(box *inbox.Inbox, login inbox.Login, log *slog.Logger) *Server {
-	return &Server{box: box, login: login, log: log}
+func New(folders *folder.Service, login folder.Login, log *slog.Logger) *Server {
+	return &Server{folders: folders, login: login, log: log}
 }
 
 // Serve accepts clients until ctx ends. It then closes their connections, and waits for their commands to end.
@@ -68,5 +69,5 @@ func (s *Server) clientError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return &pop3server.Error{Code: "SYS/TEMP", Message: s.box.Refusal(err).Error()}
+	return &pop3server.Error{Code: "SYS/TEMP", Message: problem.Logged(s.log, err).Error()}
 }

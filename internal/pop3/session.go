@@ -10,14 +10,14 @@ import (
 	"github.com/migadu/go-pop3/pop3"
 	"github.com/migadu/go-pop3/pop3server"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/folder"
 )
 
 // session is one connection. It sees the mail that was there at its login, and takes no lock on the mailbox.
 type session struct {
 	*Server
 	ctx     context.Context
-	folder  *inbox.Folder
+	folder  *folder.Folder
 	sizes   []int64      // read when first needed
 	deleted map[int]bool // by index, which is the message number minus 1
 }
@@ -27,7 +27,7 @@ func (s *session) Login(_ context.Context, user, password string) error {
 	if !ok {
 		return &pop3server.Error{Code: "AUTH", Message: "Wrong user name or password"}
 	}
-	folder, err := s.box.OpenFolder(account)
+	folder, err := s.folders.Open(account)
 	if err != nil {
 		return s.clientError(err)
 	}
@@ -167,7 +167,7 @@ func (s *session) Rset(context.Context) error {
 // Quit is the only command that removes mail (RFC 1939 section 6), and only from this mailbox.
 func (s *session) Quit(context.Context) (int, error) {
 	indexes := slices.Sorted(maps.Keys(s.deleted))
-	err := s.folder.Change(s.ctx, indexes, func(entry inbox.Entry) inbox.Entry {
+	err := s.folder.Change(s.ctx, indexes, func(entry folder.Entry) folder.Entry {
 		entry.Removed = true
 		return entry
 	})

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/catcher-mail/catcher/internal/follow"
-	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 // forwarder relays new mail, one at a time. It keeps its connection open during a burst.
@@ -26,13 +26,13 @@ type forwarder struct {
 func (r *Relay) Forward(search string, outcomes *follow.Outcomes) follow.Target {
 	f := &forwarder{relay: r}
 	return follow.Target{
-		Name:       "relay " + r.options.Server.String(),
-		Search:     search,
-		Bare:       true,
-		Send:       f.send,
-		Disconnect: f.disconnect,
-		Log:        r.log,
-		Outcomes:   outcomes,
+		Name:        "relay " + r.options.Server.String(),
+		Search:      search,
+		SkipPreview: true,
+		Send:        f.send,
+		Disconnect:  f.disconnect,
+		Log:         r.log,
+		Outcomes:    outcomes,
 	}
 }
 
@@ -46,7 +46,7 @@ func (f *forwarder) send(ctx context.Context, m *message.Summary) error {
 	if len(f.pending) == 0 {
 		return follow.ErrSkip
 	}
-	if f.relay.wasRelayedByUs(m) {
+	if f.relay.wasRelayedByUs(ctx, m) {
 		return fmt.Errorf("%w: this catcher has passed it on before, so forwarding it would loop", follow.ErrRefused)
 	}
 	mail, err := f.relay.prepare(m)
@@ -124,7 +124,7 @@ func (f *forwarder) sendToPending(mail outgoingMail) error {
 
 func (f *forwarder) logRefusal(err error) {
 	f.relay.log.Warn("mail not passed on to some recipients",
-		"message_id", f.messageID, "reason", match.MaskAddresses(err.Error()))
+		"message_id", f.messageID, "reason", verdict.MaskAddresses(err.Error()))
 }
 
 func (f *forwarder) disconnect() {

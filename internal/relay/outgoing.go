@@ -3,19 +3,21 @@ package relay
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // loopHeader gets one value from each catcher that relays a mail.
 const loopHeader = "X-Catcher-Loop"
 
-var errBadSender = refusal.Invalid("bad_sender",
+var errBadSender = problem.Invalid("bad_sender",
 	"The mail's envelope sender cannot be passed on; name another with --relay-from.")
 
 var anyLineEnd = regexp.MustCompile(`\r*\n|\r`)
@@ -32,7 +34,7 @@ func (r *Relay) prepare(m *message.Summary) (outgoingMail, error) {
 	if strings.ContainsFunc(from, breaksMailCommand) {
 		return outgoingMail{}, errBadSender
 	}
-	raw, err := r.box.Raw(m)
+	raw, err := r.mails.Raw(m)
 	if err != nil {
 		return outgoingMail{}, err
 	}
@@ -58,7 +60,11 @@ func withCRLF(raw []byte) []byte {
 }
 
 // wasRelayedByUs reports whether the mail has this catcher's loop header.
-func (r *Relay) wasRelayedByUs(m *message.Summary) bool {
-	values := r.box.Open(m).Head().Values(loopHeader)
+func (r *Relay) wasRelayedByUs(ctx context.Context, summary *message.Summary) bool {
+	m, err := r.mails.Load(ctx, summary, match.PartHead)
+	if err != nil {
+		return false // sending then fails to read the mail too, and reports why
+	}
+	values := m.Head.Values(loopHeader)
 	return slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, r.loopID) })
 }

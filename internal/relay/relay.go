@@ -10,8 +10,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // Options are the relay's settings.
@@ -25,26 +26,26 @@ type Options struct {
 
 // Relay is safe for concurrent use.
 type Relay struct {
-	box     *inbox.Inbox
+	mails   *mail.Service
 	options Options
 	log     *slog.Logger
 	loopID  string // this catcher's value of loopHeader
 }
 
 // New returns a relay. It opens no connection.
-func New(box *inbox.Inbox, options Options, log *slog.Logger) (*Relay, error) {
-	loopID, err := loadLoopID(box)
+func New(mails *mail.Service, settings service.Settings, options Options, log *slog.Logger) (*Relay, error) {
+	loopID, err := loadLoopID(settings)
 	if err != nil {
 		return nil, fmt.Errorf("load the relay's loop ID: %w", err)
 	}
 	log = log.With("relay", options.Server.String())
-	return &Relay{box: box, options: options, log: log, loopID: loopID}, nil
+	return &Relay{mails: mails, options: options, log: log, loopID: loopID}, nil
 }
 
 // loadLoopID returns the ID that is kept in the database, and creates it on first use.
-func loadLoopID(box *inbox.Inbox) (string, error) {
+func loadLoopID(settings service.Settings) (string, error) {
 	const setting = "relay mark"
-	stored, err := box.Setting(setting)
+	stored, err := settings.Get(setting)
 	if err != nil {
 		return "", err
 	}
@@ -52,13 +53,13 @@ func loadLoopID(box *inbox.Inbox) (string, error) {
 		return string(stored), nil
 	}
 	id := rand.Text()
-	return id, box.SetSetting(setting, []byte(id))
+	return id, settings.Set(setting, []byte(id))
 }
 
 // Release sends one mail now: to all of to or, if any of them is refused, to nobody. Without to, it goes to those of
 // its own recipients who are allowed, and the others are skipped.
 func (r *Relay) Release(ctx context.Context, id string, to []string) (sent, skipped []string, err error) {
-	m, err := r.box.Summary(id)
+	m, err := r.mails.Summary(id)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -68,7 +69,7 @@ func (r *Relay) Release(ctx context.Context, id string, to []string) (sent, skip
 	}
 	sent, skipped = r.options.Allow.split(to)
 	if len(sent) == 0 || (explicitRecipients && len(skipped) > 0) {
-		return nil, nil, refusal.New(http.StatusForbidden, "recipient_not_allowed",
+		return nil, nil, problem.New(http.StatusForbidden, "recipient_not_allowed",
 			"Nothing was sent: --relay-allow does not cover %.300q. Put plain addresses that it covers in \"to\".",
 			strings.Join(skipped, ", "))
 	}
@@ -80,7 +81,7 @@ func (r *Relay) Release(ctx context.Context, id string, to []string) (sent, skip
 		if ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
-		return nil, nil, refusal.New(http.StatusBadGateway, "relay_failed",
+		return nil, nil, problem.New(http.StatusBadGateway, "relay_failed",
 			"%s did not accept the mail: %v.", r.options.Server, err)
 	}
 	r.log.Info("mail released", "message_id", m.ID, "recipients", len(sent))

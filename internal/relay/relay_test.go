@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/follow"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/relay"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 	"github.com/catcher-mail/catcher/internal/smtp/smtptest"
 )
 
@@ -39,12 +39,12 @@ func setUp(t *testing.T, replies smtptest.Replies) fixture {
 	options := relay.Options{Allow: allow}
 	must(t, options.Server.UnmarshalText([]byte(server.Address)))
 
-	box := inboxtest.New(t)
-	r, err := relay.New(box, options, slog.New(slog.DiscardHandler))
+	services := servicetest.New(t)
+	r, err := relay.New(services.Mail, services.Settings, options, slog.New(slog.DiscardHandler))
 	must(t, err)
 	store := func(content, from string, to ...string) *message.Summary {
 		envelope := message.Envelope{From: from, To: to}
-		stored, err := box.Deliver(t.Context(), envelope, message.Session{Via: "smtp"}, strings.NewReader(content))
+		stored, err := services.Mail.Deliver(envelope, message.Session{Via: "smtp"}, strings.NewReader(content))
 		must(t, err)
 		return stored
 	}
@@ -104,7 +104,7 @@ func TestReleaseSendsToAllOrNobody(t *testing.T) {
 			f := setUp(t, smtptest.Replies{two: {{Code: 550}}})
 			m := f.store(text, tt.from, one)
 			_, _, err := f.relay.Release(t.Context(), m.ID, tt.to)
-			if err == nil || refusal.Of(err).Name != tt.problem {
+			if err == nil || problem.From(err).Name != tt.problem {
 				t.Errorf("error = %v, want %s", err, tt.problem)
 			}
 			f.wantRecipients(t)

@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/catcher-mail/catcher/internal/api"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // session runs commands against the real API on an empty database.
@@ -22,7 +22,7 @@ type session struct {
 
 func newSession(t *testing.T) *session {
 	t.Setenv("CATCHER_RUN", "nightly")
-	server := httptest.NewServer(api.New(inboxtest.New(t), api.Options{}))
+	server := httptest.NewServer(api.New(servicetest.New(t), api.Options{}))
 	t.Cleanup(server.Close)
 	return &session{t: t, ctx: t.Context(), server: server}
 }

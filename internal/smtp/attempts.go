@@ -1,7 +1,6 @@
 package smtp
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -84,9 +83,9 @@ func (s *session) record(code int, reason string, envelope message.Envelope) {
 	}
 	if s.txn != nil {
 		attempt.Envelope.From = s.txn.envelope.From
-		attempt.Runs = s.txn.transfer.Runs()
+		attempt.Runs = s.txn.tracked.Runs()
 	}
-	if err := s.server.box.RecordAttempt(context.WithoutCancel(s.conn.ctx), attempt); err != nil {
+	if err := s.server.mails.RecordAttempt(attempt); err != nil {
 		s.server.log.Warn("SMTP attempt not recorded", "remote", s.conn.remote, "error", err)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 )
 
 // Data receives the mail, applies any fault, and commits it.
@@ -12,7 +12,7 @@ import (
 // It reads the content from the connection, not from go-smtp's reader. That one is several times slower, and leaves a
 // dot doubled after a bare LF.
 func (s *session) Data(io.Reader) error {
-	incoming, err := s.server.box.Receive(s.txn.content)
+	incoming, err := s.server.mails.Receive(s.txn.content)
 	if err != nil {
 		return s.onContentError(err)
 	}
@@ -23,7 +23,7 @@ func (s *session) Data(io.Reader) error {
 	}
 
 	// RFC 5321 section 6.1: after 250 the mail is our responsibility, so commit before replying.
-	stored, err := s.server.box.Commit(incoming, s.txn.envelope, s.snapshot())
+	stored, err := s.server.mails.Commit(incoming, s.txn.envelope, s.snapshot())
 	if err != nil {
 		return s.onContentError(err)
 	}
@@ -59,11 +59,11 @@ func (s *session) onContentError(err error) error {
 
 // storageRefusal returns the reply to an error of Receive or Commit, and logs those that the sender did not cause.
 func (s *Server) storageRefusal(err error, remote string) *reply {
-	if errors.Is(err, inbox.ErrTooLarge) {
+	if errors.Is(err, mail.ErrTooLarge) {
 		return replyTooLarge(s.maxSize)
 	}
 	s.log.Error("mail not stored", "remote", remote, "error", err)
-	if errors.Is(err, inbox.ErrFull) {
+	if errors.Is(err, mail.ErrFull) {
 		return replyFull
 	}
 	return replyStoreFailed

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 )
 
 func TestDialogues(t *testing.T) {
@@ -293,13 +293,13 @@ func TestRecipientLimit(t *testing.T) {
 	srv := start(t, setup{})
 	c := srv.dial(t)
 	c.play(ehlo+from, "250 250")
-	for i := range inbox.MaxRecipients {
+	for i := range mail.MaxRecipients {
 		c.play(fmt.Sprintf("RCPT TO:<reader%d@example.com>\r\n", i), "250")
 	}
 	c.play(to, "452", data+body+dot, "354 250")
 
 	m := srv.onlyMail(t)
-	if len(m.envelope.To) != inbox.MaxRecipients || len(m.session.Warnings) != 1 {
+	if len(m.envelope.To) != mail.MaxRecipients || len(m.session.Warnings) != 1 {
 		t.Errorf("%d recipients, warnings %q", len(m.envelope.To), m.session.Warnings)
 	}
 	got := m.session.Transcript

@@ -10,7 +10,7 @@ import (
 // applyRecipientFault applies the fault rule, if any, that matches a recipient.
 // It returns nil if the recipient is to be accepted, and otherwise the result for go-smtp.
 func (s *session) applyRecipientFault(address string) error {
-	action := s.txn.transfer.RecipientFault(address)
+	action := s.txn.tracked.RecipientFault(address)
 	if reason := applyDelayAndDrop(s.conn, action); reason != "" {
 		s.txn.envelope.To = append(s.txn.envelope.To, address) // the attempt concerns this recipient too
 		return s.dropConnection(reason)
@@ -19,14 +19,14 @@ func (s *session) applyRecipientFault(address string) error {
 		return nil
 	}
 	s.refuse(replyFault(action), address)
-	s.txn.transfer.RemoveRecipient(address)
+	s.txn.tracked.RemoveRecipient(address)
 	return s.replyToFault(action)
 }
 
 // applyContentFault applies the fault rule, if any, for a run that only the mail's header names.
 // It returns nil if the mail is to be stored, and otherwise the result for go-smtp.
 func (s *session) applyContentFault(head message.Head) error {
-	action := s.txn.transfer.ContentFault(head)
+	action := s.txn.tracked.ContentFault(head)
 	if reason := applyDelayAndDrop(s.conn, action); reason != "" {
 		return s.dropConnection(reason)
 	}

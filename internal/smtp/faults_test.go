@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/fault"
 )
 
 func TestFaultOnARunThatOnlyTheHeaderNames(t *testing.T) {
@@ -16,15 +16,15 @@ func TestFaultOnARunThatOnlyTheHeaderNames(t *testing.T) {
 	} {
 		for _, tt := range []struct {
 			name     string
-			rule     inbox.FaultRequest
+			rule     fault.Request
 			code     string
 			closes   bool
 			attempts []string
 		}{
-			{"refuse", inbox.FaultRequest{Reply: 451}, "451", false, []string{"451 buyer@example.com: 451 4.0.0 Refused"}},
-			{"delay", inbox.FaultRequest{DelayMs: 1}, "250", false, nil},
-			{"drop", inbox.FaultRequest{Drop: true}, "", true, []string{"0 buyer@example.com: a fault rule"}},
-			{"421 closes", inbox.FaultRequest{Reply: 421}, "421", true, []string{"421 buyer@example.com: 421"}},
+			{"refuse", fault.Request{Reply: 451}, "451", false, []string{"451 buyer@example.com: 451 4.0.0 Refused"}},
+			{"delay", fault.Request{DelayMs: 1}, "250", false, nil},
+			{"drop", fault.Request{Drop: true}, "", true, []string{"0 buyer@example.com: a fault rule"}},
+			{"421 closes", fault.Request{Reply: 421}, "421", true, []string{"421 buyer@example.com: 421"}},
 		} {
 			t.Run(way.name+"/"+tt.name, func(t *testing.T) {
 				srv := start(t, setup{})
@@ -40,8 +40,8 @@ func TestFaultOnARunThatOnlyTheHeaderNames(t *testing.T) {
 				}
 				srv.wantAttempts(t, tt.attempts...)
 				c.play(from+to+way.content+quit, "250 250 "+way.accepted+"250 221")
-				if got, want := len(srv.mails(t)), 3-len(tt.attempts); got != want || len(srv.box.Faults()) != 0 {
-					t.Errorf("%d mails and faults %v, want %d and none", got, srv.box.Faults(), want)
+				if got, want := len(srv.mails(t)), 3-len(tt.attempts); got != want || len(srv.services.Faults.Rules()) != 0 {
+					t.Errorf("%d mails and faults %v, want %d and none", got, srv.services.Faults.Rules(), want)
 				}
 			})
 		}
@@ -52,13 +52,13 @@ func TestTimesCountsDeliveries(t *testing.T) {
 	const three = "RCPT TO:<a+run-r@example.com>\r\nRCPT TO:<b+run-r@example.com>\r\nRCPT TO:<c@example.org>\r\n"
 	for _, tt := range []struct {
 		name        string
-		rule        inbox.FaultRequest
+		rule        fault.Request
 		mail, codes string
 	}{
-		{"domain", inbox.FaultRequest{To: "*@example.com", Reply: 451}, body, "451 451 250 354 250"},
-		{"run", inbox.FaultRequest{Run: "r", Reply: 451}, body, "451 451 250 354 250"},
-		{"run in the header too", inbox.FaultRequest{Run: "r", Reply: 451}, "X-Run-Id: r\r\n\r\n", "451 451 250 354 451"},
-		{"delay", inbox.FaultRequest{Run: "r", DelayMs: 1}, "X-Run-Id: r\r\n\r\n", "250 250 250 354 250"},
+		{"domain", fault.Request{To: "*@example.com", Reply: 451}, body, "451 451 250 354 250"},
+		{"run", fault.Request{Run: "r", Reply: 451}, body, "451 451 250 354 250"},
+		{"run in the header too", fault.Request{Run: "r", Reply: 451}, "X-Run-Id: r\r\n\r\n", "451 451 250 354 451"},
+		{"delay", fault.Request{Run: "r", DelayMs: 1}, "X-Run-Id: r\r\n\r\n", "250 250 250 354 250"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			srv := start(t, setup{})
@@ -66,7 +66,7 @@ func TestTimesCountsDeliveries(t *testing.T) {
 			srv.addFault(t, tt.rule)
 			c, delivery := srv.dial(t), from+three+data+tt.mail+dot
 			c.play(ehlo+delivery, "250 250 "+tt.codes)
-			if rules := srv.box.Faults(); len(rules) != 1 || rules[0].Hits != 1 {
+			if rules := srv.services.Faults.Rules(); len(rules) != 1 || rules[0].Hits != 1 {
 				t.Fatalf("after one delivery, faults = %+v, want one with one hit", rules)
 			}
 			c.play(delivery, "250 "+tt.codes)

@@ -11,15 +11,17 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 	"github.com/catcher-mail/catcher/internal/smtp"
 )
 
 type setup struct {
-	box          *inbox.Inbox // a new one if nil
+	services     *service.Set // a new one if nil
 	maxSize      int64
 	options      smtp.Options
 	security     smtp.Security
@@ -28,11 +30,11 @@ type setup struct {
 
 // testServer is a running server with an inbox of its own.
 type testServer struct {
-	box     *inbox.Inbox
-	address string
-	cancel  func()
-	served  func() error // waits for Serve to return
-	log     lastLine
+	services *service.Set
+	address  string
+	cancel   func()
+	served   func() error // waits for Serve to return
+	log      lastLine
 }
 
 // lastLine keeps the latest line of a log.
@@ -45,20 +47,20 @@ func (l *lastLine) Write(p []byte) (int, error) {
 
 func start(t testing.TB, s setup) *testServer {
 	t.Helper()
-	if s.box == nil {
-		s.box = inboxtest.NewWith(t, inbox.Options{MaxSize: s.maxSize})
+	if s.services == nil {
+		s.services = servicetest.NewWith(t, service.Options{MaxSize: s.maxSize})
 	}
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error, 1)
 	srv := &testServer{
-		box:     s.box,
-		address: l.Addr().String(),
-		cancel:  cancel,
-		served:  sync.OnceValue(func() error { return <-result }),
+		services: s.services,
+		address:  l.Addr().String(),
+		cancel:   cancel,
+		served:   sync.OnceValue(func() error { return <-result }),
 	}
-	server := smtp.New(srv.box, s.options, slog.New(slog.NewTextHandler(&srv.log, nil)))
+	server := smtp.New(srv.services.Mail, srv.services.Faults, s.options, slog.New(slog.NewTextHandler(&srv.log, nil)))
 	go func() { result <- server.Serve(ctx, l, s.security) }()
 	t.Cleanup(func() {
 		cancel()
@@ -87,12 +89,12 @@ type storedMail struct {
 // mails returns all stored mail, oldest first.
 func (srv *testServer) mails(t *testing.T) (mails []storedMail) {
 	t.Helper()
-	page, err := srv.box.List(t.Context(), match.Filter{}, inbox.ListOptions{Oldest: true, Bare: true})
+	page, err := srv.services.Mail.List(t.Context(), match.Filter{}, mail.ListOptions{Oldest: true, SkipPreview: true})
 	must(t, err)
 	for _, m := range page.Messages {
-		raw, err := srv.box.Raw(m)
+		raw, err := srv.services.Mail.Raw(m)
 		must(t, err)
-		session, err := srv.box.Session(m)
+		session, err := srv.services.Mail.Session(m)
 		must(t, err)
 		mails = append(mails, storedMail{m.ID, m.Envelope, session, string(raw)})
 	}
@@ -111,7 +113,7 @@ func (srv *testServer) onlyMail(t *testing.T) storedMail {
 // wantAttempts compares the attempts, oldest first, with the starts of "code recipients: reason".
 func (srv *testServer) wantAttempts(t *testing.T, want ...string) {
 	t.Helper()
-	attempts, err := srv.box.Attempts(100)
+	attempts, err := srv.services.Mail.Attempts(100)
 	must(t, err)
 	var got []string
 	for _, a := range slices.Backward(attempts) {
@@ -122,8 +124,8 @@ func (srv *testServer) wantAttempts(t *testing.T, want ...string) {
 	}
 }
 
-func (srv *testServer) addFault(t *testing.T, request inbox.FaultRequest) {
+func (srv *testServer) addFault(t *testing.T, request fault.Request) {
 	t.Helper()
-	_, err := srv.box.AddFault(request)
+	_, err := srv.services.Faults.Add(request)
 	must(t, err)
 }

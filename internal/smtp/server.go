@@ -23,7 +23,8 @@ import (
 
 	gosmtp "github.com/emersion/go-smtp"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/mail"
 )
 
 // Options are the settings that all listeners share. The zero value is ready to use.
@@ -56,17 +57,18 @@ func (s Security) offersStartTLS() bool { return s.Mode == OfferStartTLS || s.Mo
 
 // Server receives mail and stores it.
 type Server struct {
-	box     *inbox.Inbox
+	mails   *mail.Service
+	faults  *fault.Service
 	maxSize int64
 	opts    Options
 	log     *slog.Logger
 }
 
-// New returns a server that stores mail in box.
-func New(box *inbox.Inbox, opts Options, log *slog.Logger) *Server {
+// New returns a server that stores mail through mails, and applies faults.
+func New(mails *mail.Service, faults *fault.Service, opts Options, log *slog.Logger) *Server {
 	opts.Hostname = cmp.Or(opts.Hostname, "catcher")
 	opts.IdleTimeout = cmp.Or(opts.IdleTimeout, 10*time.Minute)
-	return &Server{box: box, maxSize: box.MaxSize(), opts: opts, log: log}
+	return &Server{mails: mails, faults: faults, maxSize: mails.MaxSize(), opts: opts, log: log}
 }
 
 // Serve accepts mail on l until ctx ends. Then it closes l, sends 421 to idle connections, allows open transactions a
@@ -115,7 +117,7 @@ func (s *Server) newGoSMTPServer(sec Security) *gosmtp.Server {
 
 // newLineFilter builds the layers for one sender.
 func (s *Server) newLineFilter(ctx context.Context, raw net.Conn, sec Security) *lineFilter {
-	socket := &socket{Conn: raw, idleTimeout: s.opts.IdleTimeout, onFirstBytes: s.box.SenderConnected}
+	socket := &socket{Conn: raw, idleTimeout: s.opts.IdleTimeout, onFirstBytes: s.faults.SenderConnected}
 	conn := newConnection(ctx, socket, sec)
 	return &lineFilter{Conn: raw, conn: conn, session: &session{server: s, conn: conn}}
 }

@@ -11,9 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 	"github.com/catcher-mail/catcher/internal/smtp"
 	"github.com/catcher-mail/catcher/internal/store"
 )
@@ -22,23 +24,23 @@ func TestFaults(t *testing.T) {
 	const reader = "RCPT TO:<reader@example.com>\r\n"
 	tests := []struct {
 		name     string
-		rule     inbox.FaultRequest
+		rule     fault.Request
 		codes    string
 		stored   string
 		attempts []string
 	}{
 		{
 			"refuse",
-			inbox.FaultRequest{Reply: 550},
+			fault.Request{Reply: 550},
 			"550 354 250 221",
 			"reader@example.com",
 			[]string{"550 buyer@example.com: 550 5.0.0 Refused by a fault rule"},
 		},
-		{"delay", inbox.FaultRequest{DelayMs: 1}, "250 354 250 221", "reader@example.com,buyer@example.com", nil},
-		{"drop", inbox.FaultRequest{Drop: true}, "", "", []string{"0 reader@example.com,buyer@example.com: a fault rule"}},
+		{"delay", fault.Request{DelayMs: 1}, "250 354 250 221", "reader@example.com,buyer@example.com", nil},
+		{"drop", fault.Request{Drop: true}, "", "", []string{"0 reader@example.com,buyer@example.com: a fault rule"}},
 		{
 			"421 closes",
-			inbox.FaultRequest{Reply: 421},
+			fault.Request{Reply: 421},
 			"421",
 			"",
 			[]string{"421 buyer@example.com: 421 4.0.0", "0 reader@example.com: a fault rule"},
@@ -66,7 +68,7 @@ func TestFaults(t *testing.T) {
 
 func TestStop(t *testing.T) {
 	srv := start(t, setup{})
-	srv.addFault(t, inbox.FaultRequest{To: "late@example.com", DelayMs: 300_000})
+	srv.addFault(t, fault.Request{To: "late@example.com", DelayMs: 300_000})
 	idle, finishing, stalled, delayed := srv.dial(t), srv.dial(t), srv.dial(t), srv.dial(t)
 	finishing.play(envelope+data, "250 250 250 354")
 	stalled.play(envelope+data+"abc", "250 250 250 354")
@@ -133,10 +135,10 @@ func TestPanicInAHandshakeCostsOneConnection(t *testing.T) {
 
 func TestAWaitingTestIsToldHowTheTransactionStands(t *testing.T) {
 	srv := start(t, setup{})
-	request := inbox.ClaimRequest{Spec: match.Spec{To: "buyer@example.com", After: srv.box.Cursor()}, WaitMs: new(int64(0))}
+	request := handoff.ClaimRequest{Spec: match.Spec{To: "buyer@example.com", After: srv.services.Mail.Cursor()}, WaitMs: new(int64(0))}
 	wantVerdict := func(want string) {
 		t.Helper()
-		receipt, err := srv.box.Claim(t.Context(), request)
+		receipt, err := srv.services.Claims.Claim(t.Context(), request)
 		must(t, err)
 		if string(receipt.Verdict) != want {
 			t.Errorf("verdict = %s, want %s", receipt.Verdict, want)
@@ -148,7 +150,7 @@ func TestAWaitingTestIsToldHowTheTransactionStands(t *testing.T) {
 	c.hangUp()
 	wantVerdict("smtp_rejected")
 
-	srv.addFault(t, inbox.FaultRequest{To: "buyer@example.com", Reply: 451, Times: new(1)})
+	srv.addFault(t, fault.Request{To: "buyer@example.com", Reply: 451, Times: new(1)})
 	c = srv.dial(t)
 	c.play(envelope, "250 250 451")
 	wantVerdict("smtp_rejected")
@@ -157,9 +159,9 @@ func TestAWaitingTestIsToldHowTheTransactionStands(t *testing.T) {
 }
 
 func TestStorageFailureIsTemporary(t *testing.T) {
-	box, closeStore := inboxtest.Open(t, filepath.Join(t.TempDir(), "mail.db"), inbox.Options{}, store.Retention{})
+	services, closeStore := servicetest.Open(t, filepath.Join(t.TempDir(), "mail.db"), service.Options{}, store.Retention{})
 	closeStore()
-	srv := start(t, setup{box: box, wantErrorLog: true})
+	srv := start(t, setup{services: services, wantErrorLog: true})
 	srv.dial(t).play(envelope+data+body+dot+from+to+bdat(body, " LAST")+quit, "250 250 250 354 451 250 250 451 221")
 }
 

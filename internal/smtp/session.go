@@ -37,7 +37,7 @@ func (s *session) Mail(from string, options *gosmtp.MailOptions) error {
 	}
 	s.txn = &transaction{
 		envelope:      message.Envelope{From: from},
-		transfer:      s.server.box.BeginTransfer(s.user),
+		tracked:       s.server.faults.Begin(s.user),
 		announcedSize: options.Size,
 		announcedUTF8: options.UTF8,
 	}
@@ -64,7 +64,7 @@ func (s *session) Rcpt(to string, _ *gosmtp.RcptOptions) error {
 		s.refuse(refusal, to)
 		return refusal.err()
 	}
-	s.txn.transfer.AddRecipient(to)
+	s.txn.tracked.AddRecipient(to)
 	if err := s.applyRecipientFault(to); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (s *session) endTransaction() {
 	if s.txn == nil {
 		return
 	}
-	s.txn.transfer.End()
+	s.txn.tracked.End()
 	s.txn = nil
 	s.conn.socket.setBusy(false)
 }

@@ -3,7 +3,8 @@ package smtp
 import (
 	"fmt"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
@@ -13,7 +14,7 @@ const portableRecipients = 100
 // transaction is one mail, from MAIL to the reply to its content.
 type transaction struct {
 	envelope      message.Envelope
-	transfer      *inbox.Transfer // shows the transaction to waiting tests, and finds its faults
+	tracked       *fault.Transaction // shows the transaction to waiting tests, and finds its faults
 	warnings      warnings
 	announcedSize int64
 	announcedUTF8 bool
@@ -26,8 +27,8 @@ func (t *transaction) limitRefusal(maxSize int64) *reply {
 	case t.announcedSize > maxSize:
 		// Not refused at MAIL, where we could not tell which test is waiting for this mail.
 		return replyTooLarge(maxSize)
-	case len(t.envelope.To) >= inbox.MaxRecipients:
-		return replyTooManyRecipients(inbox.MaxRecipients)
+	case len(t.envelope.To) >= mail.MaxRecipients:
+		return replyTooManyRecipients(mail.MaxRecipients)
 	}
 	return nil
 }

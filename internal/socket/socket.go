@@ -9,7 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 const (
@@ -56,7 +56,7 @@ func Serve(w http.ResponseWriter, r *http.Request, next func(context.Context) ([
 }
 
 func writeUpgradeError(w http.ResponseWriter, _ *http.Request, status int, reason error) {
-	refusal.New(status, "not_a_websocket",
+	problem.New(status, "not_a_websocket",
 		"This route is a WebSocket; a proxy must pass on the Upgrade header (%v).", reason).Write(w)
 }
 
@@ -83,7 +83,7 @@ func writeClose(ctx context.Context, conn *websocket.Conn, cause error) {
 	if ctx.Err() != nil {
 		code = websocket.CloseGoingAway
 	}
-	payload := websocket.FormatCloseMessage(code, refusal.Of(cause).Name)
+	payload := websocket.FormatCloseMessage(code, problem.From(cause).Name)
 	_ = conn.WriteControl(websocket.CloseMessage, payload, time.Now().Add(closeTimeout))
 }
 

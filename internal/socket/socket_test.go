@@ -10,7 +10,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/catcher-mail/catcher/internal/apitest"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/socket"
 )
 
@@ -42,7 +42,7 @@ func TestFramesArriveInOrderAndAnErrorIsNamed(t *testing.T) {
 	batches := [][]any{{1, 2}, {}, {3}}
 	s, _ := start(t, func(context.Context) ([]any, error) {
 		if len(batches) == 0 {
-			return nil, refusal.New(http.StatusGone, "lease_ended", "The lease has ended.")
+			return nil, problem.New(http.StatusGone, "lease_ended", "The lease has ended.")
 		}
 		batch := batches[0]
 		batches = batches[1:]

@@ -2,12 +2,17 @@ package store
 
 import (
 	"context"
-	"errors"
 )
 
-// checkpoints copies the write-ahead log into the database beside the writer. Left to SQLite, the writer would do
+// checkpointRequest asks the writer for a checkpoint between two of its transactions.
+type checkpointRequest struct {
+	mode string
+	done chan error
+}
+
+// runCheckpoints copies the write-ahead log into the database beside the writer. Left to SQLite, the writer would do
 // that itself, and every sender would wait for the copy and its two syncs.
-func (s *Store) checkpoints(ctx context.Context) {
+func (s *Store) runCheckpoints(ctx context.Context) {
 	for {
 		select {
 		case <-s.writer.logFull:
@@ -18,7 +23,7 @@ func (s *Store) checkpoints(ctx context.Context) {
 		_, _ = s.checkpointer.Exec(`PRAGMA wal_checkpoint(PASSIVE)`)
 		_ = s.file.Sync() // SQLite leaves this to the checkpoint that reaches the end of the log
 		// The log starts again only once all of it is copied, so the writer does the little that came meanwhile.
-		_ = s.checkpoint("PASSIVE")
+		_ = s.checkpointInWriter("PASSIVE")
 		select {
 		case <-s.writer.logFull: // from before the log started again
 		default:
@@ -26,30 +31,29 @@ func (s *Store) checkpoints(ctx context.Context) {
 	}
 }
 
-// checkpoint has the writer run one, between two of its transactions.
-func (s *Store) checkpoint(mode string) error {
-	var failed error
-	err := s.write(0, func(t *tx) error {
-		t.onCommit(func() { failed, t.logged = t.script(`PRAGMA wal_checkpoint(`+mode+`)`), 0 })
-		return nil
-	})
-	return errors.Join(err, failed)
-}
-
-// noteLogged estimates the growth of the log: a commit's bytes, a page for each job and a few for them all.
-func (w *writer) noteLogged(batch []*job) {
-	w.logged += 4 * pageSize
-	for _, j := range batch {
-		w.logged += j.size + pageSize
-	}
-	if w.logged >= w.store.retention.logBytes() {
-		signal(w.logFull)
-	}
-}
-
-func signal(waiting chan struct{}) {
+func (s *Store) checkpointInWriter(mode string) error {
+	request := checkpointRequest{mode: mode, done: make(chan error, 1)}
 	select {
-	case waiting <- struct{}{}:
-	default:
+	case s.writer.checkpoints <- request:
+		return <-request.done
+	case <-s.writer.stopped:
+		return ErrClosed
+	}
+}
+
+func (w *writer) checkpoint(mode string) error {
+	w.logBytes = 0
+	return w.script(`PRAGMA wal_checkpoint(` + mode + `)`)
+}
+
+// noteLogGrowth estimates what a commit added to the log: its bytes, a page for each job and a few for them all.
+func (w *writer) noteLogGrowth(batch []*job) {
+	const pagesPerCommit = 4
+	w.logBytes += pagesPerCommit * pageSize
+	for _, j := range batch {
+		w.logBytes += j.size + pageSize
+	}
+	if w.logBytes >= w.store.retention.logLimit() {
+		signal(w.logFull)
 	}
 }

@@ -22,27 +22,27 @@ func RandomLetters(n int) string {
 	return string(out)
 }
 
-// Cursor names a place in this database's order of commits.
+// Cursor returns the public form of a sequence number of this database.
 func (s *Store) Cursor(seq int64) string { return s.id + "_" + strconv.FormatInt(seq, 10) }
 
 // ParseCursor reads a cursor. One from another database, or from a later state of this one (before a restore from
 // backup), means the beginning, so that it hides no mail.
 func (s *Store) ParseCursor(cursor string) (seq int64, ok bool) {
 	database, digits, _ := strings.Cut(cursor, "_")
-	place, err := strconv.ParseUint(digits, 10, 63)
+	number, err := strconv.ParseUint(digits, 10, 63)
 	if err != nil || len(database) != databaseIDLength || strings.Trim(database, letters) != "" {
 		return 0, false
 	}
-	if database != s.id || int64(place) > s.Head() {
+	if database != s.id || int64(number) > s.Head() {
 		return 0, true
 	}
-	return int64(place), true
+	return int64(number), true
 }
 
-// MessageID gives the ID of the mail at seq.
+// MessageID returns the ID of the mail at seq.
 func (s *Store) MessageID(seq int64) string { return s.id + strconv.FormatInt(seq, 10) }
 
-// MessageSeq is the reverse of MessageID. It gives 0 for what is no ID of this database.
+// MessageSeq is the reverse of MessageID. It returns 0 for what is no ID of this database.
 func (s *Store) MessageSeq(id string) int64 {
 	seq, err := strconv.ParseUint(strings.TrimPrefix(id, s.id), 10, 46)
 	if err != nil || s.MessageID(int64(seq)) != id {
@@ -51,16 +51,28 @@ func (s *Store) MessageSeq(id string) int64 {
 	return int64(seq)
 }
 
-// Serial identifies an inbox or a receipt. Serials rise with time, so new rows go at the end of their tables.
+// MessageSeqs is MessageSeq for each ID.
+func (s *Store) MessageSeqs(ids []string) []int64 {
+	seqs := make([]int64, len(ids))
+	for i, id := range ids {
+		seqs[i] = s.MessageSeq(id)
+	}
+	return seqs
+}
+
+// Serial identifies an inbox or a receipt. It is the microsecond at which that was made, so new rows go at the end of
+// their tables.
 type Serial int64
 
-const serialLength = 12 // enough for microseconds until the year 2099; later ones grow
+// maxSerialLength keeps ParseSerial from overflowing. Serials have 12 letters until the year 2099.
+const maxSerialLength = 14
 
-// NewSerial gives a serial that was never used.
+// NewSerial returns a serial that was never used.
 func (s *Store) NewSerial() Serial {
 	for {
-		last := s.lastID.Load()
-		if next := max(last+1, time.Now().UnixMicro()); s.lastID.CompareAndSwap(last, next) {
+		last := s.lastSerial.Load()
+		next := max(last+1, time.Now().UnixMicro())
+		if s.lastSerial.CompareAndSwap(last, next) {
 			return Serial(next)
 		}
 	}
@@ -76,9 +88,9 @@ func (n Serial) String() string {
 	return string(out[i:])
 }
 
-// ParseSerial is the reverse of String. It gives 0 for what is no serial.
+// ParseSerial is the reverse of String. It returns 0 for what is no serial.
 func ParseSerial(text string) (n Serial) {
-	if len(text) > serialLength+2 {
+	if len(text) > maxSerialLength {
 		return 0
 	}
 	for _, r := range text {

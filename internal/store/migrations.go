@@ -2,14 +2,19 @@ package store
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 )
 
-//go:embed schema.sql
-var schema string
+var (
+	//go:embed migrations/1.sql
+	format1 string
+	//go:embed migrations/2.sql
+	format2 string
+)
 
 // migrations only grows: the database's user_version counts the steps that it has had. Never edit a released step.
-var migrations = []string{schema}
+var migrations = []string{format1, format2}
 
 // applicationID is "ctch". It tells our files from other programs' SQLite files.
 const applicationID = 0x63746368
@@ -23,9 +28,10 @@ func checkFile(db querier) (version int, err error) {
 	case err != nil:
 		return 0, err
 	case objects > 0 && application != applicationID:
-		return 0, fmt.Errorf("it belongs to another program")
+		return 0, errors.New("it belongs to another program")
 	case version > len(migrations):
-		return 0, fmt.Errorf("a newer catcher wrote it (format %d; this one reads up to %d), so upgrade catcher", version, len(migrations))
+		return 0, fmt.Errorf("a newer catcher wrote it (format %d; this one reads up to %d), so upgrade catcher",
+			version, len(migrations))
 	}
 	return version, nil
 }

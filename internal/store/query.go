@@ -2,8 +2,8 @@ package store
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
-	"strconv"
 	"sync"
 )
 
@@ -33,13 +33,14 @@ func (r *readers) prepare(query string) (*sql.Stmt, error) {
 	return kept.(*sql.Stmt), err
 }
 
-// queryRow reads one row, or gives ErrNotFound.
+// queryRow reads one row, or returns ErrNotFound.
 func queryRow(db querier, query string, args []any, into ...any) error {
 	stmt, err := db.prepare(query)
 	if err != nil {
 		return err
 	}
-	if err = stmt.QueryRow(args...).Scan(into...); errors.Is(err, sql.ErrNoRows) {
+	err = stmt.QueryRow(args...).Scan(into...)
+	if errors.Is(err, sql.ErrNoRows) {
 		return ErrNotFound
 	}
 	return err
@@ -83,24 +84,22 @@ func column[T any](rows *sql.Rows) (value T, err error) {
 	return value, err
 }
 
-// inList is the SQL for a set of numbers bound as one value, made by numbers.
-const inList = "IN (SELECT value FROM json_each(?))"
-
-func numbers(all []int64) string {
-	out := []byte{'['}
-	for i, n := range all {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = strconv.AppendInt(out, n, 10)
+func jsonColumn[T any](rows *sql.Rows) (value T, err error) {
+	var text sql.RawBytes
+	if err := rows.Scan(&text); err != nil {
+		return value, err
 	}
-	return string(append(out, ']'))
+	err = json.Unmarshal(text, &value)
+	return value, err
 }
 
-// nullable keeps empty values out of partial indexes.
-func nullable(s string) any {
-	if s == "" {
+// limitClause takes one argument. The cast stops SQLite from planning the statement anew for each value.
+const limitClause = ` LIMIT CAST(? AS INTEGER)`
+
+// IgnoreNotFound returns nil for ErrNotFound, and any other error as it is.
+func IgnoreNotFound(err error) error {
+	if errors.Is(err, ErrNotFound) {
 		return nil
 	}
-	return s
+	return err
 }

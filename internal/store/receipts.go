@@ -11,16 +11,19 @@ import (
 )
 
 // ErrTaken means that another claim got the mail first, or that it was deleted.
-var ErrTaken = errors.New("the mail is no longer free")
+var ErrTaken = errors.New("the mail can no longer be claimed")
+
+// Receipts are the outcomes of claims, with the record of who holds which mail.
+type Receipts struct{ store *Store }
 
 // Receipt is the stored outcome of a claim.
 type Receipt struct {
 	ID         Serial
 	Run        string
-	Key        string
-	Seq        int64 // the mail that was claimed, or 0
+	Key        string // the Idempotency-Key
+	Seq        int64  // the mail that was claimed, or 0
 	ReleasedAt time.Time
-	Body       []byte // JSON, which is the service's business
+	Body       []byte // JSON, which the store does not read
 }
 
 const selectReceipt = `SELECT id, ifnull(run, ''), ifnull(key, ''), seq, released_at, body FROM receipts `
@@ -28,7 +31,8 @@ const selectReceipt = `SELECT id, ifnull(run, ''), ifnull(key, ''), seq, release
 func readReceipt(rows *sql.Rows) (r Receipt, err error) {
 	var id, releasedAt int64
 	err = rows.Scan(&id, &r.Run, &r.Key, &r.Seq, &releasedAt, &r.Body)
-	r.ID, r.ReleasedAt = Serial(id), moment(releasedAt)
+	r.ID = Serial(id)
+	r.ReleasedAt = fromMillis(releasedAt)
 	return r, err
 }
 
@@ -40,76 +44,96 @@ func receiptByKey(db querier, key string) (Receipt, error) {
 	return first(queryAll(db, readReceipt, selectReceipt+`WHERE key = ?`, key))
 }
 
-// Receipt reads one receipt.
-func (s *Store) Receipt(id Serial) (Receipt, error) { return receiptByID(s.readers, id) }
+// Get reads one receipt.
+func (rs Receipts) Get(id Serial) (Receipt, error) { return receiptByID(rs.store.readers, id) }
 
-// ReceiptByKey reads the receipt of the claim that was made with an idempotency key.
-func (s *Store) ReceiptByKey(key string) (Receipt, error) { return receiptByKey(s.readers, key) }
+// ByKey reads the receipt of the claim that was made with an idempotency key.
+func (rs Receipts) ByKey(key string) (Receipt, error) { return receiptByKey(rs.store.readers, key) }
 
-// RunReceipts gives a run's receipts, oldest first.
-func (s *Store) RunReceipts(run string) ([]Receipt, error) {
-	return queryAll(s.readers, readReceipt, selectReceipt+`WHERE run = ? ORDER BY id`, run)
+// OfRun returns a run's receipts, oldest first.
+func (rs Receipts) OfRun(run string) ([]Receipt, error) {
+	return queryAll(rs.store.readers, readReceipt, selectReceipt+`WHERE run = ? ORDER BY id`, run)
 }
 
 // Claim takes these recipients' copies of the receipt's mail, all or none, and keeps the receipt in the same
-// transaction. If the receipt's key was used before, it takes nothing and gives the earlier receipt. A caller whose
+// transaction. If the receipt's key was used before, it takes nothing and returns the earlier receipt. A caller whose
 // ctx has ended by then takes nothing.
-func (s *Store) Claim(ctx context.Context, receipt Receipt, recipients []string) (kept Receipt, err error) {
-	err = s.write(0, func(t *tx) (err error) {
+func (rs Receipts) Claim(ctx context.Context, receipt Receipt, recipients []string) (kept Receipt, err error) {
+	err = rs.store.write(0, func(t *tx) (err error) {
 		if receipt.Key != "" {
-			if kept, err = receiptByKey(t, receipt.Key); !errors.Is(err, ErrNotFound) {
+			kept, err = receiptByKey(t, receipt.Key)
+			if !errors.Is(err, ErrNotFound) {
 				return err
 			}
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if len(recipients) > 1 {
-			taken, err := queryAll(t, column[string], `SELECT recipient FROM claims WHERE seq = ?`, receipt.Seq)
-			if err != nil {
-				return err
-			}
-			if slices.ContainsFunc(taken, func(recipient string) bool { return slices.Contains(recipients, recipient) }) {
-				return ErrTaken
-			}
+		if err := t.claimCopies(receipt, recipients); err != nil {
+			return err
 		}
-		for _, recipient := range recipients {
-			if t.exec(`INSERT OR IGNORE INTO claims SELECT seq, ?, ? FROM messages WHERE seq = ?`, recipient, int64(receipt.ID), receipt.Seq) == 0 {
-				return ErrTaken
-			}
-		}
-		t.addReceipt(receipt)
 		kept = receipt
-		return nil
+		return t.addReceipt(receipt)
 	})
 	return kept, err
 }
 
-// AddReceipt keeps the receipt of a claim that got no mail.
-func (s *Store) AddReceipt(receipt Receipt) error {
-	return s.write(0, func(t *tx) error {
-		t.addReceipt(receipt)
-		return nil
-	})
+func (t *tx) claimCopies(receipt Receipt, recipients []string) error {
+	// With several copies, a loser must find out before it has inserted any.
+	if len(recipients) > 1 {
+		claimed, err := queryAll(t, column[string], `SELECT recipient FROM claims WHERE seq = ?`, receipt.Seq)
+		if err != nil {
+			return err
+		}
+		for _, recipient := range claimed {
+			if slices.Contains(recipients, recipient) {
+				return ErrTaken
+			}
+		}
+	}
+	for _, recipient := range recipients {
+		inserted, err := t.execCount(`INSERT OR IGNORE INTO claims SELECT seq, ?, ? FROM messages WHERE seq = ?`,
+			recipient, int64(receipt.ID), receipt.Seq)
+		if err != nil {
+			return err
+		}
+		if inserted == 0 {
+			return ErrTaken
+		}
+	}
+	return nil
 }
 
-func (t *tx) addReceipt(r Receipt) {
-	t.exec(`INSERT INTO receipts VALUES (?, ?, ?, ?, 0, ?)`, int64(r.ID), nullable(t.mentionRun(r.Run)), nullable(r.Key), r.Seq, string(r.Body))
+// AddFailure keeps the receipt of a claim that got no mail.
+func (rs Receipts) AddFailure(receipt Receipt) error {
+	return rs.store.write(0, func(t *tx) error { return t.addReceipt(receipt) })
 }
 
-// Release gives a claim's mail back, and frees its key. The receipt stays only for a run's report.
-func (s *Store) Release(id Serial) (receipt Receipt, err error) {
-	err = s.write(0, func(t *tx) (err error) {
+func (t *tx) addReceipt(r Receipt) error {
+	run, err := t.ensureRun(r.Run)
+	if err != nil {
+		return err
+	}
+	return t.exec(`INSERT INTO receipts (id, run, key, seq, body) VALUES (?, ?, ?, ?, ?)`,
+		int64(r.ID), nullable(run), nullable(r.Key), r.Seq, string(r.Body))
+}
+
+// Unclaim gives a claim's mail back, and frees its key. The receipt stays only for a run's report.
+func (rs Receipts) Unclaim(id Serial) (receipt Receipt, err error) {
+	err = rs.store.write(0, func(t *tx) (err error) {
 		if receipt, err = receiptByID(t, id); err != nil {
 			return err
 		}
 		if receipt.Seq == 0 || !receipt.ReleasedAt.IsZero() {
 			return ErrNotFound
 		}
-		t.exec(`DELETE FROM claims WHERE seq = ? AND receipt = ?`, receipt.Seq, int64(id))
-		t.exec(`DELETE FROM receipts WHERE id = ? AND run IS NULL`, int64(id))
-		t.exec(`UPDATE receipts SET key = NULL, released_at = ? WHERE id = ?`, millis(message.Now()), int64(id))
-		return nil
+		if err := t.exec(`DELETE FROM claims WHERE seq = ? AND receipt = ?`, receipt.Seq, int64(id)); err != nil {
+			return err
+		}
+		if receipt.Run == "" {
+			return t.exec(`DELETE FROM receipts WHERE id = ?`, int64(id))
+		}
+		return t.exec(`UPDATE receipts SET key = NULL, released_at = ? WHERE id = ?`, toMillis(message.Now()), int64(id))
 	})
 	return receipt, err
 }

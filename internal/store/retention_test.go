@@ -13,24 +13,28 @@ import (
 
 func settle(t *testing.T, s *Store) {
 	t.Helper()
-	if err := errors.Join(s.dropOverdue(t.Context()), s.tidy(t.Context(), func() bool { return false })); err != nil {
-		t.Fatal(err)
+	for _, step := range []func() (bool, error){s.DropOverdue, s.Index.Sweep, s.Compact} {
+		for more := true; more; {
+			var err error
+			more, err = step()
+			check(t, err)
+		}
 	}
 }
 
 func TestMaxMessagesDropsTheOldestInTheSameCommit(t *testing.T) {
 	s := openAt(t, newPath(t), Retention{MaxMessages: 3})
-	var told []string
-	s.OnDrop(func(ids []string) { told = append(told, ids...) })
 	for range 5 {
 		add(t, s, "Subject: hello\r\n\r\n", "reader@example.com")
 	}
-	if got := find(t, s, Query{Span: Span{UpTo: s.Head()}}); !slices.Equal(got, []int64{3, 4, 5}) {
+	if got := storedSeqs(t, s); !slices.Equal(got, []int64{3, 4, 5}) {
 		t.Errorf("kept %v", got)
 	}
-	gone, err := s.Deletions(TraceQuery{Span: Span{UpTo: s.Head()}, Recipient: "reader@example.com", Limit: 10})
-	if err != nil || len(gone) != 2 || gone[0].By != "retention (--max-messages)" || len(told) != 2 {
-		t.Errorf("traces %+v, %v; told of %v", gone, err, told)
+	told, err := s.NextDropped(t.Context())
+	check(t, err)
+	gone, err := s.Tombstones.Find(HistoryQuery{Span: Span{UpTo: s.Head()}, Recipient: "reader@example.com", Limit: 10})
+	if err != nil || len(gone) != 2 || gone[0].By != "retention (--max-messages)" || !gone[0].ByRetention || len(told) != 2 {
+		t.Errorf("tombstones %+v, %v; told of %v", gone, err, told)
 	}
 }
 
@@ -39,12 +43,9 @@ func TestMaxAgeDropsOnlyOldMail(t *testing.T) {
 	for range 4 {
 		add(t, s, "Subject: hello\r\n\r\n", "reader@example.com")
 	}
-	_ = s.write(0, func(t *tx) error {
-		t.exec(`UPDATE messages SET received_at = received_at - ? WHERE seq <= 2`, 2*time.Hour.Milliseconds())
-		return nil
-	})
+	execSQL(t, s, `UPDATE messages SET received_at = received_at - ? WHERE seq <= 2`, 2*time.Hour.Milliseconds())
 	settle(t, s)
-	if got := find(t, s, Query{Span: Span{UpTo: s.Head()}}); !slices.Equal(got, []int64{3, 4}) {
+	if got := storedSeqs(t, s); !slices.Equal(got, []int64{3, 4}) {
 		t.Errorf("kept %v", got)
 	}
 }
@@ -55,12 +56,12 @@ func TestMaxSizeBoundsEverythingThatAHandoffLeaves(t *testing.T) {
 	var first Inbox
 	for i := range 400 {
 		run := fmt.Sprint("run", i)
-		box, err := s.AddInbox(Inbox{ID: s.NewSerial(), Address: fmt.Sprintf("user%d@example.com", i), Run: run})
+		inbox, err := s.Inboxes.Add(Inbox{ID: s.NewSerial(), Address: fmt.Sprintf("user%d@example.com", i), Run: run})
 		if i == 0 {
-			first = box
+			first = inbox
 		}
-		m := add(t, s, "Subject: hello\r\n\r\n"+strings.Repeat("filler ", 2000), box.Address)
-		_, claimErr := s.Claim(t.Context(), Receipt{ID: s.NewSerial(), Run: run, Seq: m.Seq, Body: make([]byte, 900)}, []string{box.Address})
+		m := add(t, s, "Subject: hello\r\n\r\n"+strings.Repeat("filler ", 2000), inbox.Address)
+		_, claimErr := s.Receipts.Claim(t.Context(), Receipt{ID: s.NewSerial(), Run: run, Seq: m.Seq, Body: make([]byte, 900)}, []string{inbox.Address})
 		if err := errors.Join(err, claimErr); err != nil {
 			t.Fatal(err)
 		}
@@ -70,11 +71,11 @@ func TestMaxSizeBoundsEverythingThatAHandoffLeaves(t *testing.T) {
 	if err := queryRow(s.readers, `PRAGMA page_count`, nil, &pages); err != nil || pages*pageSize > limit*5/4 {
 		t.Errorf("the database has %d bytes, %v", pages*pageSize, err)
 	}
-	if stored, _ := s.Counts(); stored < 10 {
+	if stored, _ := s.Messages.Counts(); stored < 10 {
 		t.Errorf("only %d mails are left", stored)
 	}
-	_, inboxErr := s.Inbox(first.ID)
-	if _, err := s.Run(first.Run); !errors.Is(err, ErrNotFound) || !errors.Is(inboxErr, ErrNotFound) {
+	_, inboxErr := s.Inboxes.Get(first.ID)
+	if _, err := s.Runs.Get(first.Run); !errors.Is(err, ErrNotFound) || !errors.Is(inboxErr, ErrNotFound) {
 		t.Errorf("the first run gives %v and its inbox %v", err, inboxErr)
 	}
 }
@@ -85,14 +86,11 @@ func TestDeletingGivesTheSpaceBack(t *testing.T) {
 	for range 20 {
 		seqs = append(seqs, add(t, s, "Subject: large\r\n\r\n"+strings.Repeat("filler ", 20_000), "reader@example.com").Seq)
 	}
-	settle(t, s)
-	if _, err := s.Delete(seqs, "a test"); err != nil {
+	indexAll(t, s, "filler")
+	if _, err := s.Messages.Delete(seqs, "a test"); err != nil {
 		t.Fatal(err)
 	}
 	settle(t, s)
-	if err := s.checkpoint("TRUNCATE"); err != nil { // the upkeep goroutine may have got to the vacuum first
-		t.Fatal(err)
-	}
 	var left int
 	err := queryRow(s.readers, `SELECT (SELECT count(*) FROM contents) + (SELECT count(*) FROM texts) + (SELECT count(*) FROM postings)
 		+ (SELECT count(*) FROM grams)`, nil, &left)
@@ -104,11 +102,11 @@ func TestDeletingGivesTheSpaceBack(t *testing.T) {
 func TestAttemptsAreCapped(t *testing.T) {
 	s := openAt(t, newPath(t), Retention{MaxBytes: 1 << 20})
 	for range 300 {
-		if err := s.AddAttempt(message.Attempt{Envelope: message.Envelope{To: []string{"reader@example.com"}}, Code: 550}); err != nil {
+		if err := s.Attempts.Add(message.Attempt{Envelope: message.Envelope{To: []string{"reader@example.com"}}, Code: 550}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	kept, err := s.Attempts(TraceQuery{Span: Span{UpTo: s.Head()}, Limit: -1})
+	kept, err := s.Attempts.Find(HistoryQuery{Span: Span{UpTo: s.Head()}, Limit: -1})
 	if err != nil || len(kept) < 100 || len(kept) > 110 || kept[0].Seq != 300 {
 		t.Errorf("kept %d attempts, %v", len(kept), err)
 	}

@@ -8,6 +8,9 @@ import (
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
+// Runs are the test runs that were started or named.
+type Runs struct{ store *Store }
+
 // Run groups the mail, inboxes and receipts of one test run. Its ID ignores case, as addresses do.
 type Run struct {
 	ID        string
@@ -16,63 +19,76 @@ type Run struct {
 	CreatedAt time.Time
 }
 
+const selectRun = `SELECT id, after, created_at FROM runs `
+
 func readRun(rows *sql.Rows) (run Run, err error) {
 	var after sql.NullInt64
 	var createdAt int64
 	err = rows.Scan(&run.ID, &after, &createdAt)
-	run.After, run.HasCursor, run.CreatedAt = after.Int64, after.Valid, moment(createdAt)
+	run.After = after.Int64
+	run.HasCursor = after.Valid
+	run.CreatedAt = fromMillis(createdAt)
 	return run, err
 }
 
-func findRun(db querier, id string) (Run, error) {
-	return first(queryAll(db, readRun, `SELECT id, after, created_at FROM runs WHERE id = ?`, id))
+func runByID(db querier, id string) (Run, error) {
+	return first(queryAll(db, readRun, selectRun+`WHERE id = ?`, id))
 }
 
-// Run reads one run.
-func (s *Store) Run(id string) (Run, error) { return findRun(s.readers, id) }
+// Get reads one run.
+func (rs Runs) Get(id string) (Run, error) { return runByID(rs.store.readers, id) }
 
-// Runs gives the newest runs.
-func (s *Store) Runs(limit int) ([]Run, error) {
-	return queryAll(s.readers, readRun, `SELECT id, after, created_at FROM runs ORDER BY rowid DESC LIMIT ?`, limit)
+// Newest returns the newest runs.
+func (rs Runs) Newest(limit int) ([]Run, error) {
+	return queryAll(rs.store.readers, readRun, selectRun+`ORDER BY rowid DESC`+limitClause, limit)
 }
 
-// StartRun creates a run with a cursor. One that exists is left as it is.
-func (s *Store) StartRun(id string) (run Run, created bool, err error) {
-	err = s.write(0, func(t *tx) (err error) {
-		created = t.exec(`INSERT OR IGNORE INTO runs VALUES (?, ?, ?)`, id, t.head, millis(message.Now())) > 0
-		run, err = findRun(t, id)
+// Start creates a run with a cursor. One that exists is left as it is.
+func (rs Runs) Start(id string) (run Run, created bool, err error) {
+	err = rs.store.write(0, func(t *tx) error {
+		inserted, err := t.execCount(`INSERT OR IGNORE INTO runs VALUES (?, ?, ?)`, id, t.head, toMillis(message.Now()))
+		if err != nil {
+			return err
+		}
+		created = inserted > 0
+		run, err = runByID(t, id)
 		return err
 	})
 	return run, created, err
 }
 
-// mentionRun creates a run without a cursor if need be, and gives its ID as it was first spelled.
-func (t *tx) mentionRun(id string) string {
+// ensureRun creates a run without a cursor if there is none, and returns its ID as it was first spelled.
+func (t *tx) ensureRun(id string) (string, error) {
 	if id == "" {
-		return ""
+		return "", nil
 	}
-	run, err := findRun(t, id)
+	run, err := runByID(t, id)
 	if errors.Is(err, ErrNotFound) {
-		t.exec(`INSERT INTO runs VALUES (?, NULL, ?)`, id, millis(message.Now()))
-		return id
+		return id, t.exec(`INSERT INTO runs VALUES (?, NULL, ?)`, id, toMillis(message.Now()))
 	}
-	t.fail(err)
-	return run.ID
+	return run.ID, err
 }
 
-// DeleteRun drops a run with its inboxes and receipts, and gives the inboxes. Its mail is the caller's to delete first.
-func (s *Store) DeleteRun(id string) (inboxes []Inbox, err error) {
-	err = s.write(0, func(t *tx) (err error) {
-		if inboxes, err = runInboxes(t, id); err != nil {
+// Delete drops a run with its inboxes and receipts, and returns the inboxes. The caller deletes its mail first.
+func (rs Runs) Delete(id string) (inboxes []Inbox, err error) {
+	err = rs.store.write(0, func(t *tx) (err error) {
+		if _, err := runByID(t, id); err != nil {
 			return err
 		}
-		if t.exec(`DELETE FROM runs WHERE id = ?`, id) == 0 {
-			return ErrNotFound
+		if inboxes, err = inboxesOfRun(t, id); err != nil {
+			return err
 		}
-		t.exec(`DELETE FROM inboxes WHERE run = ?`, id)
-		// Mail that stays, because another run has it too, stays claimed.
-		t.exec(`DELETE FROM receipts WHERE run = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE seq = receipts.seq AND receipt = id)`, id)
-		t.exec(`UPDATE receipts SET run = NULL WHERE run = ?`, id)
+		for _, statement := range []string{
+			`DELETE FROM runs WHERE id = ?`,
+			`DELETE FROM inboxes WHERE run = ?`,
+			// Mail that stays, because another run has it too, stays claimed.
+			`DELETE FROM receipts WHERE run = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE seq = receipts.seq AND receipt = id)`,
+			`UPDATE receipts SET run = NULL WHERE run = ?`,
+		} {
+			if err := t.exec(statement, id); err != nil {
+				return err
+			}
+		}
 		return nil
 	})
 	return inboxes, err

@@ -1,15 +1,17 @@
 package store
 
-// Setting reads a value that must outlast a restart, or gives ErrNotFound.
-func (s *Store) Setting(name string) (value []byte, err error) {
-	err = queryRow(s.readers, `SELECT value FROM settings WHERE name = ?`, []any{name}, &value)
-	return value, err
+// Settings are named values that outlast a restart.
+type Settings struct{ store *Store }
+
+// Get returns nil for a value that was never set.
+func (s Settings) Get(name string) (value []byte, err error) {
+	err = queryRow(s.store.readers, `SELECT value FROM settings WHERE name = ?`, []any{name}, &value)
+	return value, IgnoreNotFound(err)
 }
 
-// SetSetting keeps a value under a name.
-func (s *Store) SetSetting(name string, value []byte) error {
-	return s.write(int64(len(value)), func(t *tx) error {
-		t.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, name, value)
-		return nil
+// Set keeps a value under a name.
+func (s Settings) Set(name string, value []byte) error {
+	return s.store.write(int64(len(value)), func(t *tx) error {
+		return t.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, name, value)
 	})
 }

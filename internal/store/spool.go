@@ -15,51 +15,43 @@ import (
 // ErrTooLarge means that a mail passed the size limit while it was being read.
 var ErrTooLarge = errors.New("the mail is too large")
 
-const (
-	chunkSize      = 128 << 10
-	chunksPerMail  = 1 << 16
-	chunksInMemory = 16
-)
+const chunksInMemory = 16
 
-var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+var chunkBuffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // Spool holds a mail between its arrival and its commit: the start in memory, and any more in a file.
 type Spool struct {
-	chunks  [][]byte
-	file    *os.File
-	size    int64
-	bareLFs int64
+	chunks   [][]byte
+	file     *os.File
+	size     int64
+	bareLFs  int64
+	lastByte byte
 }
 
 // Spool reads a mail of at most limit bytes. The caller closes it.
 func (s *Store) Spool(content io.Reader, limit int64) (*Spool, error) {
 	spool := &Spool{}
-	var last byte
+	if err := s.fillSpool(spool, content, limit); err != nil {
+		spool.Close()
+		return nil, fmt.Errorf("read the mail: %w", err)
+	}
+	return spool, nil
+}
+
+func (s *Store) fillSpool(spool *Spool, content io.Reader, limit int64) error {
 	for {
-		buffer := chunks.Get().(*[chunkSize]byte)
-		n, err := fill(content, buffer[:min(chunkSize, limit+1-spool.size)])
-		spool.size += int64(n)
-		if n > 0 {
-			spool.bareLFs += message.CountBareLFs(buffer[:n], last)
-			last = buffer[n-1]
-		}
-		if len(spool.chunks) < chunksInMemory {
-			spool.chunks = append(spool.chunks, buffer[:n])
-		} else {
-			if failed := spool.overflow(filepath.Dir(s.path), buffer[:n]); failed != nil {
-				err = s.writer.noteFailure(failed, spool.size)
-			}
-			chunks.Put(buffer)
-		}
+		buffer := chunkBuffers.Get().(*[chunkSize]byte)
+		n, readErr := fill(content, buffer[:min(chunkSize, limit+1-spool.size)])
+		writeErr := spool.add(buffer[:n], filepath.Dir(s.path))
 		switch {
 		case spool.size > limit:
-			err = ErrTooLarge
-		case err == io.EOF: //nolint:errorlint // only the reader's own clean end counts
-			return spool, nil
-		}
-		if err != nil {
-			spool.Close()
-			return nil, fmt.Errorf("read the mail: %w", err)
+			return ErrTooLarge
+		case writeErr != nil:
+			return s.writer.noteFailure(writeErr, spool.size)
+		case readErr == io.EOF: //nolint:errorlint // only the reader's own clean end counts
+			return nil
+		case readErr != nil:
+			return readErr
 		}
 	}
 }
@@ -74,7 +66,18 @@ func fill(r io.Reader, buffer []byte) (n int, err error) {
 	return n, err
 }
 
-func (s *Spool) overflow(folder string, chunk []byte) (err error) {
+// add takes over a chunk from chunkBuffers.
+func (s *Spool) add(chunk []byte, folder string) (err error) {
+	s.size += int64(len(chunk))
+	if len(chunk) > 0 {
+		s.bareLFs += message.CountBareLFs(chunk, s.lastByte)
+		s.lastByte = chunk[len(chunk)-1]
+	}
+	if len(s.chunks) < chunksInMemory {
+		s.chunks = append(s.chunks, chunk)
+		return nil
+	}
+	defer recycle(chunk)
 	if s.file == nil {
 		if s.file, err = os.CreateTemp(folder, ".spool-"); err != nil {
 			return err
@@ -85,42 +88,43 @@ func (s *Spool) overflow(folder string, chunk []byte) (err error) {
 	return err
 }
 
-// Start gives enough of the mail to hold its header. It is valid until Close.
+func recycle(chunk []byte) { chunkBuffers.Put((*[chunkSize]byte)(chunk[:chunkSize])) }
+
+// Start returns enough of the mail to hold its header. It is valid until Close.
 func (s *Spool) Start() []byte {
-	if len(s.chunks) == 1 || endsHeader(s.chunks[0]) {
+	if len(s.chunks) == 1 || hasBlankLine(s.chunks[0]) {
 		return s.chunks[0]
 	}
 	return bytes.Join(s.chunks, nil)
 }
 
-func endsHeader(start []byte) bool {
-	return bytes.Contains(start, []byte("\n\r\n")) || bytes.Contains(start, []byte("\n\n"))
-}
-
-// each gives the chunks in order.
-func (s *Spool) each(use func(n int64, chunk []byte)) error {
+func (s *Spool) eachChunk(use func(n int64, chunk []byte) error) error {
 	for n, chunk := range s.chunks {
-		use(int64(n), chunk)
+		if err := use(int64(n), chunk); err != nil {
+			return err
+		}
 	}
 	if s.file == nil {
 		return nil
 	}
-	buffer := chunks.Get().(*[chunkSize]byte)
-	defer chunks.Put(buffer)
+	buffer := chunkBuffers.Get().(*[chunkSize]byte)
+	defer chunkBuffers.Put(buffer)
 	for n := int64(chunksInMemory); n*chunkSize < s.size; n++ {
 		chunk := buffer[:min(chunkSize, s.size-n*chunkSize)]
 		if _, err := s.file.ReadAt(chunk, (n-chunksInMemory)*chunkSize); err != nil {
 			return err
 		}
-		use(n, chunk)
+		if err := use(n, chunk); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// Close gives back the memory and the file.
+// Close releases the memory and the file.
 func (s *Spool) Close() {
 	for _, chunk := range s.chunks {
-		chunks.Put((*[chunkSize]byte)(chunk[:chunkSize]))
+		recycle(chunk)
 	}
 	s.chunks = nil
 	if s.file != nil {

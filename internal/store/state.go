@@ -1,17 +1,27 @@
 package store
 
-import "errors"
+import (
+	"errors"
+)
 
 // state is what the writer counts, so that nobody has to count rows.
 type state struct {
-	head, gaps, read, indexed int64
-	latestAt                  int64 // the greatest received_at so far
-	unswept                   int64 // mails deleted since the search index was last swept
-	lastAttempt               int64 // the seq of the newest failed attempt
-	attempts, deletions       int   // rows in those tables
+	// These are kept in the state table.
+	head        int64 // the last seq used
+	missingSeqs int64 // how many seqs up to head are no stored mail
+	read        int64 // how many stored mails are read
+	indexed     int64 // the search index covers all mail up to this seq
+
+	latestAt     int64 // the greatest received_at so far
+	unswept      int64 // mails deleted since the search index was last swept
+	lastAttempt  int64 // the seq of the newest failed attempt
+	attempts     int   // rows in that table
+	tombstones   int   // rows in that table
+	trafficMails int64
+	trafficBytes int64
 }
 
-func (s state) stored() int64 { return s.head - s.gaps }
+func (s *state) stored() int64 { return s.head - s.missingSeqs }
 
 func (s *Store) loadState(w *writer) error {
 	err := queryRow(w, `SELECT database_id FROM state`, nil, &s.id)
@@ -22,21 +32,30 @@ func (s *Store) loadState(w *writer) error {
 	if err != nil {
 		return err
 	}
-	var now state
-	var lastID int64
-	err = queryRow(w, `SELECT max(head, ifnull((SELECT max(seq) FROM messages), 0)), gaps, read, indexed,
+	var loaded state
+	var lastSerial int64
+	err = queryRow(w, `SELECT max(head, ifnull((SELECT max(seq) FROM messages), 0)), missing_seqs, read, indexed,
 			ifnull((SELECT latest_at FROM messages ORDER BY seq DESC LIMIT 1), 0),
-			ifnull((SELECT max(seq) FROM attempts), 0), (SELECT count(*) FROM attempts), (SELECT count(*) FROM deletions),
+			ifnull((SELECT max(seq) FROM attempts), 0),
+			(SELECT count(*) FROM attempts),
+			(SELECT count(*) FROM tombstones),
 			max(ifnull((SELECT max(id) FROM inboxes), 0), ifnull((SELECT max(id) FROM receipts), 0))
 		FROM state`, nil,
-		&now.head, &now.gaps, &now.read, &now.indexed, &now.latestAt, &now.lastAttempt, &now.attempts, &now.deletions, &lastID)
-	s.state.Store(&now)
-	s.lastID.Store(lastID)
-	return err
+		&loaded.head, &loaded.missingSeqs, &loaded.read, &loaded.indexed,
+		&loaded.latestAt, &loaded.lastAttempt, &loaded.attempts, &loaded.tombstones, &lastSerial)
+	if err != nil {
+		return err
+	}
+	s.state.Store(&loaded)
+	s.lastSerial.Store(lastSerial)
+	return nil
 }
 
-func (t *tx) saveState(before *state) {
-	if t.gaps != before.gaps || t.read != before.read || t.indexed != before.indexed {
-		t.exec(`UPDATE state SET head = ?, gaps = ?, read = ?, indexed = ?`, t.head, t.gaps, t.read, t.indexed)
+// saveState skips the write where only the head has moved, since the greatest seq in messages tells that.
+func (t *tx) saveState(before *state) error {
+	if t.missingSeqs == before.missingSeqs && t.read == before.read && t.indexed == before.indexed {
+		return nil
 	}
+	return t.exec(`UPDATE state SET head = ?, missing_seqs = ?, read = ?, indexed = ?`,
+		t.head, t.missingSeqs, t.read, t.indexed)
 }

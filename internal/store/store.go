@@ -1,4 +1,4 @@
-// Package store keeps everything in one SQLite file. All SQL is here.
+// Package store keeps everything in one SQLite file. All SQL is here. It parses no mail and calls nothing above it.
 package store
 
 import (
@@ -11,13 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/semaphore"
-	_ "modernc.org/sqlite" // the driver
+	_ "modernc.org/sqlite" // the database/sql driver
 )
 
 // ErrNotFound means that what was asked for was never stored, or has been deleted.
@@ -26,8 +25,22 @@ var ErrNotFound = errors.New("not found")
 // Memory is the path of a database that is thrown away on Close.
 const Memory = ":memory:"
 
-// Store is an open database. Its methods are safe for concurrent use, and a write has been committed when it returns.
+const pageSize = 4096
+
+// Store is an open database, with one field for each kind of record. It is safe for concurrent use, and a write has
+// been committed when its method returns.
 type Store struct {
+	Messages   Messages
+	Contents   Contents
+	Index      Index
+	Folders    Folders
+	Inboxes    Inboxes
+	Receipts   Receipts
+	Runs       Runs
+	Attempts   Attempts
+	Tombstones Tombstones
+	Settings   Settings
+
 	path      string
 	file      *os.File
 	id        string // tells this database's cursors and IDs from another's
@@ -38,38 +51,45 @@ type Store struct {
 	checkpointer *sql.DB
 	writer       *writer
 	state        atomic.Pointer[state] // as of the last commit
-	lastID       atomic.Int64
+	lastSerial   atomic.Int64
 
-	parsing     *semaphore.Weighted // bytes of large mail being read
-	index       indexer
-	nextToParse sync.Mutex
-	onDrop      atomic.Pointer[func(ids []string)]
-
-	changed chan struct{} // tells the upkeep goroutine of a commit
-	cleanup []func() error
+	committed chan struct{}
+	dropped   droppedMail
+	cleanup   []func() error
 }
 
 // Open opens or creates the database at path, and migrates it.
 func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
-	s := &Store{
-		retention: retention, log: log, parsing: semaphore.NewWeighted(parseBudget),
-		index: indexer{turn: make(chan struct{}, 1)}, changed: make(chan struct{}, 1),
-	}
+	s := &Store{retention: retention, log: log, committed: make(chan struct{}, 1)}
+	s.dropped.ready = make(chan struct{}, 1)
+	s.Messages = Messages{s}
+	s.Contents = Contents{s}
+	s.Index = Index{s}
+	s.Folders = Folders{s}
+	s.Inboxes = Inboxes{s}
+	s.Receipts = Receipts{s}
+	s.Runs = Runs{s}
+	s.Attempts = Attempts{s}
+	s.Tombstones = Tombstones{s}
+	s.Settings = Settings{s}
 	if err := s.open(path); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the database %s: %w", path, err), s.Close())
 	}
+
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { s.writer.run(ctx) })
-	running.Go(func() { s.upkeep(ctx) })
-	running.Go(func() { s.expire(ctx) })
-	running.Go(func() { s.checkpoints(ctx) })
-	s.onClose(func() error { stop(); running.Wait(); return nil })
+	running.Go(func() { s.runCheckpoints(ctx) })
+	s.onClose(func() error {
+		stop()
+		running.Wait()
+		return nil
+	})
 	return s, nil
 }
 
 func (s *Store) open(path string) (err error) {
-	if err := s.claimFile(path); err != nil {
+	if err := s.lockFile(path); err != nil {
 		return err
 	}
 	if s.writer, err = openWriter(s); err != nil {
@@ -87,8 +107,8 @@ func (s *Store) open(path string) (err error) {
 	return err
 }
 
-// claimFile makes sure that the file exists, can be written, and is ours alone.
-func (s *Store) claimFile(path string) error {
+// lockFile makes sure that the file exists, can be written, and is ours alone.
+func (s *Store) lockFile(path string) error {
 	if path == Memory {
 		// SQLite's own :memory: is one database per connection, or makes readers wait for the writer.
 		folder, err := os.MkdirTemp("", "catcher-")
@@ -111,49 +131,57 @@ func (s *Store) claimFile(path string) error {
 	s.path = path
 
 	lock := flock.New(path + "-lock")
-	if locked, err := lock.TryLock(); err != nil {
+	locked, err := lock.TryLock()
+	if err != nil {
 		return err
-	} else if !locked {
+	}
+	if !locked {
 		return errors.New("another catcher is using it, so stop that one")
 	}
 	s.onClose(lock.Unlock)
-	if s.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err == nil {
-		s.onClose(s.file.Close) // after SQLite's own: closing any descriptor drops the process's locks on the file
+	if s.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return err
 	}
-	return err
+	s.onClose(s.file.Close) // after SQLite's own: closing any descriptor drops the process's locks on the file
+	return nil
 }
 
 func (s *Store) connect(pragmas ...string) (*sql.DB, error) {
 	// A container may have no writable folder for SQLite's temporary files.
 	settings := url.Values{"_pragma": append(pragmas, "busy_timeout(5000)", "temp_store(2)")}
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(s.path)}).EscapedPath()+"?"+settings.Encode())
-	if err == nil {
-		s.onClose(db.Close)
+	location := url.URL{Path: filepath.ToSlash(s.path)}
+	db, err := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+settings.Encode())
+	if err != nil {
+		return nil, err
 	}
-	return db, err
+	s.onClose(db.Close)
+	return db, nil
 }
 
 func (s *Store) onClose(step func() error) { s.cleanup = append(s.cleanup, step) }
 
 // Close finishes the commit under way and releases the file.
 func (s *Store) Close() (err error) {
-	for i := len(s.cleanup) - 1; i >= 0; i-- {
-		err = errors.Join(err, s.cleanup[i]())
+	for _, step := range slices.Backward(s.cleanup) {
+		err = errors.Join(err, step())
 	}
 	s.cleanup = nil
 	return err
 }
 
-// Head is the last place used in the order of commits. Everything up to it can be read.
+// Head is the last sequence number used. Everything up to it can be read.
 func (s *Store) Head() int64 { return s.state.Load().head }
 
-// Counts gives the number of stored mails, and of unread ones, at no cost.
-func (s *Store) Counts() (stored, unread int64) {
+// Committed receives a value when there has been a commit since the last one. It is for a single reader.
+func (s *Store) Committed() <-chan struct{} { return s.committed }
+
+// Traffic is the number of mails, and of their bytes, that were added or deleted since the start.
+func (s *Store) Traffic() (mails, bytes int64) {
 	now := s.state.Load()
-	return now.stored(), now.stored() - now.read
+	return now.trafficMails, now.trafficBytes
 }
 
-// File gives the database's path and its size on disk.
+// File returns the database's path and its size on disk.
 func (s *Store) File() (path string, size int64) {
 	for _, name := range []string{s.path, s.path + "-wal"} {
 		if info, err := os.Stat(name); err == nil {
@@ -163,16 +191,10 @@ func (s *Store) File() (path string, size int64) {
 	return s.path, size
 }
 
-func millis(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
+// signal leaves a value in a channel of capacity one, unless one is there already.
+func signal(channel chan struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
 	}
-	return t.UnixMilli()
-}
-
-func moment(millis int64) time.Time {
-	if millis == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(millis)
 }

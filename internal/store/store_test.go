@@ -15,7 +15,6 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
@@ -44,9 +43,8 @@ func tryAdd(s *Store, raw string, to ...string) (*message.Summary, error) {
 	}
 	defer spool.Close()
 	head := message.ReadHead(spool.Start())
-	return s.Add(message.Summary{
+	return s.Messages.Add(message.Summary{
 		Envelope: message.Envelope{From: "app@example.com", To: to}, Subject: head.Subject, From: head.From, To: head.To,
-		Runs: match.RunMarkers(to, "", head),
 	}, message.Session{}, spool)
 }
 
@@ -59,15 +57,30 @@ func add(t *testing.T, s *Store, raw string, to ...string) *message.Summary {
 	return m
 }
 
-func find(t *testing.T, s *Store, q Query) (seqs []int64) {
+func check(t *testing.T, err error) {
 	t.Helper()
-	for m, err := range s.Scan(t.Context(), q) {
-		if err != nil {
-			t.Fatal(err)
-		}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func seqsOf(mails []*message.Summary) (seqs []int64) {
+	for _, m := range mails {
 		seqs = append(seqs, m.Seq)
 	}
 	return seqs
+}
+
+func storedSeqs(t *testing.T, s *Store) []int64 {
+	t.Helper()
+	page, err := s.Messages.Page(Span{UpTo: s.Head()}, Selection{}, -1)
+	check(t, err)
+	return seqsOf(page)
+}
+
+func execSQL(t *testing.T, s *Store, statement string, args ...any) {
+	t.Helper()
+	check(t, s.write(0, func(t *tx) error { return t.exec(statement, args...) }))
 }
 
 func TestBytesSurviveAtEverySize(t *testing.T) {
@@ -85,11 +98,11 @@ func TestBytesSurviveAtEverySize(t *testing.T) {
 	}
 	s = openAt(t, path, Retention{})
 	for seq, want := range sent {
-		m, err := s.Summary(seq)
+		m, err := s.Messages.Get(seq)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := s.Raw(m); err != nil || !bytes.Equal(got, want) {
+		if got, err := s.Contents.Raw(m); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("a mail of %d bytes came back with %d, %v", len(want), len(got), err)
 		}
 	}
@@ -153,7 +166,7 @@ func TestOldCursorsHideNoMail(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, Retention{})
 	first := add(t, s, "Subject: one\r\n\r\n", "reader@example.com")
-	if _, err := s.Delete([]int64{first.Seq}, "a test"); err != nil {
+	if _, err := s.Messages.Delete([]int64{first.Seq}, "a test"); err != nil {
 		t.Fatal(err)
 	}
 	_ = s.Close()
@@ -165,10 +178,10 @@ func TestOldCursorsHideNoMail(t *testing.T) {
 				t.Errorf("%s database: cursor %s hides mail %d", name, cursor, next.Seq)
 			}
 		}
-		if _, err := s.Summary(s.MessageSeq(first.ID)); !errors.Is(err, ErrNotFound) {
+		if _, err := s.Messages.Get(s.MessageSeq(first.ID)); !errors.Is(err, ErrNotFound) {
 			t.Errorf("%s database: an old ID gives %v", name, err)
 		}
-		if stored, unread := s.Counts(); stored != 1 || unread != 1 {
+		if stored, unread := s.Messages.Counts(); stored != 1 || unread != 1 {
 			t.Errorf("%s database: counts are %d and %d", name, stored, unread)
 		}
 	}
@@ -178,8 +191,7 @@ func TestAFailingJobFailsAlone(t *testing.T) {
 	s := openAt(t, newPath(t), Retention{})
 	set := func(name string, outcome error) *job {
 		return &job{done: make(chan struct{}), run: func(t *tx) error {
-			t.exec(`INSERT INTO settings VALUES (?, x'01')`, name)
-			return outcome
+			return errors.Join(t.exec(`INSERT INTO settings VALUES (?, x'01')`, name), outcome)
 		}}
 	}
 	jobs := []*job{set("before", nil), set("spoiled", errors.New("halfway")), set("before", nil), set("after", nil)}
@@ -195,9 +207,9 @@ func TestAFailingJobFailsAlone(t *testing.T) {
 			t.Errorf("job %d: %v", i, jobs[i].err)
 		}
 	}
-	for name, want := range map[string]error{"before": nil, "spoiled": ErrNotFound, "after": nil} {
-		if _, err := s.Setting(name); !errors.Is(err, want) {
-			t.Errorf("setting %s: %v", name, err)
+	for name, want := range map[string]bool{"before": true, "spoiled": false, "after": true} {
+		if value, err := s.Settings.Get(name); err != nil || (value != nil) != want {
+			t.Errorf("setting %s: %v, %v", name, value, err)
 		}
 	}
 }
@@ -229,7 +241,7 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 	if err := s.Health(); !errors.Is(err, ErrFull) {
 		t.Errorf("health on a full disk: %v", err)
 	}
-	if got := find(t, s, Query{Span: Span{UpTo: s.Head()}, Term: match.Anywhere("word")}); len(got) != accepted || accepted == 0 {
+	if got := storedSeqs(t, s); len(got) != accepted || accepted == 0 {
 		t.Errorf("%d mails accepted, and %d found", accepted, len(got))
 	}
 	room(100_000)

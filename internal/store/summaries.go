@@ -2,114 +2,102 @@ package store
 
 import (
 	"database/sql"
-	"strconv"
-	"strings"
+	"encoding/json"
+	"errors"
+	"fmt"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// selectSummary reads from messages AS m, joined by withDigest.
 const (
-	selectSummary = `SELECT m.seq, m.received_at, m.size, m.bare_lfs, m.read, m.envelope, m.subject, m.message_id, m.addresses, m.runs, m.tags,
-		ifnull((SELECT group_concat(receipt || ' ' || recipient, char(10)) FROM claims WHERE seq = m.seq), ''),
-		ifnull(t.attachments, -1), ifnull(t.inline, 0), ifnull(t.snippet, ''), ifnull(t.code, ''), ifnull(t.link, '') `
-	withDigest = ` LEFT JOIN texts t ON t.seq = m.seq `
+	summaryColumns = `SELECT m.seq, m.received_at, m.size, m.bare_lfs, m.read, m.subject, m.message_id,
+		m.envelope, m.addresses, m.runs, m.tags,
+		(SELECT json_group_array(json_object('recipient', recipient, 'receipt', receipt)) FROM claims WHERE seq = m.seq),
+		ifnull(t.attachments, 0), ifnull(t.inline, 0), ifnull(t.snippet, ''), ifnull(t.code, ''), ifnull(t.link, '') `
+	joinPreview  = ` LEFT JOIN texts t ON t.seq = m.seq `
+	fromMessages = `FROM messages m` + joinPreview
 )
 
-func (s *Store) readSummary(rows *sql.Rows) (*message.Summary, error) {
-	var row struct {
-		message.Summary
-		digest                                  message.Digest
-		receivedAt, read, attachments, inline   int64
-		envelope, addresses, runs, tags, claims string
+// envelopeColumn is the JSON in messages.envelope.
+type envelopeColumn struct {
+	User string   `json:"user,omitempty"`
+	From string   `json:"from"`
+	To   []string `json:"to"`
+}
+
+// addressesColumn is the JSON in messages.addresses.
+type addressesColumn struct {
+	From    []message.Address `json:"from,omitempty"` // at most one
+	To      []message.Address `json:"to,omitempty"`
+	Cc      []message.Address `json:"cc,omitempty"`
+	Bcc     []message.Address `json:"bcc,omitempty"`
+	ReplyTo []message.Address `json:"reply-to,omitempty"`
+}
+
+func addressesOf(m *message.Summary) addressesColumn {
+	addresses := addressesColumn{To: m.To, Cc: m.Cc, Bcc: m.Bcc, ReplyTo: m.ReplyTo}
+	if m.From != nil {
+		addresses.From = []message.Address{*m.From}
 	}
-	m, digest := &row.Summary, &row.digest
-	err := rows.Scan(&m.Seq, &row.receivedAt, &m.Size, &m.BareLFs, &row.read, &row.envelope, &m.Subject, &m.MessageID, &row.addresses,
-		&row.runs, &row.tags, &row.claims, &row.attachments, &row.inline, &digest.Snippet, &digest.Code, &digest.Link)
+	return addresses
+}
+
+// querySummaries runs the part of a query from FROM on, which names messages as m and has joinPreview.
+func (s *Store) querySummaries(db querier, from string, args ...any) ([]*message.Summary, error) {
+	// Read before the query: a preview past this seq is missing, or is from an older version of the index.
+	indexed := s.state.Load().indexed
+	read := func(rows *sql.Rows) (*message.Summary, error) { return s.readSummary(rows, indexed) }
+	return queryAll(db, read, summaryColumns+from, args...)
+}
+
+func (s *Store) readSummary(rows *sql.Rows, indexed int64) (*message.Summary, error) {
+	m := &message.Summary{}
+	preview := &message.Preview{}
+	var receivedAt int64
+	var encoded summaryJSON
+	err := rows.Scan(&m.Seq, &receivedAt, &m.Size, &m.BareLFs, &m.Read, &m.Subject, &m.MessageID,
+		&encoded.envelope, &encoded.addresses, &encoded.runs, &encoded.tags, &encoded.claims,
+		&preview.Attachments, &preview.Inline, &preview.Snippet, &preview.Code, &preview.Link)
 	if err != nil {
 		return nil, err
 	}
-	m.ID, m.Cursor, m.ReceivedAt, m.Read = s.MessageID(m.Seq), s.Cursor(m.Seq), moment(row.receivedAt), row.read != 0
-	m.Runs, m.Tags = lines(row.runs), lines(row.tags)
-	envelope := strings.Split(row.envelope, "\n")
-	m.User, m.Envelope = envelope[0], message.Envelope{From: envelope[1], To: envelope[2:]}
-	readAddresses(m, row.addresses)
-	for _, line := range lines(row.claims) {
-		digits, recipient, _ := strings.Cut(line, " ")
-		receipt, err := strconv.ParseInt(digits, 10, 64)
-		if err != nil {
-			return nil, err
-		}
-		m.Claims = append(m.Claims, message.Claim{Recipient: recipient, ID: Serial(receipt).String()})
+	m.ID = s.MessageID(m.Seq)
+	m.Cursor = s.Cursor(m.Seq)
+	m.ReceivedAt = fromMillis(receivedAt)
+	if m.Seq <= indexed {
+		m.Preview = preview
 	}
-	if row.attachments >= 0 {
-		digest.Attachments, digest.Inline, m.Digest = int(row.attachments), int(row.inline), digest
-	}
-	return m, nil
+	return m, encoded.decodeInto(m)
 }
 
-func (s *Store) summaries(db querier, seqs []int64) ([]*message.Summary, error) {
-	return queryAll(db, s.readSummary, selectSummary+`FROM messages m`+withDigest+`WHERE m.seq `+inList+` ORDER BY m.seq`, numbers(seqs))
-}
+// summaryJSON is the JSON columns of one row.
+type summaryJSON struct{ envelope, addresses, runs, tags, claims sql.RawBytes }
 
-// Summary reads what is known of one mail without opening it.
-func (s *Store) Summary(seq int64) (*message.Summary, error) {
-	return first(queryAll(s.readers, s.readSummary, selectSummary+`FROM messages m`+withDigest+`WHERE m.seq = ?`, seq))
-}
-
-func lines(text string) []string {
-	if text == "" {
-		return nil
+func (j *summaryJSON) decodeInto(m *message.Summary) error {
+	var envelope envelopeColumn
+	var addresses addressesColumn
+	var claims []struct {
+		Recipient string `json:"recipient"`
+		Receipt   Serial `json:"receipt"`
 	}
-	return strings.Split(text, "\n")
-}
-
-// oneField keeps a value from posing as two.
-func oneField(value string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(value, "\n", " "), "\t", " ")
-}
-
-func envelopeText(m *message.Summary) string {
-	fields := append([]string{m.User, m.Envelope.From}, m.Envelope.To...)
-	for i, field := range fields {
-		fields[i] = strings.ReplaceAll(field, "\n", " ")
+	err := errors.Join(
+		json.Unmarshal(j.envelope, &envelope),
+		json.Unmarshal(j.addresses, &addresses),
+		decodeList(j.runs, &m.Runs),
+		decodeList(j.tags, &m.Tags),
+		decodeList(j.claims, &claims),
+	)
+	if err != nil {
+		return fmt.Errorf("decode message %s: %w", m.ID, err)
 	}
-	return strings.Join(fields, "\n")
-}
-
-func addressesText(m *message.Summary) string {
-	var text []byte
-	add := func(role string, list ...message.Address) {
-		for _, a := range list {
-			text = append(text, role+"\t"+oneField(a.Name)+"\t"+oneField(a.Address)+"\n"...)
-		}
+	m.User = envelope.User
+	m.Envelope = message.Envelope{From: envelope.From, To: envelope.To}
+	if len(addresses.From) > 0 {
+		m.From = &addresses.From[0]
 	}
-	if m.From != nil {
-		add("from", *m.From)
+	m.To, m.Cc, m.Bcc, m.ReplyTo = addresses.To, addresses.Cc, addresses.Bcc, addresses.ReplyTo
+	for _, claim := range claims {
+		m.Claims = append(m.Claims, message.Claim{Recipient: claim.Recipient, ID: claim.Receipt.String()})
 	}
-	add("to", m.To...)
-	add("cc", m.Cc...)
-	add("bcc", m.Bcc...)
-	add("reply-to", m.ReplyTo...)
-	return string(text)
-}
-
-func readAddresses(m *message.Summary, text string) {
-	for line := range strings.Lines(text) {
-		var a message.Address
-		role, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		a.Name, a.Address, _ = strings.Cut(rest, "\t")
-		switch role {
-		case "from":
-			m.From = new(a)
-		case "to":
-			m.To = append(m.To, a)
-		case "cc":
-			m.Cc = append(m.Cc, a)
-		case "bcc":
-			m.Bcc = append(m.Bcc, a)
-		case "reply-to":
-			m.ReplyTo = append(m.ReplyTo, a)
-		}
-	}
+	return nil
 }

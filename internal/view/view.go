@@ -1,4 +1,4 @@
-// Package view has the JSON form of a mail that several doors give out.
+// Package view has the JSON form of a mail that several protocols share.
 package view
 
 import (
@@ -33,21 +33,21 @@ type Sender struct {
 	message.Address
 }
 
-// Listed shows a mail that has its digest.
+// Listed shows a mail that has its preview.
 func Listed(m *message.Summary) ListedMessage {
 	view := ListedMessage{
 		ID: m.ID, Cursor: m.Cursor, ReceivedAt: message.Time{Time: m.ReceivedAt}, Subject: m.Subject,
 		To: OrEmpty(m.To), Cc: OrEmpty(m.Cc), Envelope: message.Envelope{From: m.Envelope.From, To: OrEmpty(m.Envelope.To)},
-		RunIDs: OrEmpty(m.Runs), Size: m.Size, Snippet: m.Digest.Snippet, Read: m.Read, Tags: OrEmpty(m.Tags), ClaimIDs: []string{},
+		RunIDs: OrEmpty(m.Runs), Size: m.Size, Snippet: m.Preview.Snippet, Read: m.Read, Tags: OrEmpty(m.Tags), ClaimIDs: []string{},
 	}
 	if m.From != nil {
 		view.From = &Sender{Address: *m.From}
 	}
-	if m.Digest.Code != "" {
-		view.Code = &m.Digest.Code
+	if m.Preview.Code != "" {
+		view.Code = &m.Preview.Code
 	}
-	if m.Digest.Link != "" {
-		view.Link = &m.Digest.Link
+	if m.Preview.Link != "" {
+		view.Link = &m.Preview.Link
 	}
 	for _, claim := range m.Claims {
 		if !slices.Contains(view.ClaimIDs, claim.ID) {

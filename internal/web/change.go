@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/match"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // change applies the action in the path to the mail that the form selects.
@@ -18,15 +18,15 @@ func (h *handlers) change(w http.ResponseWriter, r *http.Request) error {
 	tag := r.PostForm.Get("tag")
 	switch r.PathValue("action") {
 	case "read":
-		err = h.box.SetRead(ids, true)
+		err = h.mails.SetRead(ids, true)
 	case "unread":
-		err = h.box.SetRead(ids, false)
+		err = h.mails.SetRead(ids, false)
 	case "delete":
-		_, err = h.box.Delete(ids, "the inspector")
+		_, err = h.mails.Delete(ids, "the inspector")
 	case "tag":
-		err = h.box.Retag(ids, func(tags []string) []string { return append(slices.Clip(tags), tag) })
+		err = h.mails.Retag(ids, func(tags []string) []string { return append(slices.Clip(tags), tag) })
 	case "untag":
-		err = h.box.Retag(ids, func(tags []string) []string {
+		err = h.mails.Retag(ids, func(tags []string) []string {
 			isTag := func(other string) bool { return strings.EqualFold(other, tag) }
 			return slices.DeleteFunc(slices.Clone(tags), isTag)
 		})
@@ -43,7 +43,7 @@ func (h *handlers) change(w http.ResponseWriter, r *http.Request) error {
 // selectedIDs returns the form's id values or, if it has the field all, the IDs of all mail that matches q.
 func (h *handlers) selectedIDs(r *http.Request) ([]string, error) {
 	if err := r.ParseForm(); err != nil {
-		return nil, refusal.Invalid("bad_form", "The form cannot be read: %v.", err)
+		return nil, problem.Invalid("bad_form", "The form cannot be read: %v.", err)
 	}
 	if !r.PostForm.Has("all") {
 		return r.PostForm["id"], nil
@@ -52,5 +52,5 @@ func (h *handlers) selectedIDs(r *http.Request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.box.IDs(r.Context(), filter)
+	return h.mails.IDs(r.Context(), filter)
 }

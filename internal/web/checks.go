@@ -10,7 +10,7 @@ import (
 // These two checks use the network, so they run only when the user presses a button.
 
 func (h *handlers) checkLinks(w http.ResponseWriter, r *http.Request) error {
-	report, err := h.box.CheckLinks(r.Context(), r.PathValue("id"), links.Options{})
+	report, err := h.checks.CheckLinks(r.Context(), r.PathValue("id"), links.Options{})
 	if err != nil {
 		return err
 	}
@@ -18,7 +18,7 @@ func (h *handlers) checkLinks(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handlers) checkSpam(w http.ResponseWriter, r *http.Request) error {
-	report, err := h.box.CheckSpam(r.Context(), r.PathValue("id"))
+	report, err := h.checks.CheckSpam(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}

@@ -7,9 +7,10 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/verdict"
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
@@ -33,7 +34,7 @@ func (h *handlers) home(w http.ResponseWriter, r *http.Request) error {
 		}
 		return render(w, r, http.StatusOK, templates.Rows(list))
 	}
-	stored, _ := h.box.Counts()
+	stored, _ := h.mails.Counts()
 	return h.showBesideList(w, r, http.StatusOK, "", templates.Home(location, h.ports(r), stored == 0))
 }
 
@@ -53,18 +54,18 @@ func (h *handlers) showBesideList(
 
 // list reads one page. It never counts a search's matches, so its cost does not grow with the store.
 func (h *handlers) list(ctx context.Context, location templates.Location) (*templates.List, error) {
-	tags, err := h.box.Tags(maxTags)
+	tags, err := h.mails.Tags(maxTags)
 	if err != nil {
 		return nil, err
 	}
 	list := &templates.List{Location: location, Tags: tags}
-	list.Stored, list.Unread = h.box.Counts()
+	list.Stored, list.Unread = h.mails.Counts()
 	term, err := match.ParseSearch(location.Search)
 	if err != nil {
 		list.Hint = err.Error()
 		return list, nil
 	}
-	page, err := h.box.List(ctx, match.Where(term), inbox.ListOptions{Limit: pageSize + 1, Before: location.Before})
+	page, err := h.mails.List(ctx, match.Where(term), mail.ListOptions{Limit: pageSize + 1, Before: location.Before})
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func (h *handlers) redirectToNewer(
 	if err != nil {
 		return err
 	}
-	newer, err := h.box.List(r.Context(), filter, inbox.ListOptions{Limit: pageSize + 1, Oldest: true, Bare: true})
+	newer, err := h.mails.List(r.Context(), filter, mail.ListOptions{Limit: pageSize + 1, Oldest: true, SkipPreview: true})
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,7 @@ func findDuplicates(mails []*message.Summary) map[string]string {
 		receivedAt[m.ID] = m.ReceivedAt
 	}
 	duplicateOf := map[string]string{}
-	for _, group := range match.Duplicates(mails) {
+	for _, group := range verdict.Duplicates(mails) {
 		for i, id := range group[:len(group)-1] {
 			earlier := group[i+1]
 			if receivedAt[id].Sub(receivedAt[earlier]) <= duplicateWindow {

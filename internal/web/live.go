@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/socket"
 	"github.com/catcher-mail/catcher/web/templates"
@@ -51,7 +51,7 @@ func (h *handlers) live(w http.ResponseWriter, r *http.Request) error {
 
 // streamUpdates sends one update at once, and another after each change.
 func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
-	var feed *inbox.Feed // nil before the first update
+	var feed *mail.Feed // nil before the first update
 	var intervalOver <-chan time.Time
 	defer func() {
 		if feed != nil {
@@ -66,7 +66,7 @@ func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
 			<-intervalOver
 		}
 		// A new feed skips the rest of a burst. The page fetches all of that after this update.
-		newFeed, err := h.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true, Bare: true})
+		newFeed, err := h.mails.Follow(match.Filter{}, mail.FeedOptions{Changes: true, SkipPreview: true})
 		if err != nil {
 			return nil, err
 		}
@@ -81,9 +81,9 @@ func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handlers) currentUpdate(ctx context.Context) (update, error) {
-	current := update{Faults: len(h.box.Faults())}
-	_, current.Unread = h.box.Counts()
-	page, err := h.box.List(ctx, match.Filter{}, inbox.ListOptions{Limit: 1, Bare: true})
+	current := update{Faults: len(h.faults.Rules())}
+	_, current.Unread = h.mails.Counts()
+	page, err := h.mails.List(ctx, match.Filter{}, mail.ListOptions{Limit: 1, SkipPreview: true})
 	if err != nil || len(page.Messages) == 0 {
 		return current, err
 	}

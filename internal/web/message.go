@@ -5,18 +5,19 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
 func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 	location := h.location(r)
-	summary, err := h.box.Summary(location.Message)
+	summary, err := h.mails.Summary(location.Message)
 	if err != nil {
-		problem := h.box.Refusal(err)
-		return h.showBesideList(w, r, problem.Status, problem.Title, templates.Problem(location, problem))
+		answer := problem.Logged(h.log, err)
+		return h.showBesideList(w, r, answer.Status, answer.Title, templates.Problem(location, answer))
 	}
 	facts, err := h.facts(r.Context(), location, summary)
 	if err != nil {
@@ -25,7 +26,7 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 	if r.Header.Get(regionHeader) == "facts" {
 		return render(w, r, http.StatusOK, templates.Marks(facts))
 	}
-	view, err := h.open(facts)
+	view, err := h.open(r.Context(), facts)
 	if err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func (h *handlers) facts(ctx context.Context, location templates.Location, m *me
 			continue
 		}
 		seen = append(seen, claim.ID)
-		if receipt, err := h.box.ClaimReceipt(claim); err == nil { // the claim may have been released just now
+		if receipt, err := h.claims.Receipt(claim.ID); err == nil { // the claim may have been released just now
 			facts.Receipts = append(facts.Receipts, receipt)
 		}
 	}
@@ -49,7 +50,7 @@ func (h *handlers) facts(ctx context.Context, location templates.Location, m *me
 		return facts, nil
 	}
 	sameRecipient := match.Where(match.To(m.Envelope.To[0]))
-	earlier, err := h.box.List(ctx, sameRecipient, inbox.ListOptions{Limit: pageSize, Before: m.Cursor, Bare: true})
+	earlier, err := h.mails.List(ctx, sameRecipient, mail.ListOptions{Limit: pageSize, Before: m.Cursor, SkipPreview: true})
 	if err != nil {
 		return facts, err
 	}
@@ -59,17 +60,19 @@ func (h *handlers) facts(ctx context.Context, location templates.Location, m *me
 }
 
 // open parses the mail. Anything else that is slow is loaded only for the tab that shows it.
-func (h *handlers) open(facts templates.Facts) (*templates.Message, error) {
-	m := h.box.Open(facts.Summary)
+func (h *handlers) open(ctx context.Context, facts templates.Facts) (*templates.Message, error) {
+	m, err := h.mails.Load(ctx, facts.Summary, match.PartBody, match.PartPreview)
+	if err != nil {
+		return nil, err
+	}
 	view := &templates.Message{
 		Facts:      facts,
-		Parsed:     m.Parsed(),
-		Links:      m.Content().Links(),
+		Parsed:     m.Body.Parsed,
+		Links:      m.Body.Links(),
 		CanRelease: h.options.CanRelease,
 	}
-	view.Summary = m.Digested()
 	view.Invites = invites(view.Parsed)
-	session, err := h.box.Session(m.Summary)
+	session, err := h.mails.Session(m.Summary)
 	if err != nil {
 		return nil, err
 	}
@@ -78,15 +81,15 @@ func (h *handlers) open(facts templates.Facts) (*templates.Message, error) {
 	case "html":
 		view.HasRemote = hasRemoteContent(view.Parsed.HTML)
 	case "text":
-		view.Text = m.Content().Text()
+		view.Text = m.Body.Text()
 	case "checks":
-		view.Checks = templates.Checks{LinkHosts: h.box.LinkHosts(), SpamServer: h.box.SpamServer()}
-		view.Checks.Report, err = h.box.Checks(m.ID)
+		view.Checks = templates.Checks{LinkHosts: h.checks.LinkHosts(), SpamServer: h.checks.SpamServer()}
+		view.Checks.Report, err = h.checks.Check(ctx, m.ID)
 	case "raw":
-		view.Raw, err = h.box.Raw(m.Summary)
+		view.Raw, err = h.mails.Raw(m.Summary)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return view, m.Err()
+	return view, nil
 }

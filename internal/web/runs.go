@@ -12,8 +12,8 @@ const (
 	maxAttempts = 100
 )
 
-func (h *handlers) runs(w http.ResponseWriter, r *http.Request) error {
-	runs, err := h.box.Runs(maxRuns)
+func (h *handlers) listRuns(w http.ResponseWriter, r *http.Request) error {
+	runs, err := h.runs.Newest(maxRuns)
 	if err != nil {
 		return err
 	}
@@ -22,11 +22,11 @@ func (h *handlers) runs(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handlers) run(w http.ResponseWriter, r *http.Request) error {
-	history, err := h.box.History(r.Context(), r.PathValue("run"))
+	history, err := h.runs.History(r.Context(), r.PathValue("run"))
 	if err != nil {
 		return err
 	}
-	report, err := h.box.Summarize(r.Context(), history)
+	report, err := h.runs.Summarize(r.Context(), history)
 	if err != nil {
 		return err
 	}
@@ -39,10 +39,10 @@ func (h *handlers) run(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handlers) refused(w http.ResponseWriter, r *http.Request) error {
-	attempts, err := h.box.Attempts(maxAttempts)
+	attempts, err := h.mails.Attempts(maxAttempts)
 	if err != nil {
 		return err
 	}
 	page := h.page(r, templates.RefusedSection, "Refused deliveries")
-	return h.show(w, r, http.StatusOK, page, templates.Refused(page.Location, h.box.Faults(), attempts))
+	return h.show(w, r, http.StatusOK, page, templates.Refused(page.Location, h.faults.Rules(), attempts))
 }

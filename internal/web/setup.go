@@ -39,7 +39,7 @@ func (h *handlers) sendSample(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	stored, _ := h.box.Counts()
+	stored, _ := h.mails.Counts()
 	file := files[stored%int64(len(files))]
 	sample, err := samples.ReadFile("samples/" + file.Name())
 	if err != nil {
@@ -54,7 +54,7 @@ func (h *handlers) sendSample(w http.ResponseWriter, r *http.Request) error {
 		"$TOKEN", fmt.Sprintf("%016x", rand.Uint64()),
 	).Replace(string(sample))
 	session := message.Session{Via: "http", Remote: r.RemoteAddr}
-	m, err := h.box.Deliver(r.Context(), message.Envelope{}, session, strings.NewReader(mail))
+	m, err := h.mails.Deliver(message.Envelope{}, session, strings.NewReader(mail))
 	if err != nil {
 		return err
 	}

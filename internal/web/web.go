@@ -3,12 +3,17 @@ package web
 
 import (
 	"bytes"
+	"log/slog"
 	"net/http"
 
 	"github.com/a-h/templ"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/checker"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/web/static"
 	"github.com/catcher-mail/catcher/web/templates"
 )
@@ -32,14 +37,19 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 const regionHeader = "Catcher-Region"
 
 type handlers struct {
-	box     *inbox.Inbox
+	mails   *mail.Service
+	faults  *fault.Service
+	checks  *checker.Service
+	claims  *handoff.Claims
+	runs    *handoff.Runs
+	log     *slog.Logger
 	options Options
 	assets  *static.Files
 }
 
 // New returns the handler for Paths.
-func New(box *inbox.Inbox, options Options) http.Handler {
-	h := &handlers{box: box, options: options, assets: static.New()}
+func New(services *service.Set, options Options) http.Handler {
+	h := &handlers{mails: services.Mail, faults: services.Faults, checks: services.Checks, claims: services.Claims, runs: services.Runs, log: services.Log, options: options, assets: static.New()}
 	mux := http.NewServeMux()
 	routes := map[string]func(http.ResponseWriter, *http.Request) error{
 		"GET /{$}":                        h.home,
@@ -47,7 +57,7 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 		"GET /messages/{id}/frame":        h.frame,
 		"POST /messages/{id}/check/links": h.checkLinks,
 		"POST /messages/{id}/check/spam":  h.checkSpam,
-		"GET /runs":                       h.runs,
+		"GET /runs":                       h.listRuns,
 		"GET /runs/{run}":                 h.run,
 		"GET /refused":                    h.refused,
 		"GET /setup":                      h.setup,
@@ -68,7 +78,7 @@ func New(box *inbox.Inbox, options Options) http.Handler {
 }
 
 func notFound(_ http.ResponseWriter, r *http.Request) error {
-	return refusal.NotFound("unknown_route", "There is no page at %.200q.", r.URL.Path)
+	return problem.NotFound("unknown_route", "There is no page at %.200q.", r.URL.Path)
 }
 
 // fail responds to a GET with an error page, and to any other request with a JSON problem.
@@ -76,14 +86,14 @@ func (h *handlers) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if r.Context().Err() != nil {
 		return // the script cancels a search as soon as the next key is typed
 	}
-	problem := h.box.Refusal(err)
+	answer := problem.Logged(h.log, err)
 	if r.Method != http.MethodGet {
-		problem.Write(w)
+		answer.Write(w)
 		return
 	}
-	page := h.page(r, "", problem.Title)
-	if err := h.show(w, r, problem.Status, page, templates.Problem(page.Location, problem)); err != nil {
-		problem.Write(w)
+	page := h.page(r, "", answer.Title)
+	if err := h.show(w, r, answer.Status, page, templates.Problem(page.Location, answer)); err != nil {
+		answer.Write(w)
 	}
 }
 
@@ -99,13 +109,13 @@ func (h *handlers) location(r *http.Request) templates.Location {
 }
 
 func (h *handlers) page(r *http.Request, section templates.Section, title string) templates.Page {
-	_, unread := h.box.Counts()
+	_, unread := h.mails.Counts()
 	return templates.Page{
 		Location: h.location(r),
 		Section:  section,
 		Title:    title,
 		Unread:   unread,
-		Faults:   len(h.box.Faults()),
+		Faults:   len(h.faults.Rules()),
 		Static:   h.options.BasePath + "/static/" + h.assets.Version() + "/",
 		Version:  h.options.Version,
 	}

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
@@ -22,16 +22,16 @@ const base = "/inspector"
 // site is the inspector on a real socket, always under a base path.
 type site struct {
 	*testing.T
-	box *inbox.Inbox
-	url string
+	services *service.Set
+	url      string
 }
 
 func start(t *testing.T) site {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	options := Options{BasePath: base, Ports: []templates.Port{{Name: "SMTP", Host: "0.0.0.0", Port: "2525"}}}
-	server := httptest.NewServer(http.StripPrefix(base, New(box, options)))
+	server := httptest.NewServer(http.StripPrefix(base, New(services, options)))
 	t.Cleanup(server.Close)
-	return site{t, box, server.URL}
+	return site{t, services, server.URL}
 }
 
 func (s site) read(response *http.Response, err error) (*http.Response, string) {
@@ -54,7 +54,7 @@ func (s site) post(path string, form url.Values) (*http.Response, string) {
 }
 
 func (s site) deliver(mail string, to ...string) string {
-	return inboxtest.Deliver(s.T, s.box, mail, to...).ID
+	return servicetest.Deliver(s.T, s.services, mail, to...).ID
 }
 
 func matches(page, pattern string) (found []string) {
@@ -120,7 +120,7 @@ func TestPages(t *testing.T) {
 			}
 		}
 	}
-	if _, unread := s.box.Counts(); unread != 2 {
+	if _, unread := s.services.Mail.Counts(); unread != 2 {
 		t.Errorf("%d unread after only GET requests, want 2", unread)
 	}
 }

@@ -22,7 +22,7 @@ func send(t *testing.T, options webhook.Options, receiver http.HandlerFunc) erro
 	if err := url.UnmarshalText([]byte(server.URL)); err != nil {
 		t.Fatal(err)
 	}
-	return webhook.New(url, options, slog.New(slog.DiscardHandler)).Send(t.Context(), &message.Summary{ID: "a1", Digest: &message.Digest{}})
+	return webhook.New(url, options, slog.New(slog.DiscardHandler)).Send(t.Context(), &message.Summary{ID: "a1", Preview: &message.Preview{}})
 }
 
 func TestAnswers(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/extract"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/optional"
 )
@@ -17,8 +17,8 @@ import (
 type Facts struct {
 	Location
 	*message.Summary
-	Receipts    []*inbox.Receipt // of the claims that hold it
-	DuplicateOf string           // the ID of the mail that it duplicates
+	Receipts    []*handoff.Receipt // of the claims that hold it
+	DuplicateOf string             // the ID of the mail that it duplicates
 }
 
 // Message is an open mail.
@@ -94,7 +94,7 @@ func (m *Message) warnings() []string { return slices.Concat(m.Session.Warnings,
 
 func (m *Message) linkText() string {
 	for _, link := range m.Links {
-		if link.URL == m.Digest.Link && link.Text != link.URL {
+		if link.URL == m.Preview.Link && link.Text != link.URL {
 			return clip(link.Text)
 		}
 	}
@@ -132,6 +132,6 @@ func truncate[T string | []byte](text T, limit int) string {
 	return strings.ToValidUTF8(string(text[:min(len(text), limit)]), "\uFFFD")
 }
 
-func claimant(r *inbox.Receipt) string {
+func claimant(r *handoff.Receipt) string {
 	return cmp.Or(clip(optional.OrZero(r.Test)), "claim "+optional.OrZero(r.ClaimID))
 }

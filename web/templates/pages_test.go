@@ -9,16 +9,16 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 	"github.com/catcher-mail/catcher/internal/web"
 )
 
 // start serves the inspector on a new database, with the JSON API to act through.
 func start(t *testing.T) *apitest.Server {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mux.Handle("/", web.New(box, web.Options{}))
-	mux.Handle("/v1/", api.New(box, api.Options{}))
+	mux.Handle("/", web.New(services, web.Options{}))
+	mux.Handle("/v1/", api.New(services, api.Options{}))
 	return apitest.Serve(t, mux)
 }
 

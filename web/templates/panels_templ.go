@@ -417,7 +417,7 @@ func linkTable(m *Message) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if link.URL == m.Digest.Link {
+				if link.URL == m.Preview.Link {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<span class=\"chip run\">action link</span> ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
@@ -24,11 +23,11 @@ func recipients(m *message.Summary) (all []recipient) {
 	}
 	indexOf := map[string]int{} // filled backwards, so that the first mention of an address wins
 	for i := len(named) - 1; i >= 0; i-- {
-		indexOf[match.Canonical(named[i].Address.Address)] = i
+		indexOf[message.CanonicalAddress(named[i].Address.Address)] = i
 	}
 	for _, address := range m.Envelope.To {
 		next := recipient{Address: message.Address{Address: address}, Field: "Bcc"}
-		if i, ok := indexOf[match.Canonical(address)]; ok {
+		if i, ok := indexOf[message.CanonicalAddress(address)]; ok {
 			next.Name = named[i].Name
 			next.Field = named[i].Field
 			named[i].HeaderOnly = false

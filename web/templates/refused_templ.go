@@ -14,12 +14,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/fault"
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // Refused lists the active faults, and the deliveries that left no mail.
-func Refused(location Location, faults []inbox.FaultRule, attempts []message.Attempt) templ.Component {
+func Refused(location Location, faults []fault.Rule, attempts []message.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -189,7 +189,7 @@ func Refused(location Location, faults []inbox.FaultRule, attempts []message.Att
 	})
 }
 
-func faultEffect(rule inbox.FaultRule) string {
+func faultEffect(rule fault.Rule) string {
 	effect := "Accept"
 	if rule.Drop {
 		effect = "Hang up"

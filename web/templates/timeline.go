@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
-	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 const timelinePage = 300
@@ -15,8 +15,8 @@ const timelinePage = 300
 // Timeline is one page of all that happened in a run, oldest first.
 type Timeline struct {
 	Location
-	history      *inbox.History
-	report       *inbox.Report
+	history      *handoff.History
+	report       *handoff.Report
 	onlyFailures bool
 	entries      []entry
 	from, total  int
@@ -30,21 +30,21 @@ type Timeline struct {
 type entry struct {
 	at      time.Time
 	what    string
-	mailbox *inbox.Mailbox
+	inbox   *handoff.Inbox
 	mail    *message.Summary
-	receipt *inbox.Receipt
+	receipt *handoff.Receipt
 	attempt *message.Attempt
 }
 
 func (e entry) failed() bool {
 	if e.receipt != nil {
-		return e.receipt.Verdict != match.VerdictClaimed
+		return e.receipt.Verdict != verdict.Claimed
 	}
 	return e.attempt != nil
 }
 
 // NewTimeline returns the page that starts at the entry numbered from.
-func NewTimeline(location Location, h *inbox.History, report *inbox.Report, onlyFailures bool, from int) *Timeline {
+func NewTimeline(location Location, h *handoff.History, report *handoff.Report, onlyFailures bool, from int) *Timeline {
 	t := &Timeline{
 		Location:     location,
 		history:      h,
@@ -63,7 +63,7 @@ func NewTimeline(location Location, h *inbox.History, report *inbox.Report, only
 		t.lateBy[late.MessageID] = late.LateByMs
 	}
 	for _, receipt := range h.Receipts {
-		if receipt.Verdict != match.VerdictClaimed {
+		if receipt.Verdict != verdict.Claimed {
 			t.failed++
 		}
 	}
@@ -81,11 +81,11 @@ func NewTimeline(location Location, h *inbox.History, report *inbox.Report, only
 }
 
 // entries sorts by time. Causes are added before their effects, and keep that order within a millisecond.
-func entries(h *inbox.History) (all []entry) {
-	for _, mailbox := range h.Mailboxes {
-		all = append(all, entry{at: mailbox.CreatedAt.Time, what: "Inbox", mailbox: &mailbox})
-		for _, at := range mailbox.Triggers {
-			all = append(all, entry{at: at, what: "Trigger", mailbox: &mailbox})
+func entries(h *handoff.History) (all []entry) {
+	for _, inbox := range h.Inboxes {
+		all = append(all, entry{at: inbox.CreatedAt.Time, what: "Inbox", inbox: &inbox})
+		for _, at := range inbox.Triggers {
+			all = append(all, entry{at: at, what: "Trigger", inbox: &inbox})
 		}
 	}
 	for _, attempt := range h.Attempts {
@@ -97,9 +97,9 @@ func entries(h *inbox.History) (all []entry) {
 	for _, receipt := range h.Receipts {
 		all = append(all, entry{at: receipt.ObservedAt.Time, what: "Claim", receipt: &receipt})
 	}
-	for _, mailbox := range h.Mailboxes {
-		if !mailbox.EndedAt.IsZero() {
-			all = append(all, entry{at: mailbox.EndedAt, what: "Released", mailbox: &mailbox})
+	for _, inbox := range h.Inboxes {
+		if !inbox.EndedAt.IsZero() {
+			all = append(all, entry{at: inbox.EndedAt, what: "Released", inbox: &inbox})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b entry) int { return a.at.Compare(b.at) })

@@ -9,8 +9,8 @@ const schemas = ["ClaimRequest", "Cursor", "Expectation", "ExpectRequest", "Mess
 
 const pairs = [
   ...schemas.map((name) => [`api.${name}`, `Schemas["${name}"]`]),
-  ["api.InboxData", 'Schemas["Mailbox"]'],
-  ["api.InboxRequest", 'Schemas["MailboxRequest"]'],
+  ["api.InboxData", 'Schemas["Inbox"]'],
+  ["api.InboxRequest", 'Schemas["InboxRequest"]'],
   ['Omit<api.Message, "session">', 'Omit<Schemas["Message"], "session">'],
   ["api.ListRequest", 'NonNullable<operations["listMessages"]["parameters"]["query"]>'],
 ];

@@ -40,7 +40,7 @@ type transaction struct {
 }
 
 func newItem(m *match.Mail, session message.Session) item {
-	root := m.Parsed().Root
+	root := m.Body.Parsed.Root
 	// MailHog counts the last line break as part of the dot that ends DATA.
 	data := strings.TrimSuffix(string(root.RawHeader())+string(root.Encoded()), "\r\n")
 	bodyStart := min(len(root.RawHeader()), len(data))
@@ -53,7 +53,7 @@ func newItem(m *match.Mail, session message.Session) item {
 		From: pathOf(m.Envelope.From),
 		To:   recipients,
 		Content: content{
-			Headers: wire.ByName(wire.Headers(m.Summary, m.Head()), false),
+			Headers: wire.ByName(wire.Headers(m.Summary, m.Head), false),
 			Body:    data[bodyStart:],
 			Size:    len(data),
 		},

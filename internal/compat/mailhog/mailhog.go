@@ -8,10 +8,11 @@ import (
 	"strconv"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/socket"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
@@ -19,12 +20,12 @@ import (
 const maxLimit = 250
 
 type handlers struct {
-	box *inbox.Inbox
+	mails *mail.Service
 }
 
 // Register adds the routes.
-func Register(mux *http.ServeMux, box *inbox.Inbox) {
-	h := &handlers{box: box}
+func Register(mux *http.ServeMux, services *service.Set) {
+	h := &handlers{mails: services.Mail}
 	routes := map[string]wire.Handler{
 		"GET /api/v2/messages":                                h.list,
 		"GET /api/v2/search":                                  h.search,
@@ -37,7 +38,7 @@ func Register(mux *http.ServeMux, box *inbox.Inbox) {
 	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := handle(w, r); err != nil {
-				box.Refusal(err).Write(w) // as JSON, since the npm package mailhog parses every response
+				problem.Logged(services.Log, err).Write(w) // as JSON, since the npm package mailhog parses every response
 			}
 		})
 	}
@@ -68,12 +69,12 @@ func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Fil
 		paging.Limit = wire.DefaultLimit
 	}
 	paging.Limit = min(paging.Limit, maxLimit)
-	paging.Bare = true
-	found, err := h.box.Tally(r.Context(), filter, paging)
+	paging.SkipPreview = true
+	found, err := h.mails.List(r.Context(), filter, paging)
 	if err != nil {
 		return err
 	}
-	items, err := h.items(found.Messages...)
+	items, err := h.items(r.Context(), found.Messages...)
 	if err != nil {
 		return err
 	}
@@ -86,11 +87,11 @@ func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Fil
 }
 
 // items leaves out mail that has been deleted since it was listed.
-func (h *handlers) items(listed ...*message.Summary) ([]any, error) {
+func (h *handlers) items(ctx context.Context, listed ...*message.Summary) ([]any, error) {
 	items := []any{}
 	for _, m := range listed {
-		next, err := h.item(m.ID)
-		if problem, ok := errors.AsType[*refusal.Error](err); ok && problem.Status == http.StatusNotFound {
+		next, err := h.item(ctx, m.ID)
+		if errors.Is(err, mail.ErrNotFound) {
 			continue
 		}
 		if err != nil {
@@ -101,20 +102,21 @@ func (h *handlers) items(listed ...*message.Summary) ([]any, error) {
 	return items, nil
 }
 
-func (h *handlers) item(id string) (item, error) {
-	m, err := h.box.Message(id)
+func (h *handlers) item(ctx context.Context, id string) (item, error) {
+	m, err := h.mails.Open(ctx, id)
 	if err != nil {
 		return item{}, err
 	}
-	session, err := h.box.Session(m.Summary)
+	defer m.Close()
+	session, err := h.mails.Session(m.Summary)
 	if err != nil {
 		return item{}, err
 	}
-	return newItem(m, session), nil
+	return newItem(&m.Mail, session), nil
 }
 
 func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
-	found, err := h.item(r.PathValue("id"))
+	found, err := h.item(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -122,32 +124,32 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handlers) delete(_ http.ResponseWriter, r *http.Request) error {
-	m, err := h.box.Summary(r.PathValue("id"))
+	m, err := h.mails.Summary(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	_, err = h.box.Delete([]string{m.ID}, "DELETE /api/v1/messages/{id}")
+	_, err = h.mails.Delete([]string{m.ID}, "DELETE /api/v1/messages/{id}")
 	return err
 }
 
 func (h *handlers) download(w http.ResponseWriter, r *http.Request) error {
-	m, err := h.box.Summary(r.PathValue("id"))
+	m, err := h.mails.Summary(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Disposition", untrusted.Disposition("attachment", m.ID+".eml"))
-	return wire.Source(w, h.box, m, "message/rfc822")
+	return wire.Source(w, h.mails, m, "message/rfc822")
 }
 
 func (h *handlers) part(w http.ResponseWriter, r *http.Request) error {
-	m, err := h.box.Message(r.PathValue("id"))
+	m, err := h.mails.Read(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	parts := m.Parsed().Root.Children
+	parts := m.Body.Parsed.Root.Children
 	n, err := strconv.Atoi(r.PathValue("part"))
 	if err != nil || n < 0 || n >= len(parts) {
-		return refusal.NotFound("unknown_part",
+		return problem.NotFound("unknown_part",
 			"Message %s has %d parts, counted from 0, and no part %.60q.", m.ID, len(parts), r.PathValue("part"))
 	}
 	untrusted.File(w, parts[n].ContentType, parts[n].Filename, parts[n].Bytes())
@@ -156,7 +158,7 @@ func (h *handlers) part(w http.ResponseWriter, r *http.Request) error {
 
 // events sends each new mail as an item.
 func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
-	feed, err := h.box.Follow(match.Filter{}, inbox.FeedOptions{Bare: true})
+	feed, err := h.mails.Follow(match.Filter{}, mail.FeedOptions{SkipPreview: true})
 	if err != nil {
 		return err
 	}
@@ -170,7 +172,7 @@ func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
 		for i, event := range events {
 			arrived[i] = event.Message
 		}
-		return h.items(arrived...)
+		return h.items(ctx, arrived...)
 	})
 	return nil
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
 	"github.com/catcher-mail/catcher/internal/compat/mailhog"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // start serves MailHog's API on a new database, with the JSON API to deliver mail through.
 func start(t *testing.T) *apitest.Server {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mailhog.Register(mux, box)
-	mux.Handle("/v1/", api.New(box, api.Options{}))
+	mailhog.Register(mux, services)
+	mux.Handle("/v1/", api.New(services, api.Options{}))
 	return apitest.Serve(t, mux)
 }
 

@@ -18,7 +18,7 @@ func (h *handlers) idsToChange(r *http.Request, search string) ([]string, error)
 	if filter.IsEmpty() {
 		return nil, wire.BadRequest("The search %.60q is empty and would match all mail, so nothing was changed.", search)
 	}
-	return h.box.IDs(r.Context(), filter)
+	return h.mails.IDs(r.Context(), filter)
 }
 
 // setRead changes the mail named by IDs or by Search or, with neither, all mail.
@@ -39,12 +39,12 @@ func (h *handlers) setRead(w http.ResponseWriter, r *http.Request) error {
 	case body.Search != "":
 		ids, err = h.idsToChange(r, body.Search)
 	case len(ids) == 0:
-		ids, err = h.box.IDs(r.Context(), match.Filter{})
+		ids, err = h.mails.IDs(r.Context(), match.Filter{})
 	}
 	if err != nil {
 		return err
 	}
-	if err := h.box.SetRead(ids, body.Read); err != nil {
+	if err := h.mails.SetRead(ids, body.Read); err != nil {
 		return err
 	}
 	return writeOK(w)
@@ -58,9 +58,9 @@ func (h *handlers) deleteMessages(_ http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	if len(body.IDs) == 0 {
-		return h.box.DeleteAll(r.Context(), deletedBy)
+		return h.mails.DeleteAll(r.Context(), deletedBy)
 	}
-	_, err := h.box.Delete(body.IDs, deletedBy)
+	_, err := h.mails.Delete(body.IDs, deletedBy)
 	return err
 }
 
@@ -69,7 +69,7 @@ func (h *handlers) deleteMatching(w http.ResponseWriter, r *http.Request) error 
 	if err != nil {
 		return err
 	}
-	if _, err := h.box.Delete(ids, "DELETE /api/v1/search"); err != nil {
+	if _, err := h.mails.Delete(ids, "DELETE /api/v1/search"); err != nil {
 		return err
 	}
 	return writeOK(w)

@@ -8,7 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/event"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/socket"
 )
@@ -22,14 +23,14 @@ type frame struct {
 }
 
 func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
-	feed, err := h.box.Follow(match.Filter{}, inbox.FeedOptions{Changes: true})
+	feed, err := h.mails.Follow(match.Filter{}, mail.FeedOptions{Changes: true})
 	if err != nil {
 		return err
 	}
 	defer feed.Close()
 
 	// A separate goroutine reads the feed, so that waiting for an event does not delay the stats.
-	batches := make(chan []inbox.Event)
+	batches := make(chan []event.Event)
 	reading, stop := context.WithCancelCause(r.Context())
 	var reader sync.WaitGroup
 	defer reader.Wait()
@@ -68,51 +69,51 @@ func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handlers) statsFrame() frame {
-	stored, unread := h.box.Counts()
+	stored, unread := h.mails.Counts()
 	return frame{"stats", object{"Total": stored, "Unread": unread, "Version": h.options.Version}}
 }
 
-func changesCounts(event inbox.Event) bool {
-	switch event.Type {
-	case inbox.EventMessage, inbox.EventDeleted, inbox.EventRead, inbox.EventResync:
+func changesCounts(e event.Event) bool {
+	switch e.Type {
+	case event.Message, event.Deleted, event.Read, event.Resync:
 		return true
 	}
 	return false
 }
 
-func (h *handlers) frames(events []inbox.Event) (frames []any) {
-	for _, event := range events {
-		switch event.Type {
-		case inbox.EventMessage:
-			frames = append(frames, frame{"new", entryOf(event.Message)})
-		case inbox.EventDeleted:
-			for _, id := range event.IDs {
+func (h *handlers) frames(events []event.Event) (frames []any) {
+	for _, e := range events {
+		switch e.Type {
+		case event.Message:
+			frames = append(frames, frame{"new", entryOf(e.Message)})
+		case event.Deleted:
+			for _, id := range e.IDs {
 				frames = append(frames, frame{"delete", object{"ID": id}})
 			}
-		case inbox.EventRead, inbox.EventTagged:
-			frames = append(frames, h.updateFrames(event)...)
-		case inbox.EventResync:
-			if event.Emptied {
+		case event.Read, event.Tagged:
+			frames = append(frames, h.updateFrames(e)...)
+		case event.Resync:
+			if e.Emptied {
 				frames = append(frames, frame{Type: "truncate"})
 			} else {
 				frames = append(frames, frame{Type: "prune"})
 			}
-		case inbox.EventAttempt:
-			ip, _, _ := net.SplitHostPort(event.Attempt.Session.Remote)
-			data := object{"Level": "error", "Type": "smtpd", "IP": ip, "Message": event.Attempt.Reason}
+		case event.Attempt:
+			ip, _, _ := net.SplitHostPort(e.Attempt.Session.Remote)
+			data := object{"Level": "error", "Type": "smtpd", "IP": ip, "Message": e.Attempt.Reason}
 			frames = append(frames, frame{"error", data})
 		}
 	}
 	return frames
 }
 
-func (h *handlers) updateFrames(event inbox.Event) (frames []any) {
-	for _, id := range event.IDs {
-		m, err := h.box.Summary(id)
+func (h *handlers) updateFrames(e event.Event) (frames []any) {
+	for _, id := range e.IDs {
+		m, err := h.mails.Summary(id)
 		if err != nil {
 			continue // the mail has been deleted, and a later frame says so
 		}
-		if event.Type == inbox.EventRead {
+		if e.Type == event.Read {
 			frames = append(frames, frame{"update", object{"ID": id, "Read": m.Read}})
 		} else {
 			frames = append(frames, frame{"update", object{"ID": id, "Tags": sortedTags(m.Tags)}})

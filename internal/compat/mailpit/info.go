@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 type object = map[string]any
 
 func (h *handlers) info(w http.ResponseWriter, _ *http.Request) error {
-	tags, err := h.box.Tags(-1)
+	tags, err := h.mails.Tags(-1)
 	if err != nil {
 		return err
 	}
@@ -22,9 +22,9 @@ func (h *handlers) info(w http.ResponseWriter, _ *http.Request) error {
 	}
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	path, size := h.box.Database()
-	stored, unread := h.box.Counts()
-	totals := h.box.Totals()
+	path, size := h.mails.Database()
+	stored, unread := h.mails.Counts()
+	totals := h.mails.Stats()
 	return wire.JSON(w, object{
 		"Version":       h.options.Version,
 		"LatestVersion": "disabled", // Mailpit's value when it does not look for updates
@@ -34,7 +34,7 @@ func (h *handlers) info(w http.ResponseWriter, _ *http.Request) error {
 		"Unread":        unread,
 		"Tags":          counts,
 		"RuntimeStats": object{
-			"Uptime":           int64(time.Since(h.box.Started()).Seconds()),
+			"Uptime":           int64(time.Since(h.mails.Stats().Started).Seconds()),
 			"Memory":           memory.Sys - memory.HeapReleased,
 			"MessagesDeleted":  totals.Deleted,
 			"SMTPAccepted":     totals.Accepted,
@@ -57,8 +57,8 @@ func (h *handlers) webUI(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (h *handlers) ready(http.ResponseWriter, *http.Request) error {
-	if err := h.box.Health(); err != nil {
-		return refusal.New(http.StatusServiceUnavailable, "not_ready", "%s", h.box.Refusal(err).Detail)
+	if err := h.mails.Health(); err != nil {
+		return problem.New(http.StatusServiceUnavailable, "not_ready", "%s", problem.Logged(h.log, err).Detail)
 	}
 	return nil
 }

@@ -64,8 +64,8 @@ func entryOf(m *message.Summary) entry {
 		commonFields: commonFieldsOf(m),
 		Read:         m.Read,
 		Created:      message.Time{Time: m.ReceivedAt}.String(),
-		Attachments:  m.Digest.Attachments,
-		Snippet:      m.Digest.Snippet,
+		Attachments:  m.Preview.Attachments,
+		Snippet:      m.Preview.Snippet,
 	}
 }
 
@@ -98,11 +98,11 @@ func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
 
 func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
 	paging := wire.Paging(r.URL.Query())
-	found, err := h.box.Tally(r.Context(), filter, paging)
+	found, err := h.mails.List(r.Context(), filter, paging)
 	if err != nil {
 		return err
 	}
-	tags, err := h.box.TagNames(maxPageTags)
+	tags, err := h.mails.TagNames(maxPageTags)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Fil
 		Start:         paging.Skip,
 		Messages:      make([]entry, len(found.Messages)),
 	}
-	p.Total, p.Unread = h.box.Counts()
+	p.Total, p.Unread = h.mails.Counts()
 	for i, m := range found.Messages {
 		p.Messages[i] = entryOf(m)
 		tags = append(tags, m.Tags...)

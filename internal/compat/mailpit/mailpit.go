@@ -6,10 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // Options are the handlers' settings.
@@ -20,13 +23,14 @@ type Options struct {
 }
 
 type handlers struct {
-	box     *inbox.Inbox
+	mails   *mail.Service
+	log     *slog.Logger
 	options Options
 }
 
 // Register adds the routes.
-func Register(mux *http.ServeMux, box *inbox.Inbox, options Options) {
-	h := &handlers{box: box, options: options}
+func Register(mux *http.ServeMux, services *service.Set, options Options) {
+	h := &handlers{mails: services.Mail, log: services.Log, options: options}
 	routes := map[string]wire.Handler{
 		"GET /api/v1/messages":                 h.list,
 		"PUT /api/v1/messages":                 h.setRead,
@@ -52,8 +56,8 @@ func Register(mux *http.ServeMux, box *inbox.Inbox, options Options) {
 	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := handle(w, r); err != nil {
-				problem := box.Refusal(err)
-				http.Error(w, problem.Detail, problem.Status)
+				answer := problem.Logged(services.Log, err)
+				http.Error(w, answer.Detail, answer.Status)
 			}
 		})
 	}

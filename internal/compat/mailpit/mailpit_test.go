@@ -10,20 +10,20 @@ import (
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
 	"github.com/catcher-mail/catcher/internal/compat/mailpit"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 // start serves Mailpit's API on a new database, with the JSON API to deliver mail through.
 func start(t *testing.T) *apitest.Server {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mailpit.Register(mux, box, mailpit.Options{})
-	mux.Handle("/v1/", api.New(box, api.Options{}))
+	mailpit.Register(mux, services, mailpit.Options{})
+	mux.Handle("/v1/", api.New(services, api.Options{}))
 	// No real route records a refused SMTP attempt.
 	mux.HandleFunc("POST /test/attempt", func(_ http.ResponseWriter, r *http.Request) {
 		attempt := message.Attempt{Code: 552, Reason: "552 too large", Session: message.Session{Remote: "192.0.2.1:4000"}}
-		if err := box.RecordAttempt(r.Context(), attempt); err != nil {
+		if err := services.Mail.RecordAttempt(attempt); err != nil {
 			t.Error(err)
 		}
 	})

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
@@ -52,19 +52,19 @@ func attachmentOf(part *message.Part) attachment {
 // find returns the mail with this ID. "latest" is the newest that matches the request's query.
 func (h *handlers) find(r *http.Request, id string) (*message.Summary, error) {
 	if id != "latest" {
-		return h.box.Summary(id)
+		return h.mails.Summary(id)
 	}
 	query := r.URL.Query()
 	filter, err := parseSearch(query.Get("query"), query.Get("tz"))
 	if err != nil {
 		return nil, err
 	}
-	newest, err := h.box.List(r.Context(), filter, inbox.ListOptions{Limit: 1, Bare: true})
+	newest, err := h.mails.List(r.Context(), filter, mail.ListOptions{Limit: 1, SkipPreview: true})
 	if err != nil {
 		return nil, err
 	}
 	if len(newest.Messages) == 0 {
-		return nil, refusal.NotFound("unknown_message", "Message not found")
+		return nil, problem.NotFound("unknown_message", "Message not found")
 	}
 	return newest.Messages[0], nil
 }
@@ -75,15 +75,14 @@ func (h *handlers) openAndMarkRead(r *http.Request, id string) (*match.Mail, err
 	if err != nil {
 		return nil, err
 	}
-	m := h.box.Open(summary)
-	m.Parsed() // load it now, so that a mail that cannot be loaded is not marked
-	if err := m.Err(); err != nil {
+	m, err := h.mails.Load(r.Context(), summary, match.PartBody)
+	if err != nil {
 		return nil, err
 	}
 	if m.Read || r.Method == http.MethodHead {
 		return m, nil
 	}
-	return m, h.box.SetRead([]string{m.ID}, true)
+	return m, h.mails.SetRead([]string{m.ID}, true)
 }
 
 func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
@@ -91,7 +90,7 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	date, ok := m.Head().Date()
+	date, ok := m.Head.Date()
 	if !ok {
 		date = m.ReceivedAt
 	}
@@ -99,13 +98,13 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 		commonFields:    commonFieldsOf(m.Summary),
 		Date:            date.Format(time.RFC3339Nano),
 		ReturnPath:      m.Envelope.From,
-		ListUnsubscribe: unsubscribeOf(m.Head()),
-		Text:            m.Content().Text(),
-		HTML:            m.Parsed().HTML,
+		ListUnsubscribe: unsubscribeOf(m.Head),
+		Text:            m.Body.Text(),
+		HTML:            m.Body.Parsed.HTML,
 		Inline:          []attachment{},
 		Attachments:     []attachment{},
 	}
-	for _, part := range m.Parsed().Attachments {
+	for _, part := range m.Body.Parsed.Attachments {
 		if part.Filename == "" && part.ContentID == "" {
 			continue // such as the calendar alternative of an invitation
 		}
@@ -123,11 +122,11 @@ func (h *handlers) headers(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	m := h.box.Open(summary)
-	headers := wire.ByName(wire.Headers(summary, m.Head()), true)
-	if m.Err() != nil {
-		return m.Err()
+	m, err := h.mails.Load(r.Context(), summary, match.PartHead)
+	if err != nil {
+		return err
 	}
+	headers := wire.ByName(wire.Headers(summary, m.Head), true)
 	blind := match.BlindCopies(summary)
 	if len(blind) > 0 && headers["Bcc"] == nil {
 		var list []string
@@ -144,17 +143,17 @@ func (h *handlers) raw(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return wire.Source(w, h.box, m, "text/plain; charset=utf-8")
+	return wire.Source(w, h.mails, m, "text/plain; charset=utf-8")
 }
 
 func (h *handlers) part(w http.ResponseWriter, r *http.Request) error {
-	m, err := h.box.Message(r.PathValue("id"))
+	m, err := h.mails.Read(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	part := m.Parsed().Part(r.PathValue("part"))
+	part := m.Body.Parsed.Part(r.PathValue("part"))
 	if part == nil {
-		return refusal.NotFound("unknown_part", "Message %s has no part %.60q.", m.ID, r.PathValue("part"))
+		return problem.NotFound("unknown_part", "Message %s has no part %.60q.", m.ID, r.PathValue("part"))
 	}
 	untrusted.File(w, part.ContentType, part.Filename, part.Bytes())
 	return nil

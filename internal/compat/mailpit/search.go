@@ -17,9 +17,9 @@ var searchFields = map[string][]match.Field{
 	"to":         {match.HeaderTo},
 	"from":       {match.HeaderFrom},
 	"cc":         {match.HeaderCc},
-	"bcc":        {match.Blind},
+	"bcc":        {match.Bcc},
 	"reply-to":   {match.HeaderReplyTo},
-	"addressed":  {match.HeaderTo, match.HeaderFrom, match.HeaderCc, match.Blind, match.HeaderReplyTo},
+	"addressed":  {match.HeaderTo, match.HeaderFrom, match.HeaderCc, match.Bcc, match.HeaderReplyTo},
 	"subject":    {match.Subject},
 	"message-id": {match.MessageID},
 }
@@ -98,7 +98,7 @@ func searchTerm(word match.Word) match.Term {
 	case whole == "is:unread":
 		return match.Not(match.Read())
 	case whole == "is:tagged":
-		return match.Is("tagged", func(m *match.Mail) bool { return len(m.Tags) > 0 })
+		return match.HasTags()
 	case word.Prefix == "larger" && isSize:
 		return match.Larger(size)
 	case word.Prefix == "smaller" && isSize:

@@ -6,16 +6,17 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // send is the only route whose errors are JSON.
 func (h *handlers) send(w http.ResponseWriter, r *http.Request) error {
 	stored, err := h.deliver(r)
 	if err != nil {
-		problem := h.box.Refusal(err)
+		answer := problem.Logged(h.log, err)
 		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(problem.Status)
-		return wire.JSON(w, object{"Error": problem.Detail})
+		w.WriteHeader(answer.Status)
+		return wire.JSON(w, object{"Error": answer.Detail})
 	}
 	return wire.JSON(w, object{"ID": stored.ID})
 }
@@ -31,5 +32,5 @@ func (h *handlers) deliver(r *http.Request) (*message.Summary, error) {
 	}
 	user, _, _ := r.BasicAuth()
 	session := message.Session{Via: "http", Remote: r.RemoteAddr, User: user}
-	return h.box.Deliver(r.Context(), envelope, session, bytes.NewReader(raw))
+	return h.mails.Deliver(envelope, session, bytes.NewReader(raw))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/compat/wire"
 	"github.com/catcher-mail/catcher/internal/fold"
 	"github.com/catcher-mail/catcher/internal/match"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
@@ -21,7 +21,7 @@ func sortedTags(tags []string) []string {
 }
 
 func (h *handlers) tags(w http.ResponseWriter, _ *http.Request) error {
-	names, err := h.box.TagNames(-1)
+	names, err := h.mails.TagNames(-1)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (h *handlers) setTags(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	replace := func([]string) []string { return body.Tags }
-	if err := h.box.Retag(body.IDs, replace); err != nil {
+	if err := h.mails.Retag(body.IDs, replace); err != nil {
 		return err
 	}
 	return writeOK(w)
@@ -64,14 +64,14 @@ func (h *handlers) deleteTag(w http.ResponseWriter, r *http.Request) error {
 // replaceTag removes the tag in the path from all mail, and adds the replacements to that mail.
 func (h *handlers) replaceTag(r *http.Request, replacements ...string) error {
 	old := r.PathValue("tag")
-	ids, err := h.box.IDs(r.Context(), match.Where(match.Tagged(old)))
+	ids, err := h.mails.IDs(r.Context(), match.Where(match.Tagged(old)))
 	if err != nil {
 		return err
 	}
 	if len(ids) == 0 {
-		return refusal.New(http.StatusBadRequest, "unknown_tag", "No mail has the tag %.60q.", old)
+		return problem.New(http.StatusBadRequest, "unknown_tag", "No mail has the tag %.60q.", old)
 	}
-	return h.box.Retag(ids, func(tags []string) []string {
+	return h.mails.Retag(ids, func(tags []string) []string {
 		kept := slices.DeleteFunc(tags, func(tag string) bool { return fold.Case(tag) == fold.Case(old) })
 		return append(kept, replacements...)
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/cid"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
@@ -41,7 +41,7 @@ func (h *handlers) viewText(w http.ResponseWriter, r *http.Request, id string) e
 	if err != nil {
 		return err
 	}
-	untrusted.Text(w, m.Content().Text())
+	untrusted.Text(w, m.Body.Text())
 	return nil
 }
 
@@ -50,11 +50,11 @@ func (h *handlers) viewHTML(w http.ResponseWriter, r *http.Request, id string) e
 	if err != nil {
 		return err
 	}
-	if m.Parsed().HTML == "" {
-		return refusal.NotFound("no_html", "This message does not contain a HTML part")
+	if m.Body.Parsed.HTML == "" {
+		return problem.NotFound("no_html", "This message does not contain a HTML part")
 	}
 	partsPath := h.options.BasePath + "/api/v1/message/" + m.ID + "/part/"
-	page := untrusted.DisarmForBrowser(r, linkParts(m.Parsed(), partsPath))
+	page := untrusted.DisarmForBrowser(r, linkParts(m.Body.Parsed, partsPath))
 
 	// The mail may load its own parts, and nothing else from catcher.
 	partsSource := url.PathEscape(r.Host) + partsPath

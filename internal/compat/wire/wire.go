@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/catcher-mail/catcher/internal/inbox"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/refusal"
+	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
@@ -27,17 +27,18 @@ func JSON(w http.ResponseWriter, value any) error {
 
 // BadRequest returns a 400, which Mailpit and MailHog use for any mistake.
 func BadRequest(format string, args ...any) error {
-	return refusal.New(http.StatusBadRequest, "bad_request", format, args...)
+	return problem.New(http.StatusBadRequest, "bad_request", format, args...)
 }
 
 // DefaultLimit is the page size of a request without a limit.
 const DefaultLimit = 50
 
 // Paging reads the start and limit parameters.
-func Paging(query url.Values) inbox.Paging {
-	return inbox.Paging{
+func Paging(query url.Values) mail.ListOptions {
+	return mail.ListOptions{
 		Skip:  parseCount(query.Get("start"), 0),
 		Limit: parseCount(query.Get("limit"), DefaultLimit),
+		Count: true,
 	}
 }
 
@@ -51,8 +52,8 @@ func parseCount(text string, fallback int) int {
 }
 
 // Source serves a mail's bytes as they were received.
-func Source(w http.ResponseWriter, box *inbox.Inbox, m *message.Summary, contentType string) error {
-	raw, err := box.Raw(m)
+func Source(w http.ResponseWriter, mails *mail.Service, m *message.Summary, contentType string) error {
+	raw, err := mails.Raw(m)
 	if err != nil {
 		return err
 	}

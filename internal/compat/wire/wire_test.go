@@ -11,7 +11,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/apitest"
 	"github.com/catcher-mail/catcher/internal/compat"
 	"github.com/catcher-mail/catcher/internal/compat/wire"
-	"github.com/catcher-mail/catcher/internal/inbox/inboxtest"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
 
 func TestPagingIgnoresWhatIsNotACount(t *testing.T) {
@@ -38,10 +38,10 @@ func TestPagingIgnoresWhatIsNotACount(t *testing.T) {
 
 // start serves both APIs on a new database, with the JSON API to deliver mail through.
 func start(t *testing.T) *apitest.Server {
-	box := inboxtest.New(t)
+	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mux.Handle("/api/", compat.New(box, compat.Options{}))
-	mux.Handle("/v1/", api.New(box, api.Options{}))
+	mux.Handle("/api/", compat.New(services, compat.Options{}))
+	mux.Handle("/v1/", api.New(services, api.Options{}))
 	return apitest.Serve(t, mux)
 }
 

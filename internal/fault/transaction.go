@@ -1,0 +1,144 @@
+package fault
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/verdict"
+)
+
+// Transaction is one delivery, from its start until its mail or its failed attempt is committed.
+// One goroutine uses it.
+type Transaction struct {
+	service *Service
+	began   time.Time
+	user    string
+	applied []*Rule
+	refused []string
+
+	progress progress // guarded by service.open.mu, since diagnoses read it
+}
+
+type progress struct {
+	recipients   []string
+	headerRuns   []string // known only while there are faults
+	delayedBy    string   // a fault's ID
+	delayedUntil time.Time
+}
+
+type openTransactions struct {
+	mu  sync.Mutex
+	all map[*Transaction]struct{}
+}
+
+// SenderConnected notes that a sender has spoken to us, which a diagnosis of missing mail wants to know.
+func (s *Service) SenderConnected() { s.lastConnected.Store(time.Now().UnixMilli()) }
+
+// LastConnected is when a sender last spoke to us, or zero.
+func (s *Service) LastConnected() time.Time {
+	millis := s.lastConnected.Load()
+	if millis == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis)
+}
+
+// Begin opens a transaction for a sender who logged in as user. The caller ends it.
+func (s *Service) Begin(user string) *Transaction {
+	s.SenderConnected() // a pooled connection may be far older
+	t := &Transaction{service: s, began: message.Now(), user: user}
+	s.open.mu.Lock()
+	defer s.open.mu.Unlock()
+	if s.open.all == nil {
+		s.open.all = map[*Transaction]struct{}{}
+	}
+	s.open.all[t] = struct{}{}
+	return t
+}
+
+// End comes after the mail or the attempt is committed, so that a diagnosis always sees one or the other.
+func (t *Transaction) End() {
+	t.service.open.mu.Lock()
+	defer t.service.open.mu.Unlock()
+	delete(t.service.open.all, t)
+}
+
+func (t *Transaction) update(change func(*progress)) {
+	t.service.open.mu.Lock()
+	defer t.service.open.mu.Unlock()
+	change(&t.progress)
+}
+
+// AddRecipient says whom the transaction is for.
+func (t *Transaction) AddRecipient(address string) {
+	t.update(func(p *progress) { p.recipients = append(p.recipients, address) })
+}
+
+// RemoveRecipient takes back a recipient that was refused after all.
+func (t *Transaction) RemoveRecipient(address string) {
+	t.update(func(p *progress) {
+		if i := slices.Index(p.recipients, address); i >= 0 {
+			p.recipients = slices.Delete(p.recipients, i, i+1)
+		}
+	})
+}
+
+// Runs returns the runs that ContentFault found in the header.
+func (t *Transaction) Runs() []string { return slices.Clone(t.progress.headerRuns) }
+
+// FindOpen returns an open transaction for a recipient or, where none is named, for a run: one that a fault is
+// delaying, or else the oldest. It returns nil if there is none.
+func (s *Service) FindOpen(recipient, run string) *verdict.OpenTransaction {
+	var oldest *verdict.OpenTransaction
+	for _, t := range s.copyOpen() {
+		if !t.isFor(recipient, run) {
+			continue
+		}
+		if time.Now().Before(t.progress.delayedUntil) {
+			return &verdict.OpenTransaction{Began: t.began, DelayedBy: t.progress.delayedBy, DelayedUntil: t.progress.delayedUntil}
+		}
+		if oldest == nil || t.began.Before(oldest.Began) {
+			oldest = &verdict.OpenTransaction{Began: t.began}
+		}
+	}
+	return oldest
+}
+
+// copyOpen lets the caller query the database without holding up every sender.
+func (s *Service) copyOpen() []Transaction {
+	s.open.mu.Lock()
+	defer s.open.mu.Unlock()
+	var copies []Transaction
+	for t := range s.open.all {
+		copied := Transaction{service: s, began: t.began, user: t.user, progress: t.progress}
+		copied.progress.recipients = slices.Clone(t.progress.recipients)
+		copies = append(copies, copied)
+	}
+	return copies
+}
+
+func (t *Transaction) isFor(recipient, run string) bool {
+	if recipient != "" {
+		return message.Envelope{To: t.progress.recipients}.IsFor(recipient)
+	}
+	if run == "" {
+		return false
+	}
+	return message.HasName(t.progress.headerRuns, run) ||
+		message.HasName(t.service.envelopeRuns(t.progress.recipients, t.user), run)
+}
+
+// envelopeRuns returns the runs that an envelope alone puts its mail in.
+func (s *Service) envelopeRuns(recipients []string, user string) []string {
+	runs := match.RunMarkers(recipients, user, message.Head{})
+	for _, recipient := range recipients {
+		inbox, err := s.db.Inboxes.ByAddress(message.CanonicalAddress(recipient))
+		if err == nil && inbox.IsLive(time.Now()) {
+			runs = message.AppendName(runs, inbox.Run)
+		}
+	}
+	return runs
+}

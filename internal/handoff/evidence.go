@@ -1,0 +1,251 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/catcher-mail/catcher/internal/content"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
+	"github.com/catcher-mail/catcher/internal/search"
+	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/verdict"
+	"github.com/catcher-mail/catcher/internal/window"
+)
+
+// How much a diagnosis reads, however full the store is.
+const (
+	evidenceMails    = 50
+	evidenceNonInbox = 500
+	evidenceHistory  = 10
+)
+
+// diagnosis gathers the evidence for one failed claim. All of it is selected by the claim's own recipient or run, or
+// is mail for no inbox, so traffic to other inboxes can push nothing out of these bounded lists.
+type diagnosis struct {
+	Dependencies
+	claims   *Claims
+	window   window.Window
+	criteria match.Criteria
+	evidence verdict.Evidence
+}
+
+func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inWindow int64) (verdict.Diagnosis, error) {
+	deps := c.service.deps
+	d := &diagnosis{Dependencies: deps, claims: c.service, window: c.scope.Window, criteria: c.criteria}
+	d.evidence = verdict.Evidence{
+		Recipient:     d.window.Recipient(),
+		IsInbox:       d.window.Inbox != nil,
+		Run:           d.window.Run,
+		MinCount:      c.request.MinCount,
+		Now:           time.Now(),
+		Boundary:      d.window.BoundaryAt,
+		Started:       deps.Mail.Stats().Started,
+		LastConnected: deps.Faults.LastConnected(),
+		InWindow:      inWindow,
+		Open:          open,
+	}
+	if d.evidence.Boundary.IsZero() {
+		d.evidence.Boundary = c.began // a cursor from before a restart, or a message's own
+	}
+	err := errors.Join(d.gatherArrivals(ctx), d.gatherHistory(), d.gatherMisaddressed(ctx), d.gatherEarlier(ctx))
+	if err != nil {
+		return verdict.Diagnosis{}, err
+	}
+	result := verdict.Diagnose(d.evidence)
+	for i := range result.Observed {
+		if err := d.addContent(ctx, &result.Observed[i], c.request.Preview); store.IgnoreNotFound(err) != nil {
+			return verdict.Diagnosis{}, err
+		}
+	}
+	return result, nil
+}
+
+func (d *diagnosis) gatherArrivals(ctx context.Context) error {
+	summaries, err := d.findArrivals(ctx)
+	if err != nil {
+		return err
+	}
+	for _, summary := range summaries {
+		arrival, err := d.examine(ctx, summary)
+		if errors.Is(err, store.ErrNotFound) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		d.evidence.Arrivals = append(d.evidence.Arrivals, arrival)
+	}
+	return nil
+}
+
+// findArrivals returns the newest mail that meets the filter, and other mail for its recipient or run, newest first.
+func (d *diagnosis) findArrivals(ctx context.Context) ([]*message.Summary, error) {
+	q := search.Query{Span: d.window.Span, Term: d.window.Term(), Limit: max(evidenceMails, d.evidence.MinCount)}
+	q.Newest = true
+	found, err := d.Searcher.Summaries(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	wider := window.Window{Since: d.window.Since}
+	switch {
+	case d.evidence.Recipient != "":
+		wider.Terms = []match.Term{match.To(d.evidence.Recipient)}
+	case d.window.Run != "":
+		wider.Terms = []match.Term{match.InRun(d.window.Run)}
+	default:
+		return found, nil
+	}
+	// The second search is for unclaimed mail that is older than all that the first had room for.
+	for _, term := range []match.Term{wider.Term(), wider.Term(d.criteria.Unclaimed())} {
+		others, err := d.Searcher.Summaries(ctx, search.Query{Span: q.Span, Term: term, Limit: evidenceMails})
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, others...)
+		if len(others) < evidenceMails {
+			break
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *message.Summary) int { return cmp.Compare(b.Seq, a.Seq) })
+	return slices.CompactFunc(found, func(a, b *message.Summary) bool { return a.Seq == b.Seq }), nil
+}
+
+func (d *diagnosis) examine(ctx context.Context, summary *message.Summary) (arrival verdict.Arrival, err error) {
+	m := d.Loader.Mail(summary)
+	defer m.Close()
+	arrival = verdict.Arrival{Summary: summary, ClaimedBy: d.criteria.ClaimedBy(summary)}
+	arrival.Mismatch, err = firstFailure(ctx, m, d.criteria.Terms)
+	if err != nil || arrival.Mismatch != "" {
+		return arrival, err
+	}
+	if arrival.ClaimedBy != "" {
+		if receipt, err := d.claims.Receipt(arrival.ClaimedBy); err == nil { // it may have been given back just now
+			arrival.ClaimedByTest = optional.OrZero(receipt.Test)
+		}
+	}
+	arrival.NotExtracted, err = firstFailure(ctx, m, d.criteria.Extractable().Required())
+	return arrival, err
+}
+
+// firstFailure says how a mail fails the first term that it fails, or returns "" if it meets them all.
+func firstFailure(ctx context.Context, m *content.Mail, terms []match.Term) (string, error) {
+	for _, term := range terms {
+		matches, err := m.Matches(ctx, term)
+		if err != nil {
+			return "", err
+		}
+		if matches {
+			continue
+		}
+		if err := m.Load(ctx, term.NeedsToExplain()); err != nil {
+			return "", err
+		}
+		return term.WhyNot(&m.Mail), nil
+	}
+	return "", nil
+}
+
+func (d *diagnosis) gatherHistory() (err error) {
+	e := &d.evidence
+	noRecipient := d.window.History(1)
+	noRecipient.NoRecipient = true
+	if e.NoRecipient, err = d.DB.Attempts.Find(noRecipient); err != nil {
+		return err
+	}
+	if e.Recipient == "" && e.Run == "" {
+		// With nobody named, a deleted mail counts only if what is known of it fits.
+		e.Tombstones, err = tombstonesIn(d.DB, d.window, 0, evidenceNonInbox)
+		return err
+	}
+	if e.Attempts, err = d.DB.Attempts.Find(d.window.History(evidenceHistory)); err != nil {
+		return err
+	}
+	e.Tombstones, err = d.DB.Tombstones.Find(d.window.History(evidenceHistory))
+	return err
+}
+
+func (d *diagnosis) gatherMisaddressed(ctx context.Context) error {
+	e := &d.evidence
+	if e.Recipient == "" {
+		return nil
+	}
+	candidates, err := d.DB.Messages.ForNoInbox(d.window.Span, evidenceNonInbox)
+	if err != nil {
+		return err
+	}
+	anyRecipient := d.window
+	anyRecipient.Terms = slices.DeleteFunc(slices.Clone(d.window.Terms), func(t match.Term) bool { return t.Recipient() != "" })
+	rest := anyRecipient.Term(d.criteria.Extractable())
+
+	for _, summary := range candidates {
+		if len(e.Misaddressed) == verdict.MaxObserved {
+			break
+		}
+		if len(summary.Claims) > 0 || summary.Envelope.IsFor(e.Recipient) {
+			continue
+		}
+		reason := verdict.MisaddressReason(e.Recipient, summary, d.isInbox)
+		if reason == "" {
+			continue
+		}
+		m := d.Loader.Mail(summary)
+		matches, err := m.Matches(ctx, rest)
+		m.Close()
+		if store.IgnoreNotFound(err) != nil {
+			return err
+		}
+		if matches {
+			e.Misaddressed = append(e.Misaddressed, verdict.Misaddressed{Summary: summary, Reason: reason})
+		}
+	}
+	return nil
+}
+
+func (d *diagnosis) isInbox(address string) bool {
+	inbox, err := d.DB.Inboxes.ByAddress(address)
+	return err == nil && inbox.OwnsAddress(time.Now())
+}
+
+func (d *diagnosis) gatherEarlier(ctx context.Context) error {
+	earlier := d.window
+	earlier.Since = d.evidence.Boundary.Add(-verdict.StaleWindow)
+	after, err := d.DB.Messages.SeqBefore(earlier.Since)
+	if err != nil {
+		return err
+	}
+	if d.window.Inbox != nil {
+		after = max(after, d.window.Inbox.CreatedAfter)
+	}
+	q := search.Query{
+		Span:  store.Span{After: after, UpTo: min(d.window.Span.After, d.window.Span.UpTo), Newest: true},
+		Term:  earlier.Term(),
+		Limit: evidenceMails,
+	}
+	claimable := match.And(d.criteria.Unclaimed(), d.criteria.Extractable())
+	return d.Searcher.Each(ctx, q, func(m *content.Mail) error {
+		matches, err := m.Matches(ctx, claimable)
+		if matches {
+			d.evidence.Earlier = append(d.evidence.Earlier, m.Summary)
+		}
+		return err
+	})
+}
+
+// addContent adds the codes, and if asked the first words, of a near miss that is still stored.
+func (d *diagnosis) addContent(ctx context.Context, observed *verdict.Observed, withPreview bool) error {
+	m, err := d.Mail.Open(ctx, observed.MessageID)
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	observed.CodesFound = m.Body.Codes()
+	if withPreview {
+		observed.Preview = m.Body.Snippet()
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/store"
+)
+
+// History is all that happened in a run, each list oldest first. Nothing in it is redacted.
+type History struct {
+	Run
+	Inboxes  []Inbox
+	Messages []*message.Summary
+	Receipts []Receipt
+	Attempts []message.Attempt
+
+	records []*record // of Receipts
+}
+
+// History reads a run.
+func (s *Runs) History(ctx context.Context, id string) (*History, error) {
+	db := s.deps.DB
+	run, err := db.Runs.Get(id)
+	if err != nil {
+		return nil, unknownRun(id, err)
+	}
+	page, mailErr := s.deps.Mail.List(ctx, match.Filter{Run: id}, mail.ListOptions{Oldest: true})
+	inboxes, inboxErr := db.Inboxes.OfRun(id)
+	receipts, receiptErr := db.Receipts.OfRun(id)
+	attempts, attemptErr := db.Attempts.Find(store.HistoryQuery{
+		Span: store.Span{After: run.After, UpTo: db.Head()}, Run: id, Limit: -1,
+	})
+	if err := errors.Join(mailErr, inboxErr, receiptErr, attemptErr); err != nil {
+		return nil, err
+	}
+	slices.Reverse(attempts)
+
+	h := &History{Run: s.view(run), Messages: page.Messages, Attempts: attempts}
+	for _, inbox := range inboxes {
+		h.Inboxes = append(h.Inboxes, s.inboxes.view(inbox))
+	}
+	for _, receipt := range receipts {
+		r, err := decodeRecord(receipt)
+		if err != nil {
+			return nil, err
+		}
+		h.records = append(h.records, r)
+		h.Receipts = append(h.Receipts, r.Receipt)
+	}
+	return h, nil
+}

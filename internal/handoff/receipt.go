@@ -1,0 +1,73 @@
+package handoff
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/verdict"
+)
+
+// Receipt is the answer to a claim. It has the same keys whether or not the claim got a mail, null where unknown.
+type Receipt struct {
+	Verdict     verdict.Verdict `json:"verdict" enum:"claimed,delivery_in_progress,extraction_failed,smtp_rejected,already_claimed,deleted,filter_mismatch,wrong_recipient,stale,no_delivery"`
+	Retryable   bool            `json:"retryable" doc:"Whether waiting longer or sending again can help."`
+	Explanation string          `json:"explanation"`
+
+	RunID   *string    `json:"runId"`
+	RunURL  *string    `json:"runUrl" doc:"The run's page in the inspector."`
+	Test    *string    `json:"test"`
+	Attempt *int       `json:"attempt"`
+	Inbox   *string    `json:"inbox" doc:"The address that the claim named."`
+	Filter  match.Spec `json:"filter"`
+
+	CreatedAt   message.Time  `json:"createdAt" doc:"When the claim began."`
+	TriggeredAt *message.Time `json:"triggeredAt" nullable:"true" doc:"The inbox's trigger, or else the filter's since."`
+	QueuedAt    *message.Time `json:"queuedAt" nullable:"true" doc:"The mail's Date header, by the app's clock."`
+	ReceivedAt  *message.Time `json:"receivedAt" nullable:"true"`
+	ObservedAt  message.Time  `json:"observedAt" doc:"When the claim saw its mail, or gave up."`
+	ElapsedMs   int64         `json:"elapsedMs"`
+	ReleasedAt  *message.Time `json:"releasedAt" nullable:"true" doc:"In a run's report: when the mail was given back."`
+
+	ClaimID         *string  `json:"claimId"`
+	MessageID       *string  `json:"messageId"`
+	Subject         *string  `json:"subject"`
+	MatchReason     *string  `json:"matchReason"`
+	AlsoMatched     []string `json:"alsoMatched" doc:"Up to ten other unclaimed mails that fitted."`
+	Code            *string  `json:"code"`
+	VerificationURL *string  `json:"verificationUrl"`
+
+	InWindow int64              `json:"inWindow" doc:"How many mails came after the boundary, to anyone."`
+	Observed []verdict.Observed `json:"observed" doc:"Up to ten near misses."`
+
+	Redacted *Receipt `json:"redacted,omitempty" doc:"If asked for: this receipt as a run report shows it, safe to keep."`
+}
+
+// record is a receipt as it is stored, with what is needed to recognise a repeat of its claim, or mail that came too late.
+type record struct {
+	Receipt
+	Extraction extraction   `json:"ask"`
+	InboxID    store.Serial `json:"inboxId,omitempty"`
+	UpTo       int64        `json:"upTo"` // the last seq that the claim saw
+}
+
+// extraction is the code and link that a claim asks for.
+type extraction struct {
+	Code *match.CodeSpec `json:"code,omitempty"`
+	Link *match.LinkSpec `json:"link,omitempty"`
+}
+
+func extractionOf(request ClaimRequest) extraction {
+	return extraction{Code: request.Code, Link: request.Link}
+}
+
+func decodeRecord(stored store.Receipt) (*record, error) {
+	var r record
+	if err := json.Unmarshal(stored.Body, &r); err != nil {
+		return nil, fmt.Errorf("decode receipt %s: %w", stored.ID, err)
+	}
+	r.ReleasedAt = message.Optional(stored.ReleasedAt)
+	return &r, nil
+}

@@ -1,0 +1,59 @@
+package match
+
+import (
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+
+	"github.com/catcher-mail/catcher/internal/fold"
+	"github.com/catcher-mail/catcher/internal/phrase"
+)
+
+// SubjectRegex holds when the subject matches an RE2 pattern, ignoring case unless the pattern says (?-i).
+func SubjectRegex(pattern string) (Term, error) {
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return Term{}, err
+	}
+	re, err := regexp.Compile("(?i)" + pattern)
+	if err != nil {
+		return Term{}, err
+	}
+	label := "subjectRegex " + phrase.Quote(pattern)
+	return newLeaf(Hints{Substrings: literals(tree)}, leaf{
+		needs: PartSummary,
+		label: label,
+		holds: func(m *Mail) bool { return re.MatchString(m.Subject) },
+		whyNot: func(m *Mail) string {
+			return fmt.Sprintf("its subject %s does not match %s", phrase.Quote(m.Subject), label)
+		},
+	}), nil
+}
+
+// literals returns texts of which every match has one, or nil if there are none.
+func literals(re *syntax.Regexp) []string {
+	var found []string
+	switch re.Op {
+	case syntax.OpLiteral:
+		found = []string{fold.Loose(string(re.Rune))}
+	case syntax.OpCapture, syntax.OpPlus:
+		found = literals(re.Sub[0])
+	case syntax.OpConcat:
+		// Any one part will do, and the longest text rules out the most mail.
+		for _, sub := range re.Sub {
+			these := literals(sub)
+			if these != nil && (found == nil || len(these[0]) > len(found[0])) {
+				found = these
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range re.Sub {
+			these := literals(sub)
+			if these == nil {
+				return nil
+			}
+			found = append(found, these...)
+		}
+	}
+	return found
+}

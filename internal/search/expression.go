@@ -1,0 +1,74 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/catcher-mail/catcher/internal/match"
+)
+
+// maxQueryGrams is enough to rule out nearly all blocks; more would only cost look-ups.
+const maxQueryGrams = 12
+
+// expressionOf returns an FTS5 query that every row with a matching mail meets, or "" if the term allows none.
+func expressionOf(term match.Term) string {
+	var parts []string
+	switch term.Op {
+	case match.OpAnd:
+		for _, sub := range term.Sub {
+			if part := expressionOf(sub); part != "" {
+				parts = append(parts, part)
+			}
+		}
+		return join(parts, " AND ")
+	case match.OpOr:
+		for _, sub := range term.Sub {
+			parts = append(parts, expressionOf(sub))
+		}
+	case match.OpLeaf:
+		if term.Hints.IndexToken != "" {
+			return string(tokenGram(term.Hints.IndexToken).appendTo(nil))
+		}
+		for _, substring := range term.Hints.Substrings {
+			parts = append(parts, substringExpression(substring))
+		}
+	case match.OpNot:
+		return "" // a row that has a gram can still cover a mail that lacks it
+	}
+	if slices.Contains(parts, "") {
+		return "" // one alternative can be in any row
+	}
+	return join(parts, " OR ")
+}
+
+func join(parts []string, operator string) string {
+	if len(parts) == 0 {
+		return ""
+	}
+	return "(" + strings.Join(parts, operator) + ")"
+}
+
+func substringExpression(substring string) string {
+	var grams []gram
+	var window uint64
+	for _, r := range substring {
+		window = slide(window, r)
+		if window > twoRunes {
+			grams = append(grams, gramOf(window))
+		}
+	}
+	if grams == nil {
+		if window < utf8.RuneSelf {
+			return "" // nearly every mail has any one ASCII character
+		}
+		grams = []gram{gramOf(window)}
+	}
+	// Words side by side mean AND. They are taken evenly from along the substring.
+	count := min(len(grams), maxQueryGrams)
+	text := []byte{'('}
+	for i := range count {
+		text = grams[i*len(grams)/count].appendTo(text)
+	}
+	return string(append(text, ')'))
+}

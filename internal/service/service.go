@@ -1,0 +1,86 @@
+// Package service builds all services on one database, by hand and in one place.
+package service
+
+import (
+	"cmp"
+	"log/slog"
+
+	"github.com/catcher-mail/catcher/internal/checker"
+	"github.com/catcher-mail/catcher/internal/content"
+	"github.com/catcher-mail/catcher/internal/event"
+	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/folder"
+	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/maintenance"
+	"github.com/catcher-mail/catcher/internal/search"
+	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/wake"
+	"github.com/catcher-mail/catcher/internal/window"
+)
+
+// Defaults for the zero Options.
+const (
+	DefaultDomain  = "inbox.example.com"
+	DefaultMaxSize = 50_000_000
+)
+
+// Options are the services' settings.
+type Options struct {
+	Domain  string // of generated addresses
+	MaxSize int64  // of a mail
+	Release string // of catcher; the search index is rebuilt when it changes
+	Checks  checker.Options
+}
+
+// Set is all that a protocol can be given.
+type Set struct {
+	Mail        *mail.Service
+	Faults      *fault.Service
+	Folders     *folder.Service
+	Checks      *checker.Service
+	Inboxes     *handoff.Inboxes
+	Claims      *handoff.Claims
+	Runs        *handoff.Runs
+	Settings    Settings
+	Maintenance *maintenance.Worker // the caller runs it
+	Log         *slog.Logger
+}
+
+// Settings are named values that outlast a restart.
+type Settings = store.Settings
+
+// New builds the services. It starts no goroutine.
+func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
+	hub := &wake.Hub{}
+	events := event.NewLog(hub, wake.TopicEvents)
+	windows := window.NewResolver(db, hub)
+	loader := content.NewLoader(db)
+	index, err := search.OpenIndex(db, loader, options.Release, log)
+	if err != nil {
+		return nil, err
+	}
+	searcher := search.New(db, loader, index)
+
+	mails := mail.New(
+		mail.Dependencies{DB: db, Loader: loader, Searcher: searcher, Windows: windows, Hub: hub, Events: events},
+		cmp.Or(options.MaxSize, DefaultMaxSize))
+	faults := fault.New(db, windows, events)
+	deps := handoff.Dependencies{
+		DB: db, Loader: loader, Searcher: searcher, Windows: windows, Hub: hub, Events: events,
+		Mail: mails, Faults: faults, Log: log,
+	}
+	inboxes := handoff.NewInboxes(deps, cmp.Or(options.Domain, DefaultDomain))
+	return &Set{
+		Mail:        mails,
+		Faults:      faults,
+		Folders:     folder.New(db, searcher, hub, events),
+		Checks:      checker.New(mails, options.Checks),
+		Inboxes:     inboxes,
+		Claims:      handoff.NewClaims(deps, inboxes),
+		Runs:        handoff.NewRuns(deps, inboxes),
+		Settings:    db.Settings,
+		Maintenance: maintenance.New(db, index, mails, log),
+		Log:         log,
+	}, nil
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+// Add commits a mail. Its sequence number, time and ID, and the runs of the inboxes that it is for, are fixed here.
+func (ms Messages) Add(draft message.Summary, session message.Session, content *Spool) (*message.Summary, error) {
+	// As much as possible is prepared here, since the writer is the one thing that senders share.
+	envelope, envelopeErr := json.Marshal(envelopeColumn{User: draft.User, From: draft.Envelope.From, To: draft.Envelope.To})
+	addresses, addressesErr := json.Marshal(addressesOf(&draft))
+	sessionJSON, sessionErr := json.Marshal(sessionColumn{session, session.Warnings})
+	if err := errors.Join(envelopeErr, addressesErr, sessionErr); err != nil {
+		return nil, err
+	}
+	draft.Size = content.size
+	draft.BareLFs = content.bareLFs
+	recipients := draft.Envelope.Recipients()
+	copies := max(len(recipients), 1)
+
+	var m message.Summary
+	err := ms.store.write(content.size, func(t *tx) error {
+		owners, err := t.ownersOf(recipients, draft.Runs)
+		if err != nil {
+			return err
+		}
+		t.head++
+		t.trafficMails++
+		t.trafficBytes += draft.Size
+		m = draft
+		m.Seq = t.head
+		m.Runs = owners.runs
+		m.ReceivedAt = message.Now()
+		t.latestAt = max(t.latestAt, toMillis(m.ReceivedAt))
+
+		err = t.exec(`INSERT INTO messages (seq, received_at, latest_at, size, bare_lfs, copies, non_inbox,
+				subject, message_id, envelope, addresses, runs, tags)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			m.Seq, toMillis(m.ReceivedAt), t.latestAt, m.Size, m.BareLFs, copies, owners.nonInbox,
+			m.Subject, m.MessageID, string(envelope), string(addresses), jsonList(m.Runs), jsonList(m.Tags))
+		if err != nil {
+			return err
+		}
+		if err := t.addPostings(m.PostingKeys(), m.Seq); err != nil {
+			return err
+		}
+		return t.addContent(m.Seq, string(sessionJSON), content)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.ID = ms.store.MessageID(m.Seq)
+	m.Cursor = ms.store.Cursor(m.Seq)
+	return &m, nil
+}
+
+func (t *tx) addPostings(keys []string, seq int64) error {
+	for _, key := range keys {
+		if err := t.exec(`INSERT OR IGNORE INTO postings VALUES (?, ?)`, key, seq); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tx) removePostings(keys []string, seq int64) error {
+	for _, key := range keys {
+		if err := t.exec(`DELETE FROM postings WHERE key = ? AND seq = ?`, key, seq); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// owners says whose a mail or an attempt is.
+type owners struct {
+	runs     []string
+	nonInbox bool // some recipient is no inbox
+}
+
+// ownersOf joins the runs that a mail's markers name with those of its recipients' inboxes.
+func (t *tx) ownersOf(recipients, markedRuns []string) (owners, error) {
+	var found owners
+	for _, id := range markedRuns {
+		run, err := t.ensureRun(id)
+		if err != nil {
+			return owners{}, err
+		}
+		found.runs = append(found.runs, run)
+	}
+	now := message.Now()
+	for _, recipient := range recipients {
+		inbox, err := inboxByAddress(t, recipient)
+		if errors.Is(err, ErrNotFound) {
+			found.nonInbox = true
+			continue
+		}
+		if err != nil {
+			return owners{}, err
+		}
+		if inbox.IsLive(now) {
+			found.runs = message.AppendName(found.runs, inbox.Run)
+		}
+		if !inbox.OwnsAddress(now) {
+			found.nonInbox = true
+		}
+	}
+	return found, nil
+}

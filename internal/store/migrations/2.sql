@@ -1,0 +1,35 @@
+-- Format 2. Lists and addresses are JSON, the search index has a version, and some names are plainer.
+
+ALTER TABLE state RENAME COLUMN gaps TO missing_seqs;
+ALTER TABLE state ADD COLUMN index_version TEXT NOT NULL DEFAULT ''; -- of the code that made texts and grams
+
+DROP INDEX stray_messages;
+ALTER TABLE messages RENAME COLUMN stray TO non_inbox;
+CREATE INDEX non_inbox_messages ON messages (seq) WHERE non_inbox;
+
+ALTER TABLE mailbox_flags RENAME TO folder_flags;
+ALTER TABLE folder_flags RENAME COLUMN mailbox TO folder;
+
+ALTER TABLE deletions RENAME TO tombstones;
+UPDATE tombstones SET body = json_set(body, '$.ByRetention', json('true')) WHERE body ->> 'By' LIKE 'retention%';
+
+-- Format 1 put line feeds between items and tabs between an address's fields. Each text is quoted as one JSON string,
+-- which is then cut at those separators. char(1) stands for an escaped backslash meanwhile, so that it is not taken
+-- for the start of a separator.
+UPDATE messages SET
+  envelope = replace(replace(replace(json_quote(envelope), '\\', char(1)), '\n', '","'), char(1), '\\'),
+  runs = replace(replace(replace(json_quote(runs), '\\', char(1)), '\n', '","'), char(1), '\\'),
+  tags = replace(replace(replace(json_quote(tags), '\\', char(1)), '\n', '","'), char(1), '\\'),
+  addresses = replace(replace(replace(replace(json_quote(addresses), '\\', char(1)), '\n', '"],["'), '\t', '","'), char(1), '\\');
+UPDATE messages SET
+  envelope = json_object(
+    'user', ('[' || envelope || ']') ->> 0,
+    'from', ('[' || envelope || ']') ->> 1,
+    'to', json_remove('[' || envelope || ']', '$[0]', '$[0]')),
+  runs = iif(runs = '""', '[]', '[' || runs || ']'),
+  tags = iif(tags = '""', '[]', '[' || tags || ']'),
+  addresses = (
+    SELECT json_group_object(role, json(list)) FROM (
+      SELECT value ->> 0 AS role, json_group_array(json_object('name', value ->> 1, 'address', value ->> 2) ORDER BY key) AS list
+      FROM json_each('[[' || addresses || ']]') WHERE value ->> 0 != '' GROUP BY role));
+UPDATE inboxes SET triggers = '[' || replace(triggers, char(10), ',') || ']';

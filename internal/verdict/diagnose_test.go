@@ -1,0 +1,58 @@
+package verdict
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/message"
+)
+
+// Each step adds evidence that outranks all before it.
+func TestTheFirstVerdictInOrderWins(t *testing.T) {
+	m := &message.Summary{ID: "mail", Subject: "Confirm"}
+	e := Evidence{Recipient: "reader@example.com"}
+	arrives := func(a Arrival) func() {
+		a.Summary = m
+		return func() { e.Arrivals = append(e.Arrivals, a) }
+	}
+	for _, step := range []struct {
+		add      func()
+		want     Verdict
+		observed int
+	}{
+		{func() {}, NoDelivery, 0},
+		{func() { e.Earlier = []*message.Summary{m} }, Stale, 1},
+		{func() { e.Misaddressed = []Misaddressed{{Summary: m, Reason: "it went elsewhere"}} }, WrongRecipient, 2},
+		{arrives(Arrival{Mismatch: "it has no link"}), FilterMismatch, 3},
+		{func() { e.Tombstones = []message.Tombstone{{Summary: *m}} }, Deleted, 4},
+		{arrives(Arrival{ClaimedBy: "other"}), AlreadyClaimed, 5},
+		{func() { e.Attempts = []message.Attempt{{Code: 550}} }, SMTPRejected, 5},
+		{arrives(Arrival{NotExtracted: "it has no code"}), ExtractionFailed, 6},
+		{func() { e.Open = &OpenTransaction{} }, DeliveryInProgress, 6},
+	} {
+		step.add()
+		if got := Diagnose(e); got.Verdict != step.want || len(got.Observed) != step.observed {
+			t.Errorf("got %s with %d observed, want %s with %d", got.Verdict, len(got.Observed), step.want, step.observed)
+		}
+	}
+}
+
+func TestRetentionIsNotBlamedOnTests(t *testing.T) {
+	got := Diagnose(Evidence{Tombstones: []message.Tombstone{{By: "retention (--max-age)", ByRetention: true}}})
+	if !strings.Contains(got.Explanation, "Raise that limit") {
+		t.Errorf("got %s", got.Explanation)
+	}
+}
+
+func TestDuplicatesShareARecipientAndASubject(t *testing.T) {
+	mail := func(id, subject string, to ...string) *message.Summary {
+		return &message.Summary{ID: id, Subject: subject, Envelope: message.Envelope{To: to}}
+	}
+	got := Duplicates([]*message.Summary{
+		mail("1", "Hi", "a@example.com"), mail("2", "Hi", "b@example.com"), mail("3", "Bye", "a@example.com"), mail("4", "Hi", "A@example.com"),
+	})
+	if !reflect.DeepEqual(got, [][]string{{"1", "4"}}) {
+		t.Errorf("got %v", got)
+	}
+}
