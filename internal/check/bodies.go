@@ -13,13 +13,14 @@ const gmailLimit = 102_000
 
 func (c *checker) checkBodies() {
 	if size := len(c.Parsed.HTML); size > gmailLimit {
-		at := place{inHTML, 1 + strings.Count(c.Parsed.HTML[:gmailLimit], "\n")}
+		at := location{inHTML, 1 + strings.Count(c.Parsed.HTML[:gmailLimit], "\n")}
 		c.add(gmailClipping, Warning, at, "", "The HTML is %d bytes. Gmail hides what comes after about 102 kB.", size)
 	}
 	switch {
 	case strings.TrimSpace(c.Parsed.HTML) == "":
 	case strings.TrimSpace(c.Parsed.Text) == "":
-		c.add(noTextPart, Warning, place{part: inText}, "", "The mail has HTML but no plain text, which spam filters count against it.")
+		c.add(noTextPart, Warning, location{part: inText}, "",
+			"The mail has HTML but no plain text, which spam filters count against it.")
 	case c.hasAlternatives():
 		text, html := c.Content.Bodies()
 		c.compareCodes(text, html)
@@ -37,58 +38,72 @@ func (c *checker) hasAlternatives() bool {
 	return false
 }
 
-var inBoth = place{part: "text and HTML"}
+var inBoth = location{part: "text and HTML"}
 
 func (c *checker) compareCodes(text, html *extract.Mail) {
-	inText, inHTML := text.Code(extract.CodeHint{}), html.Code(extract.CodeHint{})
-	if inText == inHTML {
+	textCode := text.Code(extract.CodeHint{})
+	htmlCode := html.Code(extract.CodeHint{})
+	if textCode == htmlCode {
 		return
 	}
-	textLacks, htmlLacks := lacksCode(c.Parsed.Text, inHTML), lacksCode(html.Visible(), inText)
+	textLacks := lacksCode(c.Parsed.Text, htmlCode)
+	htmlLacks := lacksCode(html.Visible(), textCode)
 	switch {
 	case textLacks && htmlLacks:
-		c.add(bodiesDiffer, Error, inBoth, "code", "The text gives the code %s, but the HTML gives %s.", inText, inHTML)
+		c.add(bodiesDiffer, Error, inBoth, "code",
+			"The text gives the code %s, but the HTML gives %s.", textCode, htmlCode)
 	case textLacks:
-		c.add(bodiesDiffer, Warning, inBoth, "code", "The HTML gives the code %s, which the text lacks.", inHTML)
+		c.add(bodiesDiffer, Warning, inBoth, "code", "The HTML gives the code %s, which the text lacks.", htmlCode)
 	case htmlLacks:
-		c.add(bodiesDiffer, Warning, inBoth, "code", "The text gives the code %s, which the HTML lacks.", inText)
+		c.add(bodiesDiffer, Warning, inBoth, "code", "The text gives the code %s, which the HTML lacks.", textCode)
 	}
 }
 
 func lacksCode(body, code string) bool {
-	squeeze := func(text string) string { return strings.ReplaceAll(strings.Join(strings.Fields(text), ""), "-", "") }
-	return !strings.Contains(squeeze(body), squeeze(code))
+	return !strings.Contains(withoutSeparators(body), withoutSeparators(code))
+}
+
+func withoutSeparators(text string) string {
+	text = strings.Join(strings.Fields(text), "")
+	return strings.ReplaceAll(text, "-", "")
 }
 
 func (c *checker) compareLinks(text, html *extract.Mail) {
-	inText, inHTML := text.Link(extract.LinkHint{}), html.Link(extract.LinkHint{})
-	if inHTML == "" || isWrapped(inHTML) || hasLink(text, inHTML) {
+	htmlLink := html.Link(extract.LinkHint{})
+	if htmlLink == "" || isRedirect(htmlLink) || hasLink(text, htmlLink) {
 		return
 	}
+	textLink := text.Link(extract.LinkHint{})
 	switch {
-	case inText == "" && extract.MayAct(inHTML) && !slices.ContainsFunc(text.Links(), func(l extract.Link) bool { return isWrapped(l.URL) }):
-		c.add(bodiesDiffer, Warning, inBoth, "link", "The HTML's action link %.200q is not in the text.", inHTML)
-	case inText == "" || hasLink(html, inText) || isWrapped(inText):
-	case extract.MayAct(inText) || extract.MayAct(inHTML):
-		c.add(bodiesDiffer, Error, inBoth, "link", "The text's action link is %.200q, but the HTML's is %.200q.", inText, inHTML)
+	case textLink == "":
+		hasRedirect := slices.ContainsFunc(text.Links(), func(l extract.Link) bool { return isRedirect(l.URL) })
+		if extract.MayAct(htmlLink) && !hasRedirect {
+			c.add(bodiesDiffer, Warning, inBoth, "link", "The HTML's action link %.200q is not in the text.", htmlLink)
+		}
+	case hasLink(html, textLink) || isRedirect(textLink):
+		// Both bodies may lead to the same page.
+	case extract.MayAct(textLink) || extract.MayAct(htmlLink):
+		c.add(bodiesDiffer, Error, inBoth, "link",
+			"The text's action link is %.200q, but the HTML's is %.200q.", textLink, htmlLink)
 	default:
-		c.add(bodiesDiffer, Warning, inBoth, "link", "The text's main link is %.200q, but the HTML's is %.200q.", inText, inHTML)
+		c.add(bodiesDiffer, Warning, inBoth, "link",
+			"The text's main link is %.200q, but the HTML's is %.200q.", textLink, htmlLink)
 	}
 }
 
 func hasLink(body *extract.Mail, link string) bool {
-	want := essence(link)
-	return slices.ContainsFunc(body.Links(), func(l extract.Link) bool { return essence(l.URL) == want })
+	want := canonicalURL(link)
+	return slices.ContainsFunc(body.Links(), func(l extract.Link) bool { return canonicalURL(l.URL) == want })
 }
 
-// essence leaves out the ways in which two spellings of one link differ.
-func essence(link string) string {
+// canonicalURL leaves out the ways in which two spellings of one link differ.
+func canonicalURL(link string) string {
 	link = weburl.WithoutTracking(strings.ReplaceAll(link, "&amp;", "&")) // broken_link reports that
-	page, query, _ := strings.Cut(link, "?")
+	path, query, _ := strings.Cut(link, "?")
 	parameters := strings.Split(query, "&")
 	for i, parameter := range parameters {
-		parameters[i] = unescaped(parameter)
+		parameters[i] = percentDecoded(parameter)
 	}
 	slices.Sort(parameters)
-	return strings.TrimSuffix(unescaped(page), "/") + "?" + strings.Join(parameters, "&")
+	return strings.TrimSuffix(percentDecoded(path), "/") + "?" + strings.Join(parameters, "&")
 }

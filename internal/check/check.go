@@ -28,14 +28,15 @@ type checker struct {
 	Mail
 	findings
 	markup   *markup
-	language setting
+	textKind textKind
 }
 
 // Run applies every rule.
 func Run(m Mail, keys Keys) Report {
-	c := &checker{Mail: m, markup: readMarkup(m.Parsed.HTML), findings: findings{list: []Finding{}, alike: map[[3]string][]string{}}}
+	c := &checker{Mail: m, markup: readMarkup(m.Parsed.HTML), findings: newFindings()}
 	c.checkWords()
-	c.checkLinks()
+	c.checkHTMLLinks()
+	c.checkTextLinks()
 	c.checkImages()
 	c.checkBodies()
 	c.checkHeaders()
@@ -50,7 +51,7 @@ func Read(raw []byte) Mail {
 	return Mail{Raw: raw, Parsed: parsed, Content: extract.New(parsed.Subject, parsed.Text, parsed.HTML)}
 }
 
-// Links gives what the link check needs.
+// Links returns what the link check needs.
 func (m Mail) Links() links.Mail {
 	found := links.Mail{Content: m.Content, Unsubscribe: m.Parsed.UnsubscribeURLs()}
 	for _, img := range readMarkup(m.Parsed.HTML).images {

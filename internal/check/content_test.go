@@ -133,7 +133,7 @@ func TestManyWarningsDoNotCrowdOutAnError(t *testing.T) {
 		html.WriteString(`<a href="//example.com/` + strings.Repeat("a", i) + `">More</a>`)
 	}
 	got := run(compose("News", "News", html.String()+`<a href="/last">Last</a>`))
-	if len(got) > 2*maxAlike || got[0].Severity != Error || !strings.Contains(got[0].Detail, "/last") {
+	if len(got) > 2*maxPerGroup || got[0].Severity != Error || !strings.Contains(got[0].Detail, "/last") {
 		t.Errorf("got %d findings, first %+v", len(got), got[0])
 	}
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -30,8 +31,8 @@ func (keys Keys) has(name string) bool {
 	return err == nil
 }
 
-// coverSite reports whether there is a key that could sign for this domain under DMARC's relaxed alignment.
-func (keys Keys) coverSite(domain string) bool {
+// haveKeyForSite reports whether a key could sign for this domain under DMARC's relaxed alignment.
+func (keys Keys) haveKeyForSite(domain string) bool {
 	return slices.ContainsFunc(keys, func(key Key) bool {
 		_, keyDomain, _ := strings.Cut(key.name, keyLabel)
 		return siteOf(keyDomain) == siteOf(strings.ToLower(domain))
@@ -39,36 +40,47 @@ func (keys Keys) coverSite(domain string) bool {
 }
 
 func (c *checker) checkDKIM(keys Keys) {
-	at, signatures, author := inHeader(signatureHeader), c.Parsed.Values(signatureHeader), c.authorDomain()
+	at := inHeader(signatureHeader)
+	signatures := c.Parsed.Values(signatureHeader)
 	if len(signatures) == 0 {
-		if keys.coverSite(author) {
+		if author := c.authorDomain(); keys.haveKeyForSite(author) {
 			c.add(dkimRule, Warning, at, "", "The mail is not signed, though --dkim-key has a key for %s.", author)
 		}
 		return
 	}
 	// Without LookupTXT, the library would ask DNS.
-	results, err := dkim.VerifyWithOptions(bytes.NewReader(c.Raw), &dkim.VerifyOptions{LookupTXT: keys.lookUp, MaxVerifications: maxSignatures})
+	options := &dkim.VerifyOptions{LookupTXT: keys.lookUp, MaxVerifications: maxSignatures}
+	results, err := dkim.VerifyWithOptions(bytes.NewReader(c.Raw), options)
 	if errors.Is(err, dkim.ErrTooManySignatures) {
 		c.add(dkimRule, Info, at, "", "Only the first %d of %d signatures were checked.", maxSignatures, len(signatures))
 	} else if err != nil {
 		c.add(dkimRule, Error, at, "", "The signature cannot be checked: %.200v.", err)
 		return
 	}
-	for i, result := range results[:min(len(results), len(signatures))] {
-		domain := signatureTag(signatures[i], "d")
-		name := signatureTag(signatures[i], "s") + keyLabel + domain
-		switch {
-		case result.Err == nil && siteOf(strings.ToLower(domain)) != siteOf(author):
-			c.add(dkimRule, Info, at, name, "The signature by %.200s is valid, but does not count for DMARC, since the mail is from %.200s.", name, author)
-		case result.Err == nil:
-			c.add(dkimRule, Info, at, name, "The signature by %.200s is valid.", name)
-		case keys.has(name) || domain == "":
-			c.add(dkimRule, Error, at, name, "The signature by %.200s fails: %.200s.", name, strings.TrimPrefix(result.Err.Error(), "dkim: "))
-		case keys.coverSite(domain) && !slices.ContainsFunc(results, func(other *dkim.Verification) bool { return other.Err == nil }):
-			c.add(dkimRule, Warning, at, name, "The signature by %.200s was not checked: --dkim-key has keys for that domain, but not this one.", name)
-		default:
-			c.add(dkimRule, Info, at, name, "The signature by %.200s was not checked: give its key with --dkim-key.", name)
-		}
+	anyIsValid := slices.ContainsFunc(results, func(result *dkim.Verification) bool { return result.Err == nil })
+	for i := range min(len(results), len(signatures)) {
+		c.reportSignature(signatures[i], results[i].Err, keys, anyIsValid)
+	}
+}
+
+func (c *checker) reportSignature(signature string, failure error, keys Keys, anyIsValid bool) {
+	domain := signatureTag(signature, "d")
+	name := signatureTag(signature, "s") + keyLabel + domain
+	report := func(severity Severity, outcome string) {
+		c.add(dkimRule, severity, inHeader(signatureHeader), name, "The signature by %.200s %s.", name, outcome)
+	}
+	author := c.authorDomain()
+	switch {
+	case failure == nil && siteOf(strings.ToLower(domain)) != siteOf(author):
+		report(Info, fmt.Sprintf("is valid, but does not count for DMARC, since the mail is from %.200s", author))
+	case failure == nil:
+		report(Info, "is valid")
+	case keys.has(name) || domain == "":
+		report(Error, fmt.Sprintf("fails: %.200s", strings.TrimPrefix(failure.Error(), "dkim: ")))
+	case keys.haveKeyForSite(domain) && !anyIsValid:
+		report(Warning, "was not checked: --dkim-key has keys for that domain, but not this one")
+	default:
+		report(Info, "was not checked: give its key with --dkim-key")
 	}
 }
 

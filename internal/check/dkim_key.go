@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
 const keyLabel = "._domainkey."
@@ -30,13 +32,15 @@ func (k *Key) UnmarshalText(text []byte) error {
 	name, value, _ := strings.Cut(string(text), "=")
 	k.name = strings.ToLower(strings.TrimSuffix(strings.TrimSpace(name), "."))
 	selector, domain, _ := strings.Cut(k.name, keyLabel)
-	if value = strings.TrimSpace(value); selector == "" || domain == "" || value == "" || strings.ContainsAny(k.name, " \t\n") {
+	value = strings.TrimSpace(value)
+	if selector == "" || domain == "" || value == "" || strings.ContainsAny(k.name, " \t\n") {
 		return errors.New("write it as SELECTOR._domainkey.DOMAIN=KEY, such as mail._domainkey.example.com=dkim.pem")
 	}
 	if !strings.Contains(value, "p=") && !strings.Contains(value, "-----BEGIN") {
 		content, err := os.ReadFile(value)
 		if err != nil {
-			return fmt.Errorf("the key for %s is neither a TXT record with p= nor a readable file (%.40q: %w)", k.name, value, errors.Unwrap(err))
+			return fmt.Errorf("the key for %s is neither a TXT record with p= nor a readable file (%.40q: %w)",
+				k.name, value, errors.Unwrap(err))
 		}
 		value = string(content)
 	}
@@ -44,16 +48,17 @@ func (k *Key) UnmarshalText(text []byte) error {
 	if strings.Contains(value, "-----BEGIN") {
 		read = readPEM
 	}
-	var err error
-	if k.record, err = read(strings.TrimPrefix(value, "\ufeff")); err != nil {
+	record, err := read(strings.TrimPrefix(value, "\ufeff"))
+	if err != nil {
 		return fmt.Errorf("the key for %s: %w", k.name, err)
 	}
+	k.record = record
 	return nil
 }
 
 var (
-	quotedString = lazy(`"[^"]*"`)
-	publicKeyTag = lazy(`(?:^|;)\s*p\s*=([^;]*)`)
+	quotedString = lazyRegexp(`"[^"]*"`)
+	publicKeyTag = lazyRegexp(`(?:^|;)\s*p\s*=([^;]*)`)
 )
 
 // readRecord also takes the quoted pieces that dig and opendkim-genkey print.
@@ -61,7 +66,7 @@ func readRecord(record string) (string, error) {
 	if pieces := quotedString().FindAllString(record, -1); pieces != nil {
 		record = strings.NewReplacer(`"`, "", `\;`, ";").Replace(strings.Join(pieces, ""))
 	}
-	record = oneLine(record)
+	record = chars.OneLine(record)
 	tag := publicKeyTag().FindStringSubmatch(record)
 	if tag == nil {
 		return "", errors.New("it is neither PEM nor a TXT record with p=")
@@ -90,7 +95,7 @@ func readPEM(text string) (string, error) {
 	return "", errors.New("its PEM is not an unencrypted RSA or Ed25519 key")
 }
 
-// parseKey gives a public or private key, or nil.
+// parseKey returns a public or private key, or nil.
 func parseKey(der []byte) any {
 	if key, err := x509.ParsePKIXPublicKey(der); err == nil {
 		return key

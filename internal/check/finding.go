@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Severity says how sure it is that a finding needs mending.
+// Severity says how sure it is that a finding needs fixing.
 type Severity string
 
 // The severities, from the worst.
@@ -15,6 +15,9 @@ const (
 	Warning Severity = "warning"
 	Info    Severity = "info"
 )
+
+// noFault is the severity of something that is not reported.
+const noFault Severity = ""
 
 func (s Severity) rank() int { return slices.Index([]Severity{Info, Warning, Error}, s) }
 
@@ -41,11 +44,11 @@ const (
 	dkimRule           = "dkim"
 )
 
-// Rules gives the name of every rule.
+// Rules returns the name of every rule.
 func Rules() []string {
 	return []string{
-		unrenderedTemplate, placeholderValue, brokenLink, linkMismatch, missingCID, missingAlt, gmailClipping, noTextPart,
-		bodiesDiffer, bccLeak, badFrom, badDate, badMessageID, badUnsubscribe, badFormat, dkimRule,
+		unrenderedTemplate, placeholderValue, brokenLink, linkMismatch, missingCID, missingAlt, gmailClipping,
+		noTextPart, bodiesDiffer, bccLeak, badFrom, badDate, badMessageID, badUnsubscribe, badFormat, dkimRule,
 	}
 }
 
@@ -57,8 +60,8 @@ type Finding struct {
 	Detail   string   `json:"detail"`
 }
 
-// place is a part of a mail and, in a body, a line of it.
-type place struct {
+// location is a part of a mail and, in a body, a line of it.
+type location struct {
 	part string
 	line int
 }
@@ -69,31 +72,44 @@ const (
 	inHTML    = "HTML"
 )
 
-func inHeader(name string) place { return place{part: name + " header"} }
+func inHeader(name string) location { return location{part: name + " header"} }
 
-func (p place) String() string {
-	if p.line == 0 {
-		return p.part
+func (l location) String() string {
+	if l.line == 0 {
+		return l.part
 	}
-	return fmt.Sprintf("%s line %d", p.part, p.line)
+	return fmt.Sprintf("%s line %d", l.part, l.line)
 }
 
-// maxAlike bounds the findings of one rule and severity in one part, so that many mild ones cannot crowd out an error.
-const maxAlike = 20
+// maxPerGroup bounds the findings of each group, so that many mild ones cannot crowd out an error.
+const maxPerGroup = 20
+
+type findingGroup struct {
+	rule     string
+	severity Severity
+	part     string
+}
 
 // findings gathers what the rules find.
 type findings struct {
-	list  []Finding
-	alike map[[3]string][]string // by rule, severity and part: what was found
+	list []Finding
+	keys map[findingGroup][]string
 }
 
-// add notes a finding, unless the rule has already found the same thing in that part.
-func (f *findings) add(rule string, severity Severity, at place, thing, format string, args ...any) {
-	kind := [3]string{rule, string(severity), at.part}
-	if things := f.alike[kind]; len(things) < maxAlike && !slices.Contains(things, thing) {
-		f.alike[kind] = append(things, thing)
-		f.list = append(f.list, Finding{rule, severity, at.String(), fmt.Sprintf(format, args...)})
+func newFindings() findings {
+	return findings{list: []Finding{}, keys: map[findingGroup][]string{}}
+}
+
+// add records a finding, unless its group already has one with the same key. The key is what was found.
+func (f *findings) add(rule string, severity Severity, at location, key, format string, args ...any) {
+	group := findingGroup{rule, severity, at.part}
+	keys := f.keys[group]
+	if len(keys) >= maxPerGroup || slices.Contains(keys, key) {
+		return
 	}
+	f.keys[group] = append(keys, key)
+	detail := fmt.Sprintf(format, args...)
+	f.list = append(f.list, Finding{Rule: rule, Severity: severity, Where: at.String(), Detail: detail})
 }
 
 func (f *findings) worstFirst() []Finding {

@@ -13,24 +13,27 @@ func (c *checker) checkHeaders() {
 	c.checkRequired("Message-ID", badMessageID, Warning, messageIDFault)
 	c.checkBcc()
 	for _, warning := range c.Parsed.Warnings {
-		c.add(badFormat, Info, place{part: "source"}, warning, "%s", warning)
+		c.add(badFormat, Info, location{part: "source"}, warning, "%s", warning)
 	}
 }
 
 // checkRequired checks a field that a mail has exactly once (RFC 5322 section 3.6).
 func (c *checker) checkRequired(name, rule string, severity Severity, fault func(value string) string) {
-	switch values := c.Parsed.Values(name); {
+	values := c.Parsed.Values(name)
+	switch {
 	case len(values) == 0:
-		c.add(rule, severity, inHeader(name), "", "There is no %s header. Unless a server on the way adds one, receivers may refuse the mail.", name)
+		c.add(rule, severity, inHeader(name), "",
+			"There is no %s header. Unless a server on the way adds one, receivers may refuse the mail.", name)
 	case len(values) > 1:
-		c.add(rule, severity, inHeader(name), "", "There are %d %s headers; receivers may refuse more than one.", len(values), name)
+		c.add(rule, severity, inHeader(name), "",
+			"There are %d %s headers; receivers may refuse more than one.", len(values), name)
 	case fault(values[0]) != "":
 		c.add(rule, severity, inHeader(name), "", "The %s header %.120q %s.", name, values[0], fault(values[0]))
 	}
 }
 
 func (c *checker) fromFault(string) string {
-	if c.Parsed.From == nil || !hasBothSides(c.Parsed.From.Address) {
+	if c.Parsed.From == nil || !hasLocalPartAndDomain(c.Parsed.From.Address) {
 		return "has no address"
 	}
 	return ""
@@ -46,13 +49,13 @@ func dateFault(value string) string {
 func messageIDFault(value string) string {
 	inside, opened := strings.CutPrefix(strings.TrimSpace(value), "<")
 	id, _, closed := strings.Cut(inside, ">")
-	if !opened || !closed || !hasBothSides(id) || strings.ContainsAny(id, "< \t") {
+	if !opened || !closed || !hasLocalPartAndDomain(id) || strings.ContainsAny(id, "< \t") {
 		return "is not in the form <unique@example.com>"
 	}
 	return ""
 }
 
-func hasBothSides(address string) bool {
+func hasLocalPartAndDomain(address string) bool {
 	local, domain := message.SplitAddress(address)
 	return local != "" && domain != ""
 }
@@ -65,8 +68,11 @@ func (c *checker) checkBcc() {
 	header := strings.Join(c.Parsed.Values("Bcc"), ", ")
 	// RFC 5322 section 3.6.3 lets a blind recipient's own copy name that recipient.
 	if len(bcc) == 1 && len(c.Recipients) == 1 && strings.EqualFold(bcc[0].Address, c.Recipients[0]) {
-		c.add(bccLeak, Warning, inHeader("Bcc"), "", "The Bcc header %.200q was sent, though this copy went to nobody else.", header)
+		c.add(bccLeak, Warning, inHeader("Bcc"), "",
+			"The Bcc header %.200q was sent, though this copy went to nobody else.", header)
 		return
 	}
-	c.add(bccLeak, Error, inHeader("Bcc"), "", "The Bcc header %.200q was sent, so every recipient can read it. Name blind recipients in the envelope only.", header)
+	c.add(bccLeak, Error, inHeader("Bcc"), "",
+		"The Bcc header %.200q was sent, so every recipient can read it. Name blind recipients in the envelope only.",
+		header)
 }

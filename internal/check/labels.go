@@ -13,26 +13,32 @@ import (
 )
 
 // Without a scheme, only the commonest endings tell a host from a file's or a product's name, such as Node.js.
-var bareHost = lazy(`^(?:www\.[a-z\d.-]+|[a-z\d][a-z\d.-]*\.(?:com|org|net|io|co|dev|gov|edu|de|fr|uk|eu|nl|jp|example|test))(?:/\S*)?$`)
+const commonEndings = `(?:com|org|net|io|co|dev|gov|edu|de|fr|uk|eu|nl|jp|example|test)`
+
+var bareHost = lazyRegexp(`^(?:www\.[a-z\d.-]+|[a-z\d][a-z\d.-]*\.` + commonEndings + `)(?:/\S*)?$`)
 
 // checkLabel finds a link that shows one host and opens another, which mail filters take for phishing.
-func (c *checker) checkLabel(href, label string, at place) {
-	if !strings.Contains(label, ".") && !strings.Contains(label, "://") || strings.Contains(label, " ") || !weburl.IsWeb(href) {
+func (c *checker) checkLabel(href, label string, at location) {
+	hasHostSyntax := strings.Contains(label, ".") || strings.Contains(label, "://")
+	if !hasHostSyntax || strings.Contains(label, " ") || !weburl.IsWeb(href) {
 		return
 	}
 	var shown, opened string
 	if weburl.IsWeb(label) {
-		shown, opened = hostOf(label), hostOf(href)
+		shown = hostOf(label)
+		opened = hostOf(href)
 	} else if bareHost().MatchString(label) {
-		shown, opened = siteOf(hostOf("//"+label)), siteOf(hostOf(href))
+		shown = siteOf(hostOf("//" + label))
+		opened = siteOf(hostOf(href))
 	}
-	isShortened := strings.HasSuffix(label, "...") || strings.HasSuffix(label, "…")
-	if shown == "" || opened == "" || shown == opened || isShortened && strings.HasPrefix(opened, strings.TrimRight(shown, ".")) {
+	if shown == "" || opened == "" || shown == opened {
 		return
 	}
-	if !isWrapped(href) {
-		c.add(linkMismatch, Warning, at, shown+" "+opened, "The link shows %.120q, but opens %s.", label, hostOf(href))
+	isShortened := strings.HasSuffix(label, "...") || strings.HasSuffix(label, "…")
+	if isShortened && strings.HasPrefix(opened, strings.TrimRight(shown, ".")) || isRedirect(href) {
+		return
 	}
+	c.add(linkMismatch, Warning, at, shown+" "+opened, "The link shows %.120q, but opens %s.", label, hostOf(href))
 }
 
 func hostOf(link string) string {
@@ -53,6 +59,6 @@ func siteOf(host string) string {
 }
 
 // A click tracker's URL holds the real one, or is a short path and an opaque ID.
-var wrapper = lazy(`(?i)[^:]/https?(?::|%3A)|=https?(?::|%3A)|^https?://[^/]+(?:/[a-z]{1,2}\d?)+/[\w=.~-]{16,}`)
+var redirectURL = lazyRegexp(`(?i)[^:]/https?(?::|%3A)|=https?(?::|%3A)|^https?://[^/]+(?:/[a-z]{1,2}\d?)+/[\w=.~-]{16,}`)
 
-func isWrapped(link string) bool { return extract.IsTracker(link) || wrapper().MatchString(link) }
+func isRedirect(link string) bool { return extract.IsTracker(link) || redirectURL().MatchString(link) }

@@ -3,40 +3,51 @@ package check
 import (
 	"slices"
 	"strings"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
-// isSample reports whether the spot is in code that the mail means to show.
-func (c *checker) isSample(s spot) bool {
-	text, line := oneLine(s.text), s.line()
-	return isQuotedCode(s) || isInPassword(s) || slices.ContainsFunc(c.markup.samples, func(sample string) bool {
+// isSample reports whether the match is in code that the mail means to show.
+func (c *checker) isSample(m match) bool {
+	if m.isQuotedCode() || m.isInPassword() {
+		return true
+	}
+	text := chars.OneLine(m.text)
+	line := m.line()
+	return slices.ContainsFunc(c.markup.samples, func(sample string) bool {
 		if sample == text {
-			return !isValueInCodeFont(s)
+			return !m.isValueInCodeFont()
 		}
 		return strings.Contains(sample, text) && (strings.Contains(sample, line) || strings.Contains(line, sample))
 	})
 }
 
 // isValueInCodeFont tells a one-time code or a password, which mail often sets as code, from a sample.
-func isValueInCodeFont(s spot) bool {
-	return s.isAlone() || labelEnd().MatchString(strings.TrimSuffix(s.lead, "`")) || hasOneOf(s.text, "code otp token pin password")
+func (m match) isValueInCodeFont() bool {
+	return m.isAlone() || endsInLabel().MatchString(strings.TrimSuffix(m.preceding, "`")) || secretNames.foundIn(m.text)
 }
 
-var passwordStart = lazy(`(?i)password(?: is:?|:)\s+[[:graph:]]*$`)
+var endsInPassword = lazyRegexp(`(?i)password(?: is:?|:)\s+[[:graph:]]*$`)
 
-// isInPassword reports whether the spot is only a piece of a generated password, which may hold any symbols.
-func isInPassword(s spot) bool {
-	const wrapping = "\"'`*.,!()"
-	word := s.before[strings.LastIndexByte(s.before, ' ')+1:] + s.text + strings.SplitN(s.after, " ", 2)[0]
-	return strings.Trim(word, wrapping) != strings.Trim(s.text, wrapping) && passwordStart().MatchString(s.lead)
+// isInPassword reports whether the match is only a piece of a generated password, which may hold any symbols.
+func (m match) isInPassword() bool {
+	const punctuation = "\"'`*.,!()"
+	wordStart := m.before[strings.LastIndexByte(m.before, ' ')+1:]
+	wordEnd, _, _ := strings.Cut(m.after, " ")
+	isPiece := strings.Trim(wordStart+m.text+wordEnd, punctuation) != strings.Trim(m.text, punctuation)
+	return isPiece && endsInPassword().MatchString(m.preceding)
 }
 
-var codeLine = lazy(`^\s*(?:\$ |(?:curl|export|echo|const|let|var|at [\w.<>]+ ?\()\s)|\w\(["'\x60]|(?:\);|\{|=>.*)\s*$`)
+// programLine matches how a command, statement or stack frame starts, a call with a string, or how a statement ends.
+var programLine = lazyRegexp(`^\s*(?:\$ |(?:curl|export|echo|const|let|var|at [\w.<>]+ ?\()\s)` +
+	`|\w\(["'\x60]` +
+	`|(?:\);|\{|=>.*)\s*$`)
 
-// isQuotedCode reports whether the spot is between backticks, or on a line of a program.
-func isQuotedCode(s spot) bool {
-	if strings.Count(s.before, "`")%2 == 1 && strings.Contains(s.after, "`") {
-		isWhole := strings.HasSuffix(s.before, "`") && strings.HasPrefix(s.after, "`")
-		return !isWhole || !isValueInCodeFont(s)
+// isQuotedCode reports whether the match is between backticks, or on a line of a program.
+func (m match) isQuotedCode() bool {
+	if strings.Count(m.before, "`")%2 == 1 && strings.Contains(m.after, "`") {
+		fillsQuote := m.follows("`") && m.precedes("`")
+		return !fillsQuote || !m.isValueInCodeFont()
 	}
-	return !strings.Contains(s.before+s.after, "{{") && codeLine().MatchString(s.before+"…"+s.after)
+	return !strings.Contains(m.before+m.after, "{{") && programLine().MatchString(m.before+"…"+m.after)
 }

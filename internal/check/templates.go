@@ -3,7 +3,7 @@ package check
 import (
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
+	"github.com/catcher-mail/catcher/internal/chars"
 )
 
 const (
@@ -11,146 +11,143 @@ const (
 	namePath   = identifier + `(?:(?:\.|->)` + identifier + `)*`
 )
 
+// templatePatterns finds template syntax. Patterns with the same first byte are tried in this order.
 func templatePatterns() []pattern {
+	const bladeDirective = `(?:if|elseif|unless|foreach|isset|lang|include|yield|section|extends|component)`
+	const fillInWords = `(?:first|last|full|user|customer|company|recipient|your|insert)[ _]?(?:name|link|code|url)`
 	return []pattern{
-		{"{{", `\{?[^{}]*\}\}\}?| ?[.#/]?` + namePath, always},                                             // Handlebars, Jinja, Liquid, Go, Blade; or left open
-		{"{%", `-?\s*[a-z][^%]*%\}`, always},                                                               // Jinja, Liquid, Twig
-		{"{#", ` [^#]*#\}|(?:if|each|for)\b[^}]*\}`, always},                                               // their comments; Svelte, Qute
-		{"{!", `![^!]*!!\}|` + namePath + `\}`, always},                                                    // Blade; Salesforce
-		{"{$", namePath + `(?:\|[^{}]*)?\}`, always},                                                       // PHP, Smarty
-		{"<%", `(?s).*?%>`, always},                                                                        // ERB, EJS, JSP
-		{"<?", `(?:php\b|=)(?:(?s).*?\?>)?`, always},                                                       // PHP
-		{"<#", `(?:if|list|assign|else|import)\b[^>]*>`, always},                                           // FreeMarker
-		{"${", `\s*[\pL_#(][^{}\n]*\}`, always},                                                            // JavaScript, shell, FreeMarker, Thymeleaf
-		{"$!{", namePath + `\}`, always},                                                                   // Velocity
-		{"#{", `[\pL_@][^{}\n]*\}`, always},                                                                // Ruby, Elixir, Pug
-		{"%{", namePath + `\}`, always},                                                                    // Ruby's I18n, Gettext
-		{"*|", `[A-Z][\w: =!<>-]*\|\*`, always},                                                            // Mailchimp
-		{"[%", `[- ][^%]*%\]`, always},                                                                     // Template Toolkit
-		{"%(", identifier + `\)[-\d.]*[sdfr]`, always},                                                     // Python
-		{"%<", identifier + `>[-\d.]*[sdf]`, always},                                                       // Ruby
-		{"%%", `[\pL_=][\w .()=]*%%`, standsApart},                                                         // Marketing Cloud
-		{"%", `recipient[\w.]*%|[a-z]+(?:[_.][a-z]+)+%`, always},                                           // Mailgun, Symfony
-		{"%", `[A-Za-z]{3,}(?:[_-][A-Za-z]+)*%`, standsApart},                                              // Firebase, ActiveCampaign
-		{"%", `(?:\d\$)?(?:[sdv@]|\.\df|0\dd|l{1,2}d)`, isPrintfVerb},                                      // printf
-		{"@", `(?:Model|ViewBag|Html|Url)\.[A-Z][\w.]*\w|ViewData\["\w+"\]|\(Model\.[^)]*\)`, isNoAddress}, // Razor
-		{"@", `(?:if|elseif|unless|foreach|isset|lang|include|yield|section|extends|component) ?\([^\n]*\)`, isNoAddress},       // Blade, Razor
-		{"@", `end(?:if|unless|foreach|isset|section|component)\b`, isNoAddress},                                                // Blade
-		{"{", `(?:\d\d?|` + namePath + `)(?::[^{}\s]+)?\}|` + identifier + `, *(?:plural|select|number|date)\b`, isFormatField}, // Python, .NET, ICU
-		{"{}", ``, isValueOnly},                        // Python, Rust, SLF4J
-		{"[[", ` ?` + namePath + ` ?\]\]`, isVariable}, // Thymeleaf, merge tags
-		{"$", namePath, isVariable},                    // PHP, Velocity, Kotlin
-		{":", `[a-z][a-zA-Z_]+`, isValueOnly},          // Laravel's translations, route patterns
-		{"[", `(?i)(?:first|last|full|user|customer|company|recipient|your|insert)[ _]?(?:name|link|code|url)(?: here)?\]`, isGap}, // for a person to fill in
-		{"[", `(?i)name\]`, isValueOnly},
-		{"<<", identifier + `>>`, isValueOnly},   // a word processor's merge field
-		{"-", `[a-zA-Z_]+-`, isValueOnly},        // SendGrid
-		{"@", `[a-z]\w*\.[A-Z]\w+`, isValueOnly}, // Razor, with a local variable
-		{"__", `[A-Z]+(?:_[A-Z]+)*__`, isGap},
+		// Handlebars, Jinja, Liquid, Go, Blade; closed or left open
+		{"{{", `\{?[^{}]*\}\}\}?| ?[.#/]?` + namePath, always},
+		// Jinja, Liquid, Twig
+		{"{%", `-?\s*[a-z][^%]*%\}`, always},
+		// their comments; Svelte, Qute
+		{"{#", ` [^#]*#\}|(?:if|each|for)\b[^}]*\}`, always},
+		// Blade; Salesforce
+		{"{!", `![^!]*!!\}|` + namePath + `\}`, always},
+		// PHP, Smarty
+		{"{$", namePath + `(?:\|[^{}]*)?\}`, always},
+		{"<?", `(?:php\b|=)(?:(?s).*?\?>)?`, always},
+		// ERB, EJS, JSP
+		{"<%", `(?s).*?%>`, always},
+		// FreeMarker
+		{"<#", `(?:if|list|assign|else|import)\b[^>]*>`, always},
+		// JavaScript, shell, FreeMarker, Thymeleaf
+		{"${", `\s*[\pL_#(][^{}\n]*\}`, always},
+		// Velocity
+		{"$!{", namePath + `\}`, always},
+		// Ruby, Elixir, Pug, Gettext
+		{"#{", `[\pL_@][^{}\n]*\}`, always},
+		{"%{", namePath + `\}`, always},
+		{"%<", identifier + `>[-\d.]*[sdf]`, always},
+		// Mailchimp
+		{"*|", `[A-Z][\w: =!<>-]*\|\*`, always},
+		// Template Toolkit
+		{"[%", `[- ][^%]*%\]`, always},
+		// Python
+		{"%(", identifier + `\)[-\d.]*[sdfr]`, always},
+		// Marketing Cloud
+		{"%%", `[\pL_=][\w .()=]*%%`, ifStandsApart},
+		// Mailgun, Symfony
+		{"%", `recipient[\w.]*%|[a-z]+(?:[_.][a-z]+)+%`, always},
+		// Firebase, ActiveCampaign
+		{"%", `[A-Za-z]{3,}(?:[_-][A-Za-z]+)*%`, ifStandsApart},
+		// printf
+		{"%", `(?:\d\$)?(?:[sdv@]|\.\df|0\dd|l{1,2}d)`, judgePrintfVerb},
+		// Razor and Blade. After a word, the @ is that of a mail address.
+		{"@", `(?:Model|ViewBag|Html|Url)\.[A-Z][\w.]*\w|ViewData\["\w+"\]|\(Model\.[^)]*\)`, ifStartsWord},
+		{"@", bladeDirective + ` ?\([^\n]*\)`, ifStartsWord},
+		{"@", `end(?:if|unless|foreach|isset|section|component)\b`, ifStartsWord},
+		{"@", `[a-z]\w*\.[A-Z]\w+`, ifStandsForValue},
+		// Python, .NET, ICU
+		{"{", `(?:\d\d?|` + namePath + `)(?::[^{}\s]+)?\}`, judgeFormatField},
+		{"{", identifier + `, *(?:plural|select|number|date)\b`, judgeFormatField},
+		// Python, Rust, SLF4J
+		{"{}", ``, ifStandsForValue},
+		// Thymeleaf, merge tags
+		{"[[", ` ?` + namePath + ` ?\]\]`, judgeVariable},
+		// PHP, Velocity, Kotlin
+		{"$", namePath, judgeVariable},
+		// Laravel's translations, route patterns
+		{":", `[a-z][a-zA-Z_]+`, ifStandsForValue},
+		// SendGrid
+		{"-", `[a-zA-Z_]+-`, ifStandsForValue},
+		// a word processor's merge field
+		{"<<", identifier + `>>`, ifStandsForValue},
+		// blanks for a person to fill in
+		{"[", `(?i)` + fillInWords + `(?: here)?\]`, judgeBlank},
+		{"[", `(?i)name\]`, ifStandsForValue},
+		{"__", `[A-Z]+(?:_[A-Z]+)*__`, judgeBlank},
 	}
 }
 
-func standsApart(s spot) Severity {
-	if s.inLink || inURL(s) {
-		return errorIf(s.isURLValue() || s.isAlone())
+func ifStandsApart(m match) Severity {
+	if m.isURL || m.isInWrittenURL() {
+		return errorIf(m.isURLValue() || m.isAlone())
 	}
-	return errorIf(s.isWord() && !strings.HasPrefix(s.after, `\`)) // as in %APPDATA%\app
+	isWindowsPath := m.precedes(`\`) // as in %APPDATA%\app
+	return errorIf(m.isWord() && !isWindowsPath)
 }
 
-func inURL(s spot) bool {
-	return !strings.HasSuffix(s.before, " ") && strings.Contains(lastWord(s.before), "://")
-}
-
-func isPrintfVerb(s spot) Severity {
-	isDateFormat := strings.Contains(s.before+s.after, "%Y") || strings.Contains(s.before+s.after, "%m")
-	isElision := s.text == "%d" && strings.ContainsRune("'’", firstRune(s.after)) // French, as in 20 %d'économie
-	if (isDateFormat || isElision) && !s.inLink {
-		return ""
+func judgePrintfVerb(m match) Severity {
+	line := m.before + m.after
+	isDateFormat := strings.Contains(line, "%Y") || strings.Contains(line, "%m")
+	isElision := m.text == "%d" && m.precedes("'’") // French, as in 20 %d'économie
+	if (isDateFormat || isElision) && !m.isURL {
+		return noFault
 	}
-	return standsApart(s)
+	return ifStandsApart(m)
 }
 
-func isNoAddress(s spot) Severity { return errorIf(!isWordPart(lastRune(s.before))) }
-
-func isFormatField(s spot) Severity {
+func judgeFormatField(m match) Severity {
+	isOneLetter := len(m.text) == len("{x}") && !chars.IsDigit(m.text[1])
 	switch {
-	case s.inLink:
-		return errorIf(!isWordPart(lastRune(s.before)))
-	case isWordPart(lastRune(s.before)) || strings.ContainsRune(`\^])}`, lastRune(s.before)): // TeX, regular expressions
-		return ""
-	case strings.HasSuffix(s.before, "/"):
-		return "" // a route, as in GET /users/{id}; a link's own is found as part of the link
-	case len(s.text) == len("{x}") && s.text[1] > '9':
-		return errorIf(s.holdsValue())
+	case m.isURL:
+		return errorIf(m.startsWord())
+	case !m.startsWord() || m.follows(`\^])}`):
+		return noFault // TeX, regular expressions
+	case m.follows("/"):
+		return noFault // a route, as in GET /users/{id}; a link's own is found as part of the link
+	case isOneLetter:
+		return errorIf(m.standsForValue())
 	}
 	return Error
 }
 
-// isVariable judges syntax that prose has too, as in $AAPL or [[wiki]].
-func isVariable(s spot) Severity {
-	if s.inLink {
-		return errorIf(s.isURLValue() && (s.before == "" || len(s.text) > len("$value")) && !isOneOf(s.text, "$metadata $default"))
+var compoundName = lazyRegexp(`^\W+[a-z]+(?:[A-Z]|[_.][a-zA-Z]|->)`)
+
+// judgeVariable judges syntax that prose has too, as in $AAPL or [[wiki]].
+func judgeVariable(m match) Severity {
+	if m.isURL {
+		// OData has path segments such as $value and $metadata, and API gateways have $default.
+		isShortSegment := m.before != "" && len(m.text) <= len("$value")
+		isKnownSegment := m.text == "$metadata" || m.text == "$default"
+		return errorIf(m.isURLValue() && !isShortSegment && !isKnownSegment)
 	}
-	mayBePassword := strings.ContainsAny(s.text, "0123456789") || strings.ContainsRune("!#$%&*+?@^_{}~", lastRune(s.before))
-	if !s.isWord() || inURL(s) || mayBePassword {
-		return ""
+	mayBePassword := strings.ContainsAny(m.text, "0123456789") || m.follows("!#$%&*+?@^_{}~")
+	if !m.isWord() || m.isInWrittenURL() || mayBePassword {
+		return noFault
 	}
-	return errorIf(s.holdsValue() && len(s.text) > len("$US") || compoundName().MatchString(s.text))
+	mayBeCurrency := len(m.text) <= len("$US")
+	return errorIf(m.standsForValue() && !mayBeCurrency || compoundName().MatchString(m.text))
 }
 
-var compoundName = lazy(`^\W+[a-z]+(?:[A-Z]|[_.][a-zA-Z]|->)`)
-
-// isValueOnly judges syntax so slight that only its place gives it away.
-func isValueOnly(s spot) Severity {
-	if s.inLink {
-		return errorIf(strings.HasSuffix(s.before, "/") && s.isURLValue() && (s.text == "{}" || hasOneOf(s.text, "id token code key uuid slug")))
+// ifStandsForValue judges syntax so common in prose that it is a fault only where a value belongs.
+func ifStandsForValue(m match) Severity {
+	if m.isURL {
+		isParameter := m.text == "{}" || routeParameters.foundIn(m.text)
+		return errorIf(isParameter && m.follows("/") && m.isURLValue())
 	}
-	isEmoji := strings.HasPrefix(s.after, ":") // as in :wave:
-	return errorIf(strings.HasSuffix(s.before, " ") && s.isWord() && !isEmoji && s.holdsValue())
+	isEmoji := m.precedes(":") // as in :wave:
+	return errorIf(m.follows(" ") && m.isWord() && !isEmoji && m.standsForValue())
 }
 
-func isGap(s spot) Severity {
-	if s.inLink {
-		return errorIf(s.isURLValue())
+func judgeBlank(m match) Severity {
+	if m.isURL {
+		return errorIf(m.isURLValue())
 	}
-	if s.holdsValue() {
+	if m.standsForValue() {
 		return Error
 	}
-	return warningIf(s.isWord() && strings.Contains(strings.Trim(s.text, "_"), "_"))
-}
-
-func translationPatterns() []pattern {
-	const key = `:? ["']?[\w-]+(?:\.[\w-]+)+`
-	return []pattern{
-		{"translation missing", key, always}, // Rails, Shopify
-		{"Translation missing", key + `|\. Options considered`, always},
-		{"Missing translation", key, always},
-		{"MISSING_", `TRANSLATION|MESSAGE`, always},
-		{"[missing ", `["{][^\]\n]*(?:translation|value)\]`, always}, // i18n-js
-		{"??", `\??\w+(?:\.[\w-]+)+\?\?\??`, always},                 // Thymeleaf, JSF
-		{".", `[\w.-]*\w`, isTranslationKey},
-	}
-}
-
-// These are the first and last parts of a key such as emails.welcome.subject.
-const (
-	keyStarts = "email emails mail mails mailer mailers notification notifications messages auth common"
-	keyEnds   = "subject title heading headline greeting salutation body intro outro footer button cta preheader label"
-)
-
-var dottedKey = lazy(`^[a-zA-Z][\w-]*(?:(?:::|:|\.)[a-zA-Z][\w-]*)+$`)
-
-// isTranslationKey finds a line that is nothing but a key, which most libraries print when they lack its text.
-func isTranslationKey(s spot) Severity {
-	key := strings.TrimSpace(s.before) + s.text
-	if s.inLink || strings.Contains(key, " ") || strings.Trim(s.after, " ,") != "" || !dottedKey().MatchString(key) {
-		return ""
-	}
-	first, _, _ := strings.Cut(key, ".")
-	last := key[strings.LastIndexByte(key, '.')+1:]
-	if _, isHost := publicsuffix.PublicSuffix(strings.ToLower(last)); isHost || isOneOf(last, "test local localhost example internal") {
-		return ""
-	}
-	const longestExtension = 4 // of a file's name
-	return errorIf(hasOneOf(last, keyEnds) || hasOneOf(first, keyStarts) && len(last) > longestExtension)
+	hasSeveralWords := strings.Contains(strings.Trim(m.text, "_"), "_")
+	return warningIf(m.isWord() && hasSeveralWords)
 }

@@ -10,37 +10,63 @@ import (
 	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
+const (
+	unsubscribeHeader = "List-Unsubscribe"
+	oneClickHeader    = "List-Unsubscribe-Post"
+	oneClickValue     = "List-Unsubscribe=One-Click"
+)
+
 // checkUnsubscribe checks the one-click headers of RFC 8058, which Gmail and Yahoo ask of bulk mail.
 func (c *checker) checkUnsubscribe() {
-	const list, post, oneClick = "List-Unsubscribe", "List-Unsubscribe-Post", "List-Unsubscribe=One-Click"
-	warn := func(header, format string, args ...any) {
-		c.add(badUnsubscribe, Warning, inHeader(header), "", format, args...)
+	if c.Parsed.Values(unsubscribeHeader) == nil {
+		c.checkMissingUnsubscribe()
+		return
 	}
-	urls, postValue := c.Parsed.UnsubscribeURLs(), c.Parsed.Get(post)
+	at := inHeader(unsubscribeHeader)
+	urls := c.Parsed.UnsubscribeURLs()
 	for _, link := range urls {
-		c.checkURL(link, "link", inHeader(list))
+		c.checkURL(link, "link", at)
 	}
-	switch hasList := c.Parsed.Values(list) != nil; {
-	case !hasList && postValue != "":
-		warn(list, "There is a %s header, but no %s header to name the URL.", post, list)
-	case !hasList && isOneOf(strings.ToLower(c.Parsed.Get("Precedence")), "bulk list") && c.offersToUnsubscribe():
-		warn(list, "This bulk mail has no %s header, which Gmail and Yahoo require.", list)
-	case !hasList && c.offersToUnsubscribe():
-		c.add(badUnsubscribe, Info, inHeader(list), "", "The mail has an unsubscribe link but no %s header, which Gmail and Yahoo require of bulk mail.", list)
-	case !hasList:
+	oneClick := c.Parsed.Get(oneClickHeader)
+	switch {
 	case len(urls) == 0:
-		warn(list, "The %s header %.120q has no URL in angle brackets.", list, c.Parsed.Get(list))
+		c.add(badUnsubscribe, Warning, at, "",
+			"The %s header %.120q has no URL in angle brackets.", unsubscribeHeader, c.Parsed.Get(unsubscribeHeader))
 	case !slices.ContainsFunc(urls, takesOneClick):
-		warn(list, "The %s header has no https URL, which one-click unsubscribing needs.", list)
-	case postValue == "":
-		warn(post, "One-click unsubscribing also needs the header %s: %s.", post, oneClick)
-	case strings.TrimSpace(postValue) != oneClick:
-		warn(post, "The %s header is %.120q, but must be %s.", post, postValue, oneClick)
+		c.add(badUnsubscribe, Warning, at, "",
+			"The %s header has no https URL, which one-click unsubscribing needs.", unsubscribeHeader)
+	case oneClick == "":
+		c.add(badUnsubscribe, Warning, inHeader(oneClickHeader), "",
+			"One-click unsubscribing also needs the header %s: %s.", oneClickHeader, oneClickValue)
+	case strings.TrimSpace(oneClick) != oneClickValue:
+		c.add(badUnsubscribe, Warning, inHeader(oneClickHeader), "",
+			"The %s header is %.120q, but must be %s.", oneClickHeader, oneClick, oneClickValue)
+	}
+}
+
+func (c *checker) checkMissingUnsubscribe() {
+	at := inHeader(unsubscribeHeader)
+	precedence := strings.ToLower(c.Parsed.Get("Precedence"))
+	switch {
+	case c.Parsed.Get(oneClickHeader) != "":
+		c.add(badUnsubscribe, Warning, at, "",
+			"There is a %s header, but no %s header to name the URL.", oneClickHeader, unsubscribeHeader)
+	case !c.offersToUnsubscribe():
+		// Nothing suggests that it is bulk mail.
+	case precedence == "bulk" || precedence == "list":
+		c.add(badUnsubscribe, Warning, at, "",
+			"This bulk mail has no %s header, which Gmail and Yahoo require.", unsubscribeHeader)
+	default:
+		c.add(badUnsubscribe, Info, at, "",
+			"The mail has an unsubscribe link but no %s header, which Gmail and Yahoo require of bulk mail.",
+			unsubscribeHeader)
 	}
 }
 
 func (c *checker) offersToUnsubscribe() bool {
-	return slices.ContainsFunc(c.Content.Links(), func(l extract.Link) bool { return extract.Unsubscribes(l.URL, l.Text) })
+	return slices.ContainsFunc(c.Content.Links(), func(link extract.Link) bool {
+		return extract.Unsubscribes(link.URL, link.Text)
+	})
 }
 
 // takesOneClick allows plain http to a host that only a test has, such as localhost.

@@ -1,18 +1,17 @@
 package check
 
 import (
-	"net/netip"
-	"net/url"
 	"strconv"
 	"strings"
 
+	"github.com/catcher-mail/catcher/internal/chars"
 	"github.com/catcher-mail/catcher/internal/extract"
-	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
-func (c *checker) checkLinks() {
+func (c *checker) checkHTMLLinks() {
 	for _, a := range c.markup.anchors {
-		at, label := place{inHTML, a.line}, oneLine(a.label)
+		at := location{inHTML, a.line}
+		label := chars.OneLine(a.label)
 		if a.href == "" || a.href == "#" {
 			c.checkEmptyLink(a, label, at)
 			continue
@@ -20,20 +19,27 @@ func (c *checker) checkLinks() {
 		c.checkURL(a.href, "link", at)
 		c.checkLabel(a.href, label, at)
 	}
+}
+
+func (c *checker) checkTextLinks() {
 	text, _ := c.Content.Bodies()
-	rest, line := c.Parsed.Text, 1
+	rest := c.Parsed.Text
+	line := 1
 	for _, link := range text.Links() {
 		if i := strings.Index(rest, link.URL); i >= 0 {
-			rest, line = rest[i:], line+strings.Count(rest[:i], "\n")
+			line += strings.Count(rest[:i], "\n")
+			rest = rest[i:]
 		}
 		// Where a URL stops at "{{ " or "<%", the scan of the text has found the fault.
-		if !strings.HasSuffix(link.URL, "{") && !strings.HasPrefix(strings.TrimPrefix(rest, link.URL), "<") {
-			c.checkURL(link.URL, "link", place{inText, line})
+		after := strings.TrimPrefix(rest, link.URL)
+		stopsAtTemplate := strings.HasSuffix(link.URL, "{") || strings.HasPrefix(after, "<")
+		if !stopsAtTemplate {
+			c.checkURL(link.URL, "link", location{inText, line})
 		}
 	}
 }
 
-func (c *checker) checkEmptyLink(a anchor, label string, at place) {
+func (c *checker) checkEmptyLink(a *anchor, label string, at location) {
 	severity := Warning
 	switch {
 	case extract.AsksToAct(label) || a.hasHref && a.href == "":
@@ -48,110 +54,58 @@ func (c *checker) checkEmptyLink(a anchor, label string, at place) {
 	}
 }
 
-// Mailers and CSS inliners percent-encode the template syntax that they find in a URL.
-var encodedSyntax = lazy(`(?i)%(?:25)?(?:2[0-4789a]|3[c-f]|40|5[bd]|7[b-d])|%25`)
-
-func decodeSyntax(link string) string {
-	if !strings.Contains(link, "%") {
-		return link
-	}
-	return encodedSyntax().ReplaceAllStringFunc(link, func(escape string) string {
-		code, _ := strconv.ParseUint(escape[len(escape)-2:], 16, 8) // the expression allows only hex digits
-		return string(rune(code))
-	})
-}
-
 // checkURL checks the target of a link or the source of an image.
-func (c *checker) checkURL(link, kind string, at place) {
+func (c *checker) checkURL(link, kind string, at location) {
 	if strings.HasPrefix(link, "data:") && kind == "image" {
 		return
 	}
 	isTemplate := false
-	for h := range scan(strings.ReplaceAll(decodeSyntax(link), "[object+", "[object "), setting{inLink: true}) {
+	for h := range scan(decodeSyntax(link), textKind{isURL: true}) {
 		c.report(h, at)
-		isTemplate = isTemplate || h.rule == unrenderedTemplate
+		if h.rule == unrenderedTemplate {
+			isTemplate = true
+		}
 	}
-	if severity, fault := c.urlFault(link); fault != "" && !isTemplate {
+	if isTemplate {
+		return
+	}
+	if severity, fault := urlFault(link, c.markup.hasBase); severity != noFault {
 		c.add(brokenLink, severity, at, link, "The %s %.200q in the %s %s.", kind, link, at.part, fault)
 	}
 }
 
-var (
-	secretParameter = lazy(`(?i)[?&][\w-]*(?:token|code|key|secret|signature|otp|id)=$`)
-	emptySecret     = lazy(`(?i)[?&](?:[\w-]*token|code|key|otp)=(?:$|[&#])`)
-	schemeStart     = lazy(`^[a-zA-Z][a-zA-Z\d+.-]*:`)
-	hostAndPort     = lazy(`^(?:localhost|[\w-]+(?:\.[\w-]+)+):\d+(?:$|[/?#])`)
-	hostName        = lazy(`^[\pL\pM\pN_-]+(?:\.[\pL\pM\pN_-]+)*\.?$`)
-)
+var encodedSyntax = lazyRegexp(`(?i)%(?:25)?(?:2[0-4789a]|3[c-f]|40|5[bd]|7[b-d])|%25`)
 
-func (c *checker) urlFault(link string) (Severity, string) {
-	scheme := strings.ToLower(schemeStart().FindString(link))
-	switch {
-	case strings.HasPrefix(link, "#") && !strings.HasPrefix(link, "#/"), scheme == "" && c.markup.hasBase:
-		return "", ""
-	case strings.HasPrefix(link, "//"):
-		return Warning, "has no scheme, so it fails outside webmail"
-	case scheme == "" || !weburl.IsWeb(link) && hostAndPort().MatchString(link):
-		return Error, "is relative, and a mail has no address to resolve it against; start it with https://"
-	case scheme == "javascript:" || scheme == "file:" || scheme == "blob:" || scheme == "about:":
-		return Error, "has a scheme that mail clients do not open"
-	case isOneOf(scheme, "htp: htps: htt: htts: ttp: ttps: hhttp: hhttps: httpss: htttp: htttps:"):
-		return Error, "has a misspelt scheme"
-	case len(link) == len(scheme):
-		return Error, "has nothing after its scheme"
-	case weburl.IsWeb(link):
-		return webFault(link[len(scheme):])
+// decodeSyntax undoes the encoding that mailers and CSS inliners apply to template syntax in a URL.
+func decodeSyntax(link string) string {
+	if strings.Contains(link, "%") {
+		link = encodedSyntax().ReplaceAllStringFunc(link, func(escape string) string {
+			code, _ := strconv.ParseUint(escape[len(escape)-2:], 16, 8) // The expression allows only hex digits.
+			return string(rune(code))
+		})
 	}
-	return "", ""
-}
-
-// webFault takes what follows http: or https:. It allows what browsers allow, such as a stray percent sign.
-func webFault(rest string) (Severity, string) {
-	rest, hasSlashes := strings.CutPrefix(strings.Map(withoutBreaks, rest), "//")
-	u, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", `/?#\`)])
-	switch {
-	case !hasSlashes:
-		return Error, "lacks the two slashes after its scheme"
-	case err != nil || !isHost(u):
-		return Error, "has no valid host"
-	case isOneOf(strings.ToLower(u.Hostname()), "http https") || strings.HasSuffix(u.Host, "http:") || strings.HasSuffix(u.Host, "https:"):
-		return Error, "has a second scheme where its host belongs"
-	case strings.Contains(rest, "&amp;") && strings.Contains(rest, "?"):
-		return Error, "has &amp; where & belongs, so its parameters get wrong names: it was escaped once too often"
-	case strings.Contains(rest, "=") && emptySecret().MatchString(rest):
-		return Error, "has an empty token"
-	}
-	return "", ""
-}
-
-// withoutBreaks drops what the URL Standard's parser drops.
-func withoutBreaks(r rune) rune {
-	if r == '\r' || r == '\n' || r == '\t' {
-		return -1
-	}
-	return r
-}
-
-func isHost(u *url.URL) bool {
-	if _, err := strconv.ParseUint(u.Port(), 10, 16); err != nil && u.Port() != "" {
-		return false
-	}
-	_, err := netip.ParseAddr(u.Hostname())
-	return err == nil || hostName().MatchString(u.Hostname())
+	return strings.ReplaceAll(link, "[object+", "[object ")
 }
 
 // hostlessPatterns finds what is left of a link in plain text when the app's base URL is empty.
 func hostlessPatterns() []pattern {
 	return []pattern{
-		{"http", `s?:///[^\s<>]+`, func(s spot) Severity { return errorIf(!s.inLink) }},
-		{"://", `[\w.:-]+/[^\s<>]*`, func(s spot) Severity { return errorIf(!s.inLink && (s.before == "" || lastRune(s.before) == ' ')) }},
-		{"/", `[\w-]+[/?][^\s<>]+`, isLonePath},
+		{"http", `s?:///[^\s<>]+`, judgeEmptyHost},
+		{"://", `[\w.:-]+/[^\s<>]*`, judgeEmptyScheme},
+		{"/", `[\w-]+[/?][^\s<>]+`, judgeLonePath},
 	}
 }
 
-func isLonePath(s spot) Severity {
-	if s.inLink || strings.TrimSpace(s.before) != "" && !strings.HasSuffix(s.before, ": ") {
-		return ""
+func judgeEmptyHost(m match) Severity { return errorIf(!m.isURL) }
+
+func judgeEmptyScheme(m match) Severity {
+	return errorIf(!m.isURL && (m.before == "" || m.follows(" ")))
+}
+
+func judgeLonePath(m match) Severity {
+	standsForLink := strings.TrimSpace(m.before) == "" || strings.HasSuffix(m.before, ": ")
+	if m.isURL || !standsForLink {
+		return noFault
 	}
-	return errorIf(extract.AsksToAct(s.lead) && extract.MayAct("http://host"+s.text))
+	return errorIf(extract.AsksToAct(m.preceding) && extract.MayAct("http://host"+m.text))
 }

@@ -1,76 +1,74 @@
 package check
 
 import (
-	"net/url"
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/net/html"
+	"github.com/catcher-mail/catcher/internal/vocabulary"
 )
 
-// lazy compiles a regular expression when it is first used, to keep idle memory low.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+//go:embed words.txt
+var wordsFile string
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// The lists of words.txt, which says what each is for.
+var (
+	greetings        = readWordList("greeting")
+	beforeName       = readWordList("before name")
+	valueLabels      = readWordList("value label")
+	isWords          = readWordList("is")
+	optionalCodes    = readWordList("optional code")
+	units            = readWordList("unit")
+	auxiliaryVerbs   = readWordList("auxiliary verb")
+	technicalWords   = readWordList("technical")
+	maybeTechnical   = readWordList("maybe technical")
+	addressesReader  = readWordList("addresses reader")
+	beforeAdjective  = readWordList("before adjective")
+	afterAdjective   = readWordList("after adjective")
+	beforeOption     = readWordList("before option")
+	prepositions     = readWordList("preposition")
+	nullIsZeroWords  = readWordList("null is zero")
+	secretNames      = readWordList("secret name")
+	routeParameters  = readWordList("route parameter")
+	misspeltSchemes  = readWordList("misspelt scheme")
+	testDomains      = readWordList("test domain")
+	translationStart = readWordList("key start")
+	translationEnd   = readWordList("key end")
+)
 
-func isOneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+type wordList []string
 
-func hasOneOf(text, list string) bool {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(words, word) })
-}
-
-func firstWord(text string) string {
-	for word := range strings.FieldsSeq(text) {
-		return word
-	}
-	return ""
-}
-
-func lastWord(text string) string {
-	text = strings.TrimRightFunc(text, unicode.IsSpace)
-	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })):]
-}
-
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
-}
-
-func lastRune(text string) rune {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
-}
-
-// isWordPart leaves out the scripts that are written without spaces.
-func isWordPart(r rune) bool {
-	return r == '_' || '0' <= r && r <= '9' || unicode.Is(unicode.Latin, r)
-}
-
-// unescaped undoes percent-encoding, where that is what it is.
-func unescaped(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
-	}
-	return text
-}
-
-func attribute(t html.Token, name string) (value string, present bool) {
-	for _, a := range t.Attr {
-		if a.Key == name {
-			return strings.TrimSpace(a.Val), true
+// readWordList panics on an unknown name, which any test of this package finds.
+func readWordList(name string) wordList {
+	var list wordList
+	for lineName, value := range vocabulary.Lines(wordsFile) {
+		if lineName == name {
+			list = append(list, vocabulary.Split(value)...)
 		}
 	}
-	return "", false
+	if list == nil {
+		panic("check: words.txt has no list named " + name)
+	}
+	return list
 }
 
-func valueOf(t html.Token, name string) string {
-	value, _ := attribute(t, name)
-	return value
+func (list wordList) has(word string) bool { return slices.Contains(list, word) }
+
+// foundIn reports whether the text has a word of the list, in any case.
+func (list wordList) foundIn(text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, list.has)
 }
+
+// pattern returns a regular expression that matches any word of the list.
+func (list wordList) pattern() string {
+	quoted := make([]string, len(list))
+	for i, word := range list {
+		quoted[i] = regexp.QuoteMeta(word)
+	}
+	return "(?:" + strings.Join(quoted, "|") + ")"
+}
+
+func hasWord(text, word string) bool { return wordList{word}.foundIn(text) }

@@ -50,7 +50,13 @@ func read(source string, inline bool, yield func(Item) bool) {
 	openAtRules := 0
 	for {
 		grammar, _, name := parser.Next()
-		item := Item{Name: name, Tokens: parser.Values(), End: parser.Offset(), Depth: openRules, InAtRule: openAtRules > 0}
+		item := Item{
+			Name:     name,
+			Tokens:   parser.Values(),
+			End:      parser.Offset(),
+			Depth:    openRules,
+			InAtRule: openAtRules > 0,
+		}
 		switch grammar {
 		case css.CommentGrammar:
 			item.Kind = Comment

@@ -18,14 +18,15 @@ func Case(s string) string {
 	}
 	folded := cases.Fold().String(norm.NFC.String(s))
 	// Turkish pairs İ with i and I with ı, and we cannot know the language, so all four are one letter.
-	return strings.ReplaceAll(strings.ReplaceAll(folded, "i\u0307", "i"), "ı", "i")
+	folded = strings.ReplaceAll(folded, "i\u0307", "i")
+	return strings.ReplaceAll(folded, "ı", "i")
 }
 
 // Words is Case with invisible characters dropped and white space collapsed.
 func Words(s string) string { return collapse(s, Case) }
 
 // Loose is Words with accents and character width folded too.
-func Loose(s string) string { return collapse(s, bare) }
+func Loose(s string) string { return collapse(s, foldLoose) }
 
 // LooseLines is Loose for several texts, each on a line of its own. It copies a large text only twice.
 func LooseLines(texts []string) string {
@@ -35,7 +36,9 @@ func LooseLines(texts []string) string {
 	}
 	out := make([]byte, 0, size)
 	for _, text := range texts {
-		out = append(append(out, appendFolded(out[len(out):], text, bare)...), '\n')
+		line := appendFolded(out[len(out):], text, foldLoose) // in the spare capacity of out, if it fits
+		out = append(out, line...)
+		out = append(out, '\n')
 	}
 	return string(out)
 }
@@ -44,22 +47,23 @@ func collapse(s string, foldOther func(string) string) string {
 	return string(appendFolded(make([]byte, 0, len(s)), s, foldOther))
 }
 
-// appendFolded fills an empty buffer. It lowers ASCII itself and hands only the other stretches to the far slower foldOther.
+// appendFolded fills an empty buffer. It lowers ASCII itself, and calls the far slower foldOther only for the rest.
 func appendFolded(out []byte, s string, foldOther func(string) string) []byte {
-	for s != "" {
+	for {
 		n := asciiPrefix(s)
-		if 0 < n && n < len(s) {
-			n-- // a combining mark may follow, and belongs with this letter
+		if n == len(s) {
+			return bytes.TrimSuffix(appendCollapsed(out, s), []byte(" "))
 		}
-		out, s = appendCollapsed(out, s[:n]), s[n:]
-		for n = min(1, len(s)); n < len(s) && (s[n] >= utf8.RuneSelf || s[n] == ' '); {
-			n++
+		// A combining mark may come next, and belongs with the last ASCII letter.
+		start := max(0, n-1)
+		end := n
+		for end < len(s) && (s[end] >= utf8.RuneSelf || s[end] == ' ') {
+			end++
 		}
-		if n > 0 {
-			out, s = appendCollapsed(out, foldOther(strings.Map(visible, s[:n]))), s[n:]
-		}
+		out = appendCollapsed(out, s[:start])
+		out = appendCollapsed(out, foldOther(strings.Map(plainSpacing, s[start:end])))
+		s = s[end:]
 	}
-	return bytes.TrimSuffix(out, []byte(" "))
 }
 
 func appendCollapsed(out []byte, s string) []byte {
@@ -87,7 +91,8 @@ func asciiPrefix(s string) int {
 	return len(s)
 }
 
-func visible(r rune) rune {
+// plainSpacing maps all white space to a space, and drops invisible characters.
+func plainSpacing(r rune) rune {
 	switch {
 	case unicode.IsSpace(r):
 		return ' '
@@ -97,14 +102,19 @@ func visible(r rune) rune {
 	return r
 }
 
-func bare(s string) string {
-	return Case(strings.Map(unaccented, norm.NFKD.String(Case(s))))
+func foldLoose(s string) string {
+	decomposed := norm.NFKD.String(Case(s))
+	// Decomposing can make new capitals, as ™ becomes TM.
+	return Case(strings.Map(withoutAccent, decomposed))
 }
 
-// unaccented drops only the marks that writers treat as optional: in Hindi, Thai or Japanese a mark makes another word.
-func unaccented(r rune) rune {
+// withoutAccent drops only the marks that writers treat as optional. In Hindi, Thai or Japanese a mark makes
+// another word.
+func withoutAccent(r rune) rune {
 	switch {
-	case 0x300 <= r && r <= 0x36F, 0x591 <= r && r <= 0x670 && unicode.Is(unicode.Mn, r):
+	case 0x300 <= r && r <= 0x36F: // accents of Latin, Greek and Cyrillic
+		return -1
+	case 0x591 <= r && r <= 0x670 && unicode.Is(unicode.Mn, r): // vowel marks of Hebrew and Arabic
 		return -1
 	case r == 'ø':
 		return 'o'

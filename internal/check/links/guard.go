@@ -20,7 +20,7 @@ const (
 	afterAction             // a redirect from an action link that we were told to open
 )
 
-// guard keeps the check from spending a link. In doubt it refuses: a skipped link costs less than a spent one.
+// guard keeps the check from using up a link that works only once. In doubt it skips the link.
 type guard struct {
 	Options
 	actions, oneClicks pages
@@ -29,9 +29,11 @@ type guard struct {
 
 func newGuard(m Mail, options Options) guard {
 	text, html := m.Content.Bodies()
+	textAction := text.Link(extract.LinkHint{})
+	htmlAction := html.Link(extract.LinkHint{})
 	return guard{
 		Options:   options,
-		actions:   pagesOf(withInner(text.Link(extract.LinkHint{}), html.Link(extract.LinkHint{}))...),
+		actions:   pagesOf(withEmbeddedURLs(textAction, htmlAction)...),
 		oneClicks: pagesOf(slices.Concat(m.Content.OneClickLinks(), m.Unsubscribe)...),
 		codes:     m.Content.Codes(),
 	}
@@ -39,7 +41,8 @@ func newGuard(m Mail, options Options) guard {
 
 func (g guard) isAction(u *url.URL) bool { return g.actions.has(u) }
 
-func (g guard) refusal(u *url.URL, r role) string {
+// skipReason says why opening u could use it up, or is "".
+func (g guard) skipReason(u *url.URL, r role) string {
 	link := u.String()
 	switch {
 	case g.isAction(u) && !g.OpenActionLink:
@@ -58,11 +61,12 @@ func (g guard) refusal(u *url.URL, r role) string {
 }
 
 func (g guard) mayAct(link string) bool {
-	return extract.MayAct(link) || slices.ContainsFunc(g.codes, func(code string) bool { return strings.Contains(link, code) })
+	hasCode := slices.ContainsFunc(g.codes, func(code string) bool { return strings.Contains(link, code) })
+	return hasCode || extract.MayAct(link)
 }
 
-// withInner adds the URLs that the links hold as parameters, as those of a click tracker do.
-func withInner(links ...string) []string {
+// withEmbeddedURLs adds the URLs that the links hold as parameters, as those of a click tracker do.
+func withEmbeddedURLs(links ...string) []string {
 	for _, link := range slices.Clone(links) {
 		if u, err := url.Parse(link); err == nil {
 			for _, values := range u.Query() {

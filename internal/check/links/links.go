@@ -19,7 +19,7 @@ const (
 	maxOpened      = 100
 	maxRedirects   = 5
 	maxHeaderBytes = 64 << 10 // no body is read
-	atOnce         = 6
+	maxParallel    = 6
 	linkTimeout    = 10 * time.Second
 	totalTimeout   = 30 * time.Second
 )
@@ -42,28 +42,9 @@ func Check(ctx context.Context, m Mail, hosts []string, options Options) Report 
 	ctx, cancel := context.WithTimeout(ctx, totalTimeout)
 	defer cancel()
 	// A bare transport takes no proxy from the environment, keeps no cookies and follows no redirect.
-	v := visitor{hosts, newGuard(m, options), &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}}
-	targets := webTargets(m)
-	report := Report{Links: make([]Result, len(targets))}
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	opened := 0
-	for i, t := range targets {
-		u, err := url.Parse(t.url)
-		if err != nil {
-			report.Links[i] = Result{t.url, Skipped, 0, fmt.Sprintf("Not opened: %v.", errors.Unwrap(err))}
-		} else if why := v.refusal(u, t.role); why != "" {
-			report.Links[i] = Result{t.url, Skipped, 0, "Not opened: it " + why + "."}
-		} else if opened++; opened > maxOpened {
-			report.Links[i] = Result{t.url, Skipped, 0, fmt.Sprintf("Not opened: only %d links of a mail are.", maxOpened)}
-		} else {
-			group.Go(func() error {
-				report.Links[i] = v.follow(ctx, t.url, u)
-				return nil
-			})
-		}
-	}
-	_ = group.Wait() // failures are results
+	transport := &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}
+	v := visitor{hosts: hosts, guard: newGuard(m, options), transport: transport}
+	report := Report{Links: v.visitAll(ctx, webTargets(m))}
 	for _, result := range report.Links {
 		switch result.Outcome {
 		case Broken:
@@ -75,12 +56,46 @@ func Check(ctx context.Context, m Mail, hosts []string, options Options) Report 
 	return report
 }
 
+func (v visitor) visitAll(ctx context.Context, targets []target) []Result {
+	results := make([]Result, len(targets))
+	var group errgroup.Group
+	group.SetLimit(maxParallel)
+	opened := 0
+	for i, t := range targets {
+		u, err := url.Parse(t.url)
+		if err != nil {
+			results[i] = notOpened(t.url, errors.Unwrap(err).Error())
+			continue
+		}
+		if reason := v.skipReason(u, t.role); reason != "" {
+			results[i] = notOpened(t.url, "it "+reason)
+			continue
+		}
+		if opened == maxOpened {
+			results[i] = notOpened(t.url, fmt.Sprintf("only %d links of a mail are", maxOpened))
+			continue
+		}
+		opened++
+		group.Go(func() error {
+			results[i] = v.follow(ctx, t.url, u)
+			return nil
+		})
+	}
+	_ = group.Wait() // Failures are results.
+	return results
+}
+
+func notOpened(link, reason string) Result {
+	return Result{URL: link, Outcome: Skipped, Detail: "Not opened: " + reason + "."}
+}
+
 type target struct {
 	url  string
 	role role
 }
 
-func webTargets(m Mail) (targets []target) {
+func webTargets(m Mail) []target {
+	var targets []target
 	seen := map[string]bool{}
 	add := func(link string, r role) {
 		if weburl.IsWeb(link) && !seen[link] {
@@ -97,8 +112,8 @@ func webTargets(m Mail) (targets []target) {
 	return targets
 }
 
-// refusal says why u must not be opened, or is "".
-func (v visitor) refusal(u *url.URL, r role) string {
+// skipReason says why u must not be opened, or is "".
+func (v visitor) skipReason(u *url.URL, r role) string {
 	origin := u.Scheme + "://" + u.Host // only what will be dialled
 	if !weburl.IsWeb(origin) {
 		return "is not a web address"
@@ -106,36 +121,42 @@ func (v visitor) refusal(u *url.URL, r role) string {
 	if !slices.ContainsFunc(v.hosts, func(host string) bool { return weburl.HasHost(origin, host) }) {
 		return fmt.Sprintf("is on %.100s, which --check-links does not name", u.Host)
 	}
-	return v.guard.refusal(u, r)
+	return v.guard.skipReason(u, r)
 }
 
 func (v visitor) follow(ctx context.Context, link string, u *url.URL) Result {
 	if ctx.Err() != nil {
-		return Result{link, Skipped, 0, fmt.Sprintf("Not opened: the check's %v were used up.", totalTimeout)}
+		return notOpened(link, fmt.Sprintf("the check's %v were used up", totalTimeout))
 	}
 	ctx, cancel := context.WithTimeout(ctx, linkTimeout)
 	defer cancel()
-	next, via := redirected, ""
+	redirectRole := redirected
 	if v.guard.isAction(u) {
-		next = afterAction
+		redirectRole = afterAction
 	}
+	via := ""
 	for range maxRedirects + 1 {
 		response, err := v.get(ctx, u)
 		if errors.Is(err, context.DeadlineExceeded) {
-			return Result{link, Broken, 0, "No answer in time" + via + "."}
-		} else if err != nil {
-			return Result{link, Broken, 0, fmt.Sprintf("No answer%s: %.200v.", via, err)}
+			return Result{URL: link, Outcome: Broken, Detail: "No answer in time" + via + "."}
+		}
+		if err != nil {
+			return Result{URL: link, Outcome: Broken, Detail: fmt.Sprintf("No answer%s: %.200v.", via, err)}
 		}
 		status := response.StatusCode
-		if u, err = response.Location(); status/100 != 3 || err != nil {
-			return Result{link, outcomeOf(status), status, fmt.Sprintf("Answered %d %s%s.", status, http.StatusText(status), via)}
+		next, err := response.Location()
+		if status/100 != 3 || err != nil {
+			detail := fmt.Sprintf("Answered %d %s%s.", status, http.StatusText(status), via)
+			return Result{URL: link, Outcome: outcomeOf(status), Status: status, Detail: detail}
 		}
-		if why := v.refusal(u, next); why != "" {
-			return Result{link, Skipped, status, "Redirects to a link that was not opened: it " + why + "."}
+		if reason := v.skipReason(next, redirectRole); reason != "" {
+			detail := "Redirects to a link that was not opened: it " + reason + "."
+			return Result{URL: link, Outcome: Skipped, Status: status, Detail: detail}
 		}
+		u = next
 		via = fmt.Sprintf(", after a redirect to %.200s", u.Redacted())
 	}
-	return Result{link, Broken, 0, fmt.Sprintf("Redirects more than %d times.", maxRedirects)}
+	return Result{URL: link, Outcome: Broken, Detail: fmt.Sprintf("Redirects more than %d times.", maxRedirects)}
 }
 
 func outcomeOf(status int) Outcome {

@@ -43,8 +43,10 @@ func askRspamd(ctx context.Context, address string, raw []byte, envelope message
 		return Report{}, fmt.Errorf("it answered %d %.120q", response.StatusCode, body)
 	}
 	report := Report{
-		Score: *answer.Score, Threshold: answer.Required, Rules: []Rule{},
-		IsSpam: slices.Contains([]string{"add header", "rewrite subject", "reject"}, answer.Action),
+		Score:     *answer.Score,
+		Threshold: answer.Required,
+		Rules:     []Rule{},
+		IsSpam:    slices.Contains([]string{"add header", "rewrite subject", "reject"}, answer.Action),
 	}
 	for _, rule := range answer.Symbols {
 		report.Rules = append(report.Rules, rule)

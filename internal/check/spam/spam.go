@@ -53,6 +53,8 @@ func (s Server) Score(ctx context.Context, raw []byte, envelope message.Envelope
 		return Report{}, cmp.Or(ctx.Err(), err)
 	}
 	report.Server = s.Name
-	slices.SortFunc(report.Rules, func(a, b Rule) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(report.Rules, func(a, b Rule) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Name, b.Name))
+	})
 	return report, nil
 }

@@ -11,14 +11,15 @@ import (
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// askSpamd speaks the protocol in SpamAssassin's spamd/PROTOCOL. Of its commands, only REPORT gives each rule's score.
+// askSpamd speaks the protocol in SpamAssassin's spamd/PROTOCOL. Of its commands, only REPORT has each rule's score.
 func askSpamd(ctx context.Context, address string, raw []byte, _ message.Envelope) (Report, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if err != nil {
 		return Report{}, err
 	}
 	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer stop()
 	request := net.Buffers{fmt.Appendf(nil, "REPORT SPAMC/1.5\r\nContent-length: %d\r\n\r\n", len(raw)), raw}
 	if _, err := request.WriteTo(conn); err != nil {
 		return Report{}, err
@@ -39,7 +40,8 @@ func readSpamd(answer string) (Report, error) {
 	if _, err := fmt.Sscanf(verdict, " %s ; %f / %f", &isSpam, &report.Score, &report.Threshold); err != nil {
 		return Report{}, fmt.Errorf("it answered %.120q", status)
 	}
-	report.IsSpam, report.Rules = isSpam == "True" || isSpam == "Yes", readRules(body)
+	report.IsSpam = isSpam == "True" || isSpam == "Yes"
+	report.Rules = readRules(body)
 	return report, nil
 }
 

@@ -16,16 +16,17 @@ var compressed []byte
 type table struct {
 	Date     string
 	Clients  []Client
-	Features map[string]tested // by caniemail's slug
+	Features map[string]featureTests // by caniemail's slug
 }
 
-type tested struct {
+type featureTests struct {
 	Title   string
 	Results []string          // for each client: y, a (partly), n or u (unknown), then notes, as in "a #1 #3"
 	Notes   map[string]string // by number
 }
 
-var data = sync.OnceValue(func() (t table) {
+var caniemail = sync.OnceValue(func() table {
+	var t table
 	reader, err := gzip.NewReader(bytes.NewReader(compressed))
 	if err == nil {
 		err = json.NewDecoder(reader).Decode(&t)
@@ -37,6 +38,6 @@ var data = sync.OnceValue(func() (t table) {
 })
 
 func isKnown(slug string) bool {
-	_, known := data().Features[slug]
+	_, known := caniemail().Features[slug]
 	return known
 }

@@ -26,7 +26,7 @@ func TestTheDataHasEverySlugThatIsNamed(t *testing.T) {
 }
 
 func TestTheLicenceGivesTheDataDate(t *testing.T) {
-	if licence, err := os.ReadFile("LICENSE.caniemail"); err != nil || !strings.Contains(string(licence), "dated "+data().Date) {
-		t.Errorf("LICENSE.caniemail does not say dated %s (%v)", data().Date, err)
+	if licence, err := os.ReadFile("LICENSE.caniemail"); err != nil || !strings.Contains(string(licence), "dated "+caniemail().Date) {
+		t.Errorf("LICENSE.caniemail does not say dated %s (%v)", caniemail().Date, err)
 	}
 }

@@ -11,7 +11,8 @@ import (
 var propertyGroups = []struct{ slug, patterns string }{
 	{"css-border-radius-logical", "border-start-*-radius border-end-*-radius"},
 	{"css-border-radius", "border-*-radius"},
-	{"css-border-inline-block-individual", "border-inline-start* border-inline-end* border-block-start* border-block-end*"},
+	{"css-border-inline-block-individual", "border-inline-start* border-inline-end*"},
+	{"css-border-inline-block-individual", "border-block-start* border-block-end*"},
 	{"css-border-inline-block-longhand", "border-inline-* border-block-*"},
 	{"css-border-inline-block", "border-inline border-block"},
 	{"css-border-image", "border-image-*"},
@@ -38,13 +39,31 @@ var propertyGroups = []struct{ slug, patterns string }{
 
 // valueSlugs has the keywords and functions that caniemail tests.
 var valueSlugs = map[string]string{
-	"important": "css-important", "initial": "css-unit-initial", "var(": "css-variables", "calc(": "css-unit-calc",
-	"rgb(": "css-rgb", "rgba(": "css-rgba", "light-dark(": "css-function-light-dark",
-	"clamp(": "css-function-clamp", "min(": "css-function-min", "max(": "css-function-max",
-	"linear-gradient(": "css-linear-gradient", "radial-gradient(": "css-radial-gradient", "conic-gradient(": "css-conic-gradient",
-	"lch(": "css-modern-color", "oklch(": "css-modern-color", "lab(": "css-modern-color", "oklab(": "css-modern-color",
-	"fit-content": "css-intrinsic-size", "min-content": "css-intrinsic-size", "max-content": "css-intrinsic-size",
-	"system-ui": systemFonts, "ui-serif": systemFonts, "ui-sans-serif": systemFonts, "ui-rounded": systemFonts, "ui-monospace": systemFonts,
+	"important":        "css-important",
+	"initial":          "css-unit-initial",
+	"var(":             "css-variables",
+	"calc(":            "css-unit-calc",
+	"rgb(":             "css-rgb",
+	"rgba(":            "css-rgba",
+	"light-dark(":      "css-function-light-dark",
+	"clamp(":           "css-function-clamp",
+	"min(":             "css-function-min",
+	"max(":             "css-function-max",
+	"linear-gradient(": "css-linear-gradient",
+	"radial-gradient(": "css-radial-gradient",
+	"conic-gradient(":  "css-conic-gradient",
+	"lch(":             "css-modern-color",
+	"oklch(":           "css-modern-color",
+	"lab(":             "css-modern-color",
+	"oklab(":           "css-modern-color",
+	"fit-content":      "css-intrinsic-size",
+	"min-content":      "css-intrinsic-size",
+	"max-content":      "css-intrinsic-size",
+	"system-ui":        systemFonts,
+	"ui-serif":         systemFonts,
+	"ui-sans-serif":    systemFonts,
+	"ui-rounded":       systemFonts,
+	"ui-monospace":     systemFonts,
 }
 
 const systemFonts = "css-sytem-ui" // caniemail's spelling
@@ -81,8 +100,9 @@ func declarationSlugs(name string, values []css.Token) []string {
 			}
 		case css.IdentToken, css.FunctionToken:
 			word := lower(t)
-			if own := "css-display-" + strings.TrimPrefix(word, "inline-"); name == "display" && isKnown(own) {
-				slugs[0] = own
+			displaySlug := "css-display-" + strings.TrimPrefix(word, "inline-")
+			if name == "display" && isKnown(displaySlug) {
+				slugs[0] = displaySlug
 			} else if slug := valueSlugs[word]; slug != "" {
 				slugs = append(slugs, slug)
 			}

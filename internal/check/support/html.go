@@ -34,7 +34,8 @@ func elementSlug(name string) string {
 		return "html-h1-h6"
 	case "ul", "ol", "dl":
 		return "html-lists"
-	case "article", "aside", "details", "figcaption", "figure", "footer", "header", "main", "mark", "nav", "section", "summary", "time":
+	case "article", "aside", "details", "figcaption", "figure", "footer", "header", "main",
+		"mark", "nav", "section", "summary", "time":
 		return "html-semantics"
 	case "map":
 		return "html-image-maps"
@@ -44,8 +45,9 @@ func elementSlug(name string) string {
 
 func attributeSlug(element, name, value string) string {
 	switch name {
-	case "align", "aria-describedby", "aria-hidden", "aria-label", "aria-labelledby", "aria-live", "background", "cellpadding",
-		"cellspacing", "dir", "height", "hidden", "lang", "popover", "required", "role", "srcset", "target", "valign", "width":
+	case "align", "aria-describedby", "aria-hidden", "aria-label", "aria-labelledby", "aria-live",
+		"background", "cellpadding", "cellspacing", "dir", "height", "hidden", "lang", "popover", "required",
+		"role", "srcset", "target", "valign", "width":
 		return "html-" + name
 	case "loading":
 		return "html-loading-attribute"

@@ -31,12 +31,13 @@ func (u *Usage) record(line int, slugs ...string) {
 
 // Report looks up what was gathered.
 func (u *Usage) Report() ClientSupport {
-	report := ClientSupport{DataDate: data().Date, Clients: []Client{}, Features: []Feature{}}
+	report := ClientSupport{DataDate: caniemail().Date, Clients: []Client{}, Features: []Feature{}}
 	if len(u.uses) > 0 {
-		report.Clients = slices.Clone(data().Clients)
+		report.Clients = slices.Clone(caniemail().Clients)
 	}
 	for _, slug := range slices.Sorted(maps.Keys(u.uses)) {
-		if feature := u.describe(slug, report.Clients); len(feature.Unsupported)+len(feature.Partial) > 0 {
+		feature := u.describe(slug, report.Clients)
+		if len(feature.Unsupported)+len(feature.Partial) > 0 {
 			report.Features = append(report.Features, feature)
 		}
 	}
@@ -48,12 +49,17 @@ func (u *Usage) Report() ClientSupport {
 
 // describe returns the feature with this slug, and adds it to the counts of each client.
 func (u *Usage) describe(slug string, clients []Client) Feature {
-	tests := data().Features[slug]
+	tests := caniemail().Features[slug]
 	feature := Feature{
-		Name: tests.Title, URL: "https://www.caniemail.com/features/" + slug + "/", Line: u.uses[slug].line, Uses: u.uses[slug].count,
-		Unsupported: []string{}, Partial: []string{}, Notes: []Note{},
+		Name:        tests.Title,
+		URL:         "https://www.caniemail.com/features/" + slug + "/",
+		Line:        u.uses[slug].line,
+		Uses:        u.uses[slug].count,
+		Unsupported: []string{},
+		Partial:     []string{},
+		Notes:       []Note{},
 	}
-	noted := map[string][]string{}
+	clientsByNote := map[string][]string{}
 	for i, result := range tests.Results {
 		client := &clients[i]
 		switch result[0] {
@@ -68,12 +74,12 @@ func (u *Usage) describe(slug string, clients []Client) Feature {
 			feature.Unsupported = append(feature.Unsupported, client.Name)
 		}
 		for _, number := range strings.Split(result, " #")[1:] {
-			noted[number] = append(noted[number], client.Name)
+			clientsByNote[number] = append(clientsByNote[number], client.Name)
 		}
 	}
-	for _, number := range slices.Sorted(maps.Keys(noted)) {
+	for _, number := range slices.Sorted(maps.Keys(clientsByNote)) {
 		if text := tests.Notes[number]; text != "" {
-			feature.Notes = append(feature.Notes, Note{text, noted[number]})
+			feature.Notes = append(feature.Notes, Note{text, clientsByNote[number]})
 		}
 	}
 	return feature
