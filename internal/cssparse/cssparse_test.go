@@ -48,3 +48,17 @@ func TestInlineReadsOnAfterAMistake(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func FuzzAnySourceIsReadToItsEnd(f *testing.F) {
+	f.Add("@media print { a, b { *top: 0; --x: {1} }; } @font-face { src: url(a) } c { d { e: f) } }")
+	f.Add("color: red !important; @-a-b; *")
+	f.Fuzz(func(t *testing.T, source string) {
+		for _, items := range []iter.Seq[Item]{Sheet(source), Inline(source)} {
+			for item := range items {
+				if item.Depth < 0 || item.End > len(source) {
+					t.Fatalf("item = %+v", item)
+				}
+			}
+		}
+	})
+}
