@@ -23,6 +23,7 @@ import (
 
 type options struct {
 	Catcher   string        `type:"existingfile" placeholder:"PATH" help:"A catcher binary; else this checkout is built."`
+	Baseline  string        `type:"existingfile" placeholder:"PATH" help:"Another catcher binary to compare with, such as the last release."`
 	Mailpit   string        `type:"existingfile" placeholder:"PATH" help:"A Mailpit binary to compare with."`
 	Inbucket  string        `type:"existingfile" placeholder:"PATH" help:"An Inbucket binary to compare with."`
 	Wide      bool          `help:"Add the rows beyond the main job."`
@@ -75,6 +76,11 @@ func run(ctx context.Context, opts options) error {
 	}
 
 	products := []*product{catcherProduct(opts.Catcher)}
+	if opts.Baseline != "" {
+		baseline := catcherProduct(opts.Baseline)
+		baseline.name = "baseline"
+		products = append(products, baseline)
+	}
 	if opts.Mailpit != "" {
 		products = append(products, mailpitProduct(opts.Mailpit))
 	}
