@@ -33,9 +33,9 @@ export function loadRemote() {
   if (!$("#blocked")) return;
   $("#blocked").remove();
   // A new frame, since changing the address of this one would add a step to Back.
-  const frame = $("#frame").cloneNode();
+  const frame = $("#preview-html").cloneNode();
   frame.src += "?remote";
-  $("#frame").replaceWith(frame);
+  $("#preview-html").replaceWith(frame);
 }
 
 async function choose(control) {
