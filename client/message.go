@@ -73,9 +73,12 @@ type Link struct {
 // Session is how a mail reached catcher.
 type Session struct {
 	Via        string `json:"via"`
+	Protocol   string `json:"protocol"` // smtp, import, ses, sendgrid, postmark, mailgun or resend
 	Remote     string `json:"remote"`
 	Helo       string `json:"helo"`
 	User       string `json:"user"`
 	TLS        string `json:"tls"`
 	Transcript string `json:"transcript"`
+
+	ProviderMessageID string `json:"providerMessageId"` // the ID in the provider's answer to the app
 }

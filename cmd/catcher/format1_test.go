@@ -124,6 +124,18 @@ func differences(path string, got, want any) []string {
 	return found
 }
 
+func TestFormat1MailHasAProtocol(t *testing.T) {
+	server := startOnFormat1(t)
+	protocols := map[any]any{}
+	for _, listed := range server.must(200, "GET /v1/messages", nil)["messages"].([]any) {
+		session := server.must(200, "GET /v1/messages/"+listed.(object)["id"].(string), nil)["session"].(object)
+		protocols[session["via"]] = session["protocol"]
+	}
+	if want := (map[any]any{"smtp": "smtp", "http": "import"}); !maps.Equal(protocols, want) {
+		t.Errorf("protocol by via = %v, want %v", protocols, want)
+	}
+}
+
 func TestFormat1OverIMAP(t *testing.T) {
 	server := startOnFormat1(t)
 	var answers strings.Builder

@@ -58,7 +58,7 @@ func (h messageHandlers) deliver(ctx context.Context, in *deliverInput) (*respon
 	if err != nil {
 		return nil, err
 	}
-	session := message.Session{Via: "http", Remote: in.request.RemoteAddr()}
+	session := message.Session{Via: "http", Protocol: message.ProtocolImport, Remote: in.request.RemoteAddr()}
 	stored, err := h.mails.Deliver(envelope, session, body)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,10 @@
 // Package message holds the values that describe a mail, and the parser that makes them from raw bytes.
 package message
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Envelope is who a mail was from and for according to SMTP, spelled as sent and without angle brackets.
 type Envelope struct {
@@ -11,23 +14,49 @@ type Envelope struct {
 
 // Session is how a mail, or an attempt to send one, reached us.
 type Session struct {
-	Via        string   `json:"via" enum:"smtp,http" doc:"The door that the mail came through."`
+	Via        string   `json:"via" enum:"smtp,http" doc:"The kind of connection that the mail came by."`
+	Protocol   string   `json:"protocol" enum:"smtp,import,ses,sendgrid,postmark,mailgun,resend" doc:"import is a mail posted to catcher's own HTTP port."`
 	Remote     string   `json:"remote" doc:"The sender's IP address and port."`
 	Helo       string   `json:"helo"`
-	User       string   `json:"user" doc:"The user name given to AUTH."`
+	User       string   `json:"user" doc:"The user name given to AUTH, or an API key that is a run marker."`
 	TLS        string   `json:"tls" doc:"Version and cipher; empty on a plain connection."`
-	Transcript string   `json:"transcript" doc:"The SMTP conversation, without the mail's content or any credentials."`
+	Transcript string   `json:"transcript" doc:"The SMTP conversation without the mail's content, or the request to a provider's API. It has no credentials."`
 	Warnings   []string `json:"-"` // what a stricter server might have refused
+
+	ProviderMessageID string          `json:"providerMessageId" doc:"The ID in the provider's answer to the app. Empty for smtp and import."`
+	ProviderData      json.RawMessage `json:"-"` // what the provider repeats in delivery events, such as the app's metadata
 }
 
-// Attempt is an SMTP transaction, or one recipient of it, that ended without a stored mail.
+// The protocols that are not a provider's API.
+const (
+	ProtocolSMTP   = "smtp"
+	ProtocolImport = "import"
+)
+
+// IsProvider reports whether the sender called a provider's API, which Protocol then names.
+func (s Session) IsProvider() bool {
+	return s.Protocol != "" && s.Protocol != ProtocolSMTP && s.Protocol != ProtocolImport
+}
+
+// FillProtocol completes a session from a format 1 database, which has only Via.
+func (s *Session) FillProtocol() {
+	if s.Protocol != "" {
+		return
+	}
+	s.Protocol = ProtocolSMTP
+	if s.Via == "http" {
+		s.Protocol = ProtocolImport
+	}
+}
+
+// Attempt is an SMTP transaction, one recipient of it, or a call to a provider's API, that ended without a stored mail.
 type Attempt struct {
 	Seq      int64 // its place in the order of commits, set by the store
 	At       time.Time
 	Envelope Envelope
 	Session  Session
 	Runs     []string
-	Code     int    // our reply's code, or 0 where the transaction broke off
+	Code     int    // our SMTP reply's code or, for a provider, its equivalent; 0 where the transaction broke off
 	Reason   string // our whole reply, or how it broke off
 }
 

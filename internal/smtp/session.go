@@ -111,6 +111,7 @@ func (s *session) snapshot() message.Session {
 	}
 	return message.Session{
 		Via:        "smtp",
+		Protocol:   message.ProtocolSMTP,
 		Remote:     s.conn.remote,
 		Helo:       s.helo,
 		User:       s.user,

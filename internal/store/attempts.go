@@ -37,7 +37,11 @@ func (as Attempts) Find(q HistoryQuery) ([]message.Attempt, error) {
 	if !as.anyAfter(q.After) {
 		return nil, nil
 	}
-	return queryHistory[message.Attempt](as.store.readers, "attempts", q)
+	attempts, err := queryHistory[message.Attempt](as.store.readers, "attempts", q)
+	for i := range attempts {
+		attempts[i].Session.FillProtocol()
+	}
+	return attempts, err
 }
 
 func (as Attempts) count(span Span) (count int64, err error) {

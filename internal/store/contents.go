@@ -19,10 +19,11 @@ func chunkID(seq, n int64) int64 { return seq*chunksPerMail + n }
 // Contents are the stored mails' raw bytes and sessions.
 type Contents struct{ store *Store }
 
-// sessionColumn is the JSON in contents.session. It adds the warnings, which a Session's own JSON leaves out.
+// sessionColumn is the JSON in contents.session. It adds the fields that a Session's own JSON leaves out.
 type sessionColumn struct {
 	message.Session
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings     []string        `json:"warnings,omitempty"`
+	ProviderData json.RawMessage `json:"providerData,omitempty"`
 }
 
 func (t *tx) addContent(seq int64, sessionJSON string, content *Spool) error {
@@ -102,5 +103,7 @@ func (c Contents) Session(m *message.Summary) (message.Session, error) {
 	var stored sessionColumn
 	err = json.Unmarshal(text, &stored)
 	stored.Session.Warnings = stored.Warnings
+	stored.Session.ProviderData = stored.ProviderData
+	stored.FillProtocol()
 	return stored.Session, err
 }

@@ -12,7 +12,7 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 	// As much as possible is prepared here, since the writer is the one thing that senders share.
 	envelope, envelopeErr := json.Marshal(envelopeColumn{User: draft.User, From: draft.Envelope.From, To: draft.Envelope.To})
 	addresses, addressesErr := json.Marshal(addressesOf(&draft))
-	sessionJSON, sessionErr := json.Marshal(sessionColumn{session, session.Warnings})
+	sessionJSON, sessionErr := json.Marshal(sessionColumn{session, session.Warnings, session.ProviderData})
 	if err := errors.Join(envelopeErr, addressesErr, sessionErr); err != nil {
 		return nil, err
 	}

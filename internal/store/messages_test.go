@@ -18,7 +18,7 @@ func TestEveryFieldComesBackAsItWasStored(t *testing.T) {
 	check(t, err)
 	defer spool.Close()
 	addresses := []message.Address{{Name: odd, Address: "a@example.com"}, {Address: odd}}
-	session := message.Session{Via: "smtp", User: odd, Warnings: []string{odd}}
+	session := message.Session{Via: "http", Protocol: "resend", User: odd, Warnings: []string{odd}, ProviderData: []byte(`{"a":1}`)}
 	added, err := s.Messages.Add(message.Summary{
 		Envelope: message.Envelope{From: odd, To: []string{odd, "b@example.com"}}, User: odd, Subject: odd, MessageID: odd,
 		From: &addresses[0], To: addresses, Cc: addresses[:1], Bcc: addresses[1:], ReplyTo: addresses,

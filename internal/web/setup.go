@@ -53,7 +53,7 @@ func (h *handlers) sendSample(w http.ResponseWriter, r *http.Request) error {
 		"$CODE", fmt.Sprint(100_000+rand.IntN(900_000)),
 		"$TOKEN", fmt.Sprintf("%016x", rand.Uint64()),
 	).Replace(string(sample))
-	session := message.Session{Via: "http", Remote: r.RemoteAddr}
+	session := message.Session{Via: "http", Protocol: message.ProtocolImport, Remote: r.RemoteAddr}
 	m, err := h.mails.Deliver(message.Envelope{}, session, strings.NewReader(mail))
 	if err != nil {
 		return err

@@ -212,5 +212,18 @@ export interface Message extends ListedMessage {
   links: { url: string; text: string }[];
   warnings: string[];
   /** How the mail was sent. */
-  session: object;
+  session: Session;
+}
+
+/** How a mail reached catcher. */
+export interface Session {
+  via: "smtp" | "http";
+  protocol: "smtp" | "import" | "ses" | "sendgrid" | "postmark" | "mailgun" | "resend";
+  /** The ID in the provider's answer to the app. Empty for smtp and import. */
+  providerMessageId: string;
+  remote: string;
+  helo: string;
+  user: string;
+  tls: string;
+  transcript: string;
 }

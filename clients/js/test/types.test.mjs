@@ -5,13 +5,12 @@ import { test } from "node:test";
 import openapiTS, { astToString } from "openapi-typescript";
 import { packageRoot, startCatcher, temporaryFolder, typeErrors } from "./support.mjs";
 
-const schemas = ["ClaimRequest", "Cursor", "Expectation", "ExpectRequest", "MessageList", "Receipt"];
+const schemas = ["ClaimRequest", "Cursor", "Expectation", "ExpectRequest", "Message", "MessageList", "Receipt"];
 
 const pairs = [
   ...schemas.map((name) => [`api.${name}`, `Schemas["${name}"]`]),
   ["api.InboxData", 'Schemas["Inbox"]'],
   ["api.InboxRequest", 'Schemas["InboxRequest"]'],
-  ['Omit<api.Message, "session">', 'Omit<Schemas["Message"], "session">'],
   ["api.ListRequest", 'NonNullable<operations["listMessages"]["parameters"]["query"]>'],
 ];
 

@@ -31,6 +31,6 @@ func (h *handlers) deliver(r *http.Request) (*message.Summary, error) {
 		return nil, err
 	}
 	user, _, _ := r.BasicAuth()
-	session := message.Session{Via: "http", Remote: r.RemoteAddr, User: user}
+	session := message.Session{Via: "http", Protocol: message.ProtocolImport, Remote: r.RemoteAddr, User: user}
 	return h.mails.Deliver(envelope, session, bytes.NewReader(raw))
 }
