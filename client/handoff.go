@@ -11,6 +11,9 @@ import (
 type Budget struct {
 	Total       time.Duration // for all attempts together, which share it evenly; 30 seconds by default
 	MaxAttempts int           // 1 by default
+	// Settle is how long a repeated attempt that has a mail waits for the mail of earlier attempts. The default is the
+	// rest of its share.
+	Settle time.Duration
 }
 
 // Handoff is the result of [Inbox.Handoff].
@@ -19,6 +22,8 @@ type Handoff struct {
 	Attempts []*Receipt // one for each attempt, oldest first
 	// MayBeLate says that fewer mails came than actions ran, so the claimed one may be an earlier attempt's.
 	MayBeLate bool
+	// LateMessageIDs are older mails that came during the last attempt. They are claimed, so that no later step gets one.
+	LateMessageIDs []string
 }
 
 // Handoff triggers the inbox, runs an action that sends a mail, and claims that mail.
@@ -35,6 +40,7 @@ func (in *Inbox) Handoff(
 	run := &handoffRun{
 		inbox:        in,
 		options:      options,
+		settle:       waitOrDefault(budget.Settle, longestWait),
 		waitsEnd:     time.Now().Add(longestWaitBefore(deadline)),
 		attemptsLeft: max(budget.MaxAttempts, 1),
 	}
@@ -48,28 +54,63 @@ func (in *Inbox) Handoff(
 		if receipt == nil {
 			return result, err
 		}
-		result.MayBeLate = err == nil && len(receipt.AlsoMatched) < len(result.Attempts)
+		if err == nil {
+			mails, err := run.collectLateMail(ctx, receipt)
+			if err != nil {
+				return result, err
+			}
+			result.chooseNewest(mails)
+			return result, nil
+		}
 		result.Receipt = receipt
 		result.Attempts = append(result.Attempts, receipt)
 
 		run.attemptsLeft--
-		if err == nil || !receipt.Retryable || run.attemptsLeft == 0 || !run.hasTime() {
+		if !receipt.Retryable || run.attemptsLeft == 0 || !run.hasTime() {
 			return result, err
 		}
 		if receipt.Verdict == NoDelivery {
-			run.pendingMails++
+			run.undelivered++
 		}
-		run.options.Pick = "newest"
 	}
 }
 
-// handoffRun is the state of one call to Handoff.
+// chooseNewest records the last attempt, which claimed these mails.
+func (h *Handoff) chooseNewest(mails []*Receipt) {
+	newest := mails[0]
+	for _, mail := range mails[1:] {
+		if !writtenBefore(mail, newest) {
+			newest = mail
+		}
+	}
+	for _, mail := range mails {
+		if mail != newest {
+			h.LateMessageIDs = append(h.LateMessageIDs, mail.MessageID)
+		}
+	}
+	h.Receipt = newest
+	h.Attempts = append(h.Attempts, newest)
+	h.MayBeLate = len(mails) < len(h.Attempts)
+}
+
+// writtenBefore goes by the Date header, because mails can arrive out of order. That header counts whole seconds, so a
+// tie goes by arrival.
+func writtenBefore(a, b *Receipt) bool {
+	if a.QueuedAt.IsZero() || b.QueuedAt.IsZero() || a.QueuedAt.Equal(b.QueuedAt) {
+		return a.ReceivedAt.Before(b.ReceivedAt)
+	}
+	return a.QueuedAt.Before(b.QueuedAt)
+}
+
+// handoffRun is the state of one call to Handoff. testdata/budget has the rules, which all clients share.
 type handoffRun struct {
 	inbox        *Inbox
 	options      ClaimOptions
+	settle       time.Duration
 	waitsEnd     time.Time
-	attemptsLeft int // the current one included
-	pendingMails int // of earlier attempts, which may still arrive
+	shareEnd     time.Time // when the current wait ends
+	attemptsLeft int       // the current one included
+	undelivered  int       // earlier attempts whose mail may still arrive
 }
 
 func (r *handoffRun) triggerAndAct(ctx context.Context, action func(context.Context) error) error {
@@ -86,24 +127,20 @@ func (r *handoffRun) triggerAndAct(ctx context.Context, action func(context.Cont
 	return nil
 }
 
-// waitForMail claims until it has a mail, a reason to act again, a permanent refusal, or no time left. The JavaScript
-// client's budget.ts follows the same rules.
+// waitForMail claims until it has a mail, a reason to act again, a permanent refusal, or no time left.
 func (r *handoffRun) waitForMail(ctx context.Context) (*Receipt, error) {
-	end := r.shareEnd()
-	if err := r.waitForPendingMails(ctx, end); err != nil {
-		return nil, err
-	}
+	r.startShare()
 	for {
-		r.options.Wait = waitUntil(end)
+		r.options.Wait = waitUntil(r.shareEnd)
 		receipt, err := r.inbox.Claim(ctx, r.options)
 		if receipt == nil || endsAttempt(receipt.Verdict) || !r.hasTime() {
 			return receipt, err
 		}
 		if receipt.Retryable {
-			end = r.shareEnd()
+			r.startShare()
 		} else {
 			// Another mail, such as a welcome, rules out acting again, but the right one may still come.
-			end = r.waitsEnd
+			r.shareEnd = r.waitsEnd
 		}
 	}
 }
@@ -112,25 +149,38 @@ func endsAttempt(verdict Verdict) bool {
 	return verdict == Claimed || verdict == NoDelivery || verdict == SMTPRejected
 }
 
-// waitForPendingMails lets the mail of earlier attempts arrive, so that the newest mail is this attempt's. Only their
-// number tells them apart.
-func (r *handoffRun) waitForPendingMails(ctx context.Context, end time.Time) error {
-	if r.pendingMails == 0 {
-		return nil
+// collectLateMail claims up to one mail for each action, because the first mail may be an earlier attempt's.
+func (r *handoffRun) collectLateMail(ctx context.Context, first *Receipt) ([]*Receipt, error) {
+	settleEnd := time.Now().Add(min(r.settle, time.Until(r.shareEnd)))
+	mails := []*Receipt{first}
+	for len(mails) < r.options.Attempt {
+		options := r.options
+		options.MinCount = max(r.options.MinCount, 1) + len(mails)
+		last := mails[len(mails)-1]
+		switch {
+		case len(mails) <= r.undelivered:
+			options.Wait = waitUntil(settleEnd)
+		case len(last.AlsoMatched) > 0:
+			options.Wait = NoWait
+		default:
+			return mails, nil
+		}
+		next, err := r.inbox.Claim(ctx, options)
+		if next == nil {
+			return nil, err
+		}
+		if next.Verdict != Claimed {
+			break
+		}
+		mails = append(mails, next)
 	}
-	count := r.pendingMails + max(r.options.MinCount, 1)
-	options := ExpectOptions{Filter: r.options.Filter, Wait: waitUntil(end), Settle: NoWait}
-	expectation, err := r.inbox.ExpectCount(ctx, count, options)
-	if expectation == nil {
-		return err
-	}
-	return nil // with any other count, the claim takes what has come
+	return mails, nil
 }
 
-// shareEnd returns when a wait that starts now ends. The attempts that are left share the time evenly.
-func (r *handoffRun) shareEnd() time.Time {
+// startShare starts a wait. The attempts that are left share the time evenly.
+func (r *handoffRun) startShare() {
 	share := time.Until(r.waitsEnd) / time.Duration(r.attemptsLeft)
-	return time.Now().Add(share)
+	r.shareEnd = time.Now().Add(share)
 }
 
 // shortestShare is the least time in which another claim or attempt is worth making.

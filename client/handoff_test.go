@@ -3,128 +3,29 @@ package client
 import (
 	"context"
 	"errors"
-	"io"
-	"net/http"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 )
 
-// startScripted makes claims and expectations return without waiting, so that no test depends on the clock. Before each
-// of them it runs one step. A step is empty, a code to deliver, or a JSON receipt to answer with.
-func startScripted(t *testing.T, steps ...string) *stack {
-	script := make(chan string, len(steps))
-	for _, step := range steps {
-		script <- step
+func TestHandoffSkipsALateMail(t *testing.T) {
+	s := start(t, nil)
+	actions := 0
+	sendBothTheSecondTime := func(context.Context) error {
+		actions++
+		if actions == 2 {
+			s.deliver("111222")
+			s.deliver("902741")
+		}
+		return nil
 	}
-	close(script)
-	var s *stack
-	s = start(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.URL.Path != "/v1/claims" && r.URL.Path != "/v1/expectations" {
-			next.ServeHTTP(w, r)
-			return
-		}
-		step := <-script
-		if strings.HasPrefix(step, "{") {
-			w.WriteHeader(http.StatusFailedDependency)
-			_, _ = io.WriteString(w, step)
-			return
-		}
-		if step != "" {
-			s.deliver(step)
-		}
-		body, _ := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(strings.NewReader(strings.TrimSuffix(string(body), "}") + `,"waitMs":0}`))
-		next.ServeHTTP(w, r)
-	})
-	return s
-}
-
-func TestHandoff(t *testing.T) {
-	const (
-		inProgress       = `{"verdict":"delivery_in_progress","retryable":true}`
-		temporaryRefusal = `{"verdict":"smtp_rejected","retryable":true}`
-		permanentRefusal = `{"verdict":"smtp_rejected","retryable":false}`
-	)
-	for _, tt := range []struct {
-		name        string
-		maxAttempts int
-		options     ClaimOptions
-		sends       []string // the code that each action sends, if any
-		script      []string
-		verdicts    []Verdict
-		code        string
-		mayBeLate   bool
-	}{
-		{
-			name: "first time", maxAttempts: 3, sends: []string{"481516"},
-			verdicts: []Verdict{Claimed}, code: "481516",
-		},
-		{
-			name: "one attempt by default", sends: []string{""},
-			verdicts: []Verdict{NoDelivery},
-		},
-		{
-			name: "attempts run out", maxAttempts: 2, sends: []string{"", ""},
-			verdicts: []Verdict{NoDelivery, NoDelivery},
-		},
-		{
-			name: "another mail comes first", maxAttempts: 3, options: ClaimOptions{Filter: Filter{Subject: "902741"}},
-			sends: []string{"481516"}, script: []string{"", "902741"},
-			verdicts: []Verdict{Claimed}, code: "902741",
-		},
-		{
-			name: "a mail with the wrong kind of code comes first", maxAttempts: 3,
-			options: ClaimOptions{Code: &CodeSpec{Length: 4}}, sends: []string{"481516"}, script: []string{"", "9027"},
-			verdicts: []Verdict{Claimed}, code: "9027",
-		},
-		{
-			name: "a delivery in progress is waited for", maxAttempts: 3,
-			sends: []string{""}, script: []string{inProgress, inProgress, "481516"},
-			verdicts: []Verdict{Claimed}, code: "481516",
-		},
-		{
-			name: "a late mail is skipped", maxAttempts: 2, sends: []string{"", "111222"}, script: []string{"", "902741"},
-			verdicts: []Verdict{NoDelivery, Claimed}, code: "902741",
-		},
-		{
-			name: "one mail for two actions", maxAttempts: 2, sends: []string{"", "902741"},
-			verdicts: []Verdict{NoDelivery, Claimed}, code: "902741", mayBeLate: true,
-		},
-		{
-			name: "a refused mail is not waited for", maxAttempts: 2,
-			sends: []string{"", "902741"}, script: []string{temporaryRefusal, "", "111222"},
-			verdicts: []Verdict{SMTPRejected, Claimed}, code: "902741", mayBeLate: true,
-		},
-		{
-			name: "a permanent refusal ends it", maxAttempts: 3,
-			sends: []string{""}, script: []string{permanentRefusal, "481516"},
-			verdicts: []Verdict{SMTPRejected},
-		},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			s := startScripted(t, tt.script...)
-			actions := 0
-			action := func(context.Context) error {
-				if actions < len(tt.sends) && tt.sends[actions] != "" {
-					s.deliver(tt.sends[actions])
-				}
-				actions++
-				return nil
-			}
-			h, err := s.in.Handoff(t.Context(), Budget{MaxAttempts: tt.maxAttempts}, tt.options, action)
-			var verdicts []Verdict
-			for _, receipt := range h.Attempts {
-				verdicts = append(verdicts, receipt.Verdict)
-			}
-			if actions != len(tt.sends) || !slices.Equal(verdicts, tt.verdicts) {
-				t.Errorf("%d actions with verdicts %v, want %d with %v", actions, verdicts, len(tt.sends), tt.verdicts)
-			}
-			if h.Code != tt.code || h.MayBeLate != tt.mayBeLate || (err == nil) != (tt.code != "") {
-				t.Errorf("code %q, MayBeLate %t, error %v", h.Code, h.MayBeLate, err)
-			}
-		})
+	budget := Budget{Total: 30 * time.Second, MaxAttempts: 30}
+	h := must(s.in.Handoff(t.Context(), budget, ClaimOptions{}, sendBothTheSecondTime))
+	if h.Code != "902741" || h.MayBeLate || len(h.LateMessageIDs) != 1 {
+		t.Errorf("code %q, MayBeLate %t, late mails %v", h.Code, h.MayBeLate, h.LateMessageIDs)
+	}
+	_, err := s.in.Code(t.Context(), ClaimOptions{Wait: NoWait})
+	if as[*HandoffError](t, err).Verdict != AlreadyClaimed {
+		t.Errorf("the late mail is still free: %v", err)
 	}
 }
 

@@ -28,7 +28,7 @@ export type Action = (attempt: Attempt) => unknown;
 export interface BudgetReceipt extends Claimed {
   /** The receipt of each attempt. */
   attempts: Receipt[];
-  /** The action ran more than once, and nothing in a mail proves which run sent it. */
+  /** Fewer mails came than actions ran, so this one may be an earlier attempt's. */
   mayBeLate: boolean;
   /** Older mails that came during the last attempt. They are claimed too, so that no later step gets one. */
   lateMessageIds: string[];
@@ -64,6 +64,7 @@ function validate(budget: Budget, options: ClaimOptions): void {
   }
 }
 
+/** testdata/budget has the rules, which all clients share. */
 class BudgetRun {
   readonly #attempts: Receipt[] = [];
   readonly #budgetEnd: number;
@@ -76,7 +77,7 @@ class BudgetRun {
   ) {
     const { totalMs } = budget;
     this.#budgetEnd = performance.now() + totalMs;
-    this.#waitsEnd = performance.now() + steps.handoffs.limitWait(totalMs - Math.min(VERDICT_MS, totalMs / 5));
+    this.#waitsEnd = performance.now() + steps.handoffs.limitWait(totalMs - Math.min(VERDICT_MS, totalMs / 4));
   }
 
   async run(): Promise<BudgetReceipt> {
@@ -149,15 +150,20 @@ class BudgetRun {
   /** Any earlier attempt's mail may still come, so this collects up to one for each attempt, and returns the newest. */
   async #collectLateMail(first: Claimed, shareEnd: number): Promise<BudgetReceipt> {
     const settleEnd = Math.min(shareEnd, performance.now() + (this.budget.settleMs ?? Infinity));
+    const undelivered = this.#attempts.filter((receipt) => receipt.verdict === "no_delivery").length;
     const mails = [first];
+    let last = first;
     while (mails.length < this.#attempt) {
+      const isOnItsWay = mails.length <= undelivered;
+      if (!isOnItsWay && last.alsoMatched.length === 0) break;
       const minCount = (this.steps.options.minCount || 1) + mails.length;
-      const next = await this.#claim(settleEnd, { minCount });
+      const next = await this.#claim(isOnItsWay ? settleEnd : 0, { minCount });
       if (!isClaimed(next)) break;
       mails.push(next);
+      last = next;
     }
     const newest = mails.reduce((a, b) => (writtenBefore(b, a) ? a : b));
-    const mayBeLate = this.#attempt > 1;
+    const mayBeLate = mails.length < this.#attempt;
     if (mayBeLate) {
       const warning =
         `The action ran ${this.#attempt} times and ${mails.length} mail(s) came after the last trigger. ` +
