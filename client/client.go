@@ -28,7 +28,8 @@ const DefaultURL = "http://127.0.0.1:8025"
 type Options struct {
 	// URL may have credentials and a base path. The default is CATCHER_URL, or else DefaultURL.
 	URL string
-	// Run is the run that inboxes and their receipts belong to. It never narrows a filter. The default is CATCHER_RUN.
+	// Run is the run that inboxes and their receipts belong to. It never narrows a filter. The default is CATCHER_RUN,
+	// or else an ID for this attempt of a job on GitHub Actions, GitLab CI, CircleCI or Buildkite.
 	Run string
 	// Transport replaces the client's own, for example to trust a private certificate authority.
 	Transport http.RoundTripper
@@ -53,7 +54,7 @@ func New(options Options) (*Client, error) {
 	return &Client{
 		url:   base.Scheme + "://" + base.Host + strings.TrimRight(base.EscapedPath(), "/"),
 		login: base.User,
-		run:   strings.TrimSpace(cmp.Or(options.Run, os.Getenv("CATCHER_RUN"))),
+		run:   cmp.Or(strings.TrimSpace(options.Run), runFromEnvironment(os.Getenv)),
 		http:  newHTTPClient(options.Transport),
 	}, nil
 }

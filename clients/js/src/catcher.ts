@@ -12,6 +12,7 @@ import type {
   InboxOptions,
   ListOptions,
 } from "./options.js";
+import { runFromEnvironment } from "./run.js";
 
 /** A client of one catcher. It holds nothing that needs closing. */
 export class Catcher {
@@ -28,7 +29,7 @@ export class Catcher {
     const url = options.url || process.env.CATCHER_URL || "http://127.0.0.1:8025";
     this.#connection = new Connection(String(url), options.signal);
     this.url = this.#connection.url;
-    this.run = (options.run ?? process.env.CATCHER_RUN)?.trim() || undefined;
+    this.run = (options.run ?? runFromEnvironment(process.env))?.trim() || undefined;
     this.#handoffs = new Handoffs(this.#connection, { ...options, run: this.run });
   }
 

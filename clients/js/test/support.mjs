@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -13,8 +14,13 @@ export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
 export const exampleRoot = join(projectRoot, "examples/signup");
 
 // A CI job's own settings must not reach the tests.
-delete process.env.CATCHER_URL;
-delete process.env.CATCHER_RUN;
+const runIdCases = await sharedCases("run-ids.json");
+for (const name of ["CATCHER_URL", ...runIdCases.flatMap(({ env }) => Object.keys(env))]) delete process.env[name];
+
+/** Reads cases that the tests of all clients share. */
+export async function sharedCases(path) {
+  return JSON.parse(await readFile(join(projectRoot, "testdata", path), "utf8"));
+}
 
 /** A real server, a client of it and an inbox. */
 export async function setUp(t, options) {
