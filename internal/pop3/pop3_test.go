@@ -2,6 +2,7 @@ package pop3_test
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"net"
 	"net/textproto"
@@ -21,7 +22,7 @@ type client struct {
 	t *testing.T
 }
 
-// serve starts the server, and returns a function that logs in.
+// serve starts the server, and returns a function that connects, and logs in unless the user is "".
 func serve(t *testing.T, services *service.Set) (login func(user string) client, stop func()) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -46,8 +47,10 @@ func serve(t *testing.T, services *service.Set) (login func(user string) client,
 		t.Cleanup(func() { conn.Close() })
 		_, _ = conn.ReadLine()
 		c := client{conn, t}
-		c.want("USER "+user, "+OK")
-		c.want("PASS any", "+OK")
+		if user != "" {
+			c.want("USER "+user, "+OK")
+			c.want("PASS any", "+OK")
+		}
 		return c
 	}, stop
 }
@@ -115,4 +118,22 @@ func TestOnlyQuitRemovesAndOnlyFromOneMailbox(t *testing.T) {
 	}
 	login, _ = serve(t, services)
 	login("buyer@example.com").want("STAT", "+OK 1 ")
+}
+
+func TestHangsUpOnHTTP(t *testing.T) {
+	services := servicetest.New(t)
+	login, _ := serve(t, services)
+	servicetest.Deliver(t, services, "Subject: Hi\n\nText\n", "reader@example.com")
+	const rest = " HTTP/1.1\r\nHost: localhost\r\n\r\nUSER reader@example.com\r\nPASS any\r\nDELE 1\r\nQUIT"
+	for _, path := range []string{"/", "/" + strings.Repeat("a", 2000), "/" + strings.Repeat("a", 9000)} {
+		browser := login("")
+		_ = browser.PrintfLine("POST %s%s", path, rest)
+		replies, _ := io.ReadAll(browser.R) // the hang-up may be a reset
+		if strings.Contains(string(replies), "+OK") {
+			t.Errorf("with a path of %d bytes, the body ran: %q", len(path), replies)
+		}
+	}
+	c := login("reader@example.com")
+	c.want("XUNKNOWN word", "-ERR")
+	c.want("STAT", "+OK 1 ")
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,10 +37,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		NewSession: func(*pop3server.Conn) (pop3server.Session, error) {
 			return &session{Server: s, ctx: ctx}, nil
 		},
-		Greeting:            "catcher POP3 ready",
-		InsecureAuth:        true,
-		StrictSessionErrors: true,
-		Logger:              s.log,
+		UnknownCommandHandler: hangUpOnHTTP,
+		Greeting:              "catcher POP3 ready",
+		InsecureAuth:          true,
+		StrictSessionErrors:   true,
+		Logger:                s.log,
 	})
 	// The library's own Serve would wait for idle clients at shutdown.
 	var clients sync.WaitGroup
@@ -62,6 +64,16 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 			library.ServeConn(conn)
 		})
 	}
+}
+
+// hangUpOnHTTP ends a connection at an HTTP request line. Any web page can make a browser post to this port, with
+// commands in the request's body.
+func hangUpOnHTTP(_ context.Context, conn *pop3server.Conn, _ string, args []string) (handled, hangUp bool) {
+	if len(args) == 0 || !strings.HasPrefix(args[len(args)-1], "HTTP/") {
+		return false, false
+	}
+	conn.Err("This port speaks POP3; the UI and the API are on the --http port")
+	return true, true
 }
 
 // clientError converts an error from the service to an -ERR response. It returns nil for nil.
