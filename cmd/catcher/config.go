@@ -56,6 +56,7 @@ type retentionFlags struct {
 type accessFlags struct {
 	Auth           credentials `placeholder:"USER:PASSWORD" help:"Require this login for HTTP, IMAP and POP3."`
 	SMTPAuth       credentials `placeholder:"USER:PASSWORD" help:"Require this login for SMTP."`
+	NoSMTPAuth     bool        `name:"no-smtp-auth" help:"Do not offer AUTH, for senders that fail on it when their credentials are empty."`
 	AllowedHosts   []string    `placeholder:"NAME" help:"Public host names to answer to, such as *.example.com."`
 	AllowedOrigins []string    `placeholder:"URL" help:"Web pages that may call the API, such as http://localhost:3000."`
 	BasePath       basePath    `default:"/" help:"The path under which a reverse proxy passes requests on."`
@@ -111,6 +112,9 @@ const largestMaxSize = 1 << 30
 func (c *Config) Validate() error {
 	if c.MaxSize < 1 || c.MaxSize > largestMaxSize {
 		return errors.New("--max-size must be between 1 byte and 1GiB")
+	}
+	if c.NoSMTPAuth && c.SMTPAuth.isSet() {
+		return errors.New("--no-smtp-auth hides the login that --smtp-auth requires; use only one")
 	}
 	if !isDomain(c.Domain) {
 		return fmt.Errorf("--domain %q is not a domain such as inbox.example.com", c.Domain)

@@ -72,7 +72,7 @@ func (s *server) wire() error {
 		return err
 	}
 
-	smtpOptions := smtp.Options{Hostname: config.SMTPHostname, Authenticate: config.SMTPAuth.check}
+	smtpOptions := smtp.Options{Hostname: config.SMTPHostname, Authenticate: config.SMTPAuth.check, HideAuth: config.NoSMTPAuth}
 	smtpServer := smtp.New(s.services.Mail, s.services.Faults, smtpOptions, s.log)
 	serveSMTP := func(mode smtp.Mode) serveFunc {
 		return func(ctx context.Context, listener net.Listener) error {

@@ -58,6 +58,7 @@ func (s *session) onReadError(err error) {
 	switch {
 	case !errors.Is(err, os.ErrDeadlineExceeded):
 		cause = "the sender hung up"
+		s.recordEarlyHangUp()
 	case s.conn.serverStopping():
 		cause = "catcher shut down"
 		s.conn.writeReply(replyStopping)
@@ -77,6 +78,7 @@ const noReply = 0
 // record stores an attempt. Unless code is noReply, reason is a reply that is about to be sent.
 // The open transaction, if there is one, supplies the envelope's sender.
 func (s *session) record(code int, reason string, envelope message.Envelope) {
+	s.opening.explained = true
 	attempt := message.Attempt{Envelope: envelope, Session: s.snapshot(), Code: code, Reason: reason}
 	if code != noReply {
 		attempt.Session.Transcript += serverPrefix + reason + "\n"

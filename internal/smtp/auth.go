@@ -16,10 +16,15 @@ var (
 
 // AuthMechanisms returns what EHLO offers.
 func (s *session) AuthMechanisms() []string {
-	switch {
-	case s.conn.needsStartTLS():
+	if s.conn.needsStartTLS() || s.server.opts.HideAuth {
 		return nil
-	case s.server.opts.Authenticate != nil:
+	}
+	return s.acceptedMechanisms()
+}
+
+// acceptedMechanisms returns what AUTH takes, even from a sender to whom it was not offered.
+func (s *session) acceptedMechanisms() []string {
+	if s.server.opts.Authenticate != nil {
 		return passwordMechanisms
 	}
 	return allMechanisms
@@ -30,7 +35,7 @@ func (s *session) Auth(mechanism string) (sasl.Server, error) {
 	if s.conn.needsStartTLS() {
 		return nil, replyNeedTLS.err()
 	}
-	if !slices.Contains(s.AuthMechanisms(), mechanism) {
+	if !slices.Contains(s.acceptedMechanisms(), mechanism) {
 		return nil, gosmtp.ErrAuthUnknownMechanism
 	}
 	exchange := &authExchange{session: s}

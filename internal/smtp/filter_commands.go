@@ -73,6 +73,8 @@ func (f *lineFilter) onHello(cmd command) {
 	}
 	f.greeted = true
 	f.session.helo = printable(cmd.arg, maxName)
+	f.session.opening.greeting = cmd.verb
+	f.session.opening.authOffered = cmd.verb == "EHLO" && len(f.session.AuthMechanisms()) > 0
 	// go-smtp requires a name, and repeats it in its reply.
 	f.forward(cmd.verb + " " + cmp.Or(f.session.helo, "sender"))
 }
@@ -88,6 +90,7 @@ func (f *lineFilter) greetIfNeeded(cmd command) {
 }
 
 func (f *lineFilter) onAuth(cmd command) {
+	f.session.opening.authTried = true
 	if f.session.txn == nil {
 		f.conn.transcript.resumeOpening()
 	}
@@ -126,6 +129,7 @@ func (f *lineFilter) onAuthReply(line string) {
 }
 
 func (f *lineFilter) onMail(cmd command) {
+	f.session.opening.sentMail = true
 	hadOpenMail := f.session.txn != nil
 	f.session.resetBy(cmd.verb)
 	f.unknownCommands = 0

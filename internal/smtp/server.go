@@ -33,6 +33,8 @@ type Options struct {
 	Hostname string
 	// Authenticate, if set, must accept a sender's credentials before MAIL. If nil, AUTH is optional and always passes.
 	Authenticate func(user, password string) bool
+	// HideAuth leaves AUTH out of the reply to EHLO. Some senders give up if it is offered and they have no credentials.
+	HideAuth bool
 	// IdleTimeout ends a connection that has neither sent nor received a byte for this long; 10 minutes if zero.
 	IdleTimeout time.Duration
 }

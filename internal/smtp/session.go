@@ -17,6 +17,7 @@ type session struct {
 	user          string
 	authenticated bool
 	warnings      warnings // about the connection; each of its mails gets them
+	opening       opening
 
 	txn         *transaction // nil between transactions
 	lastRefusal *reply       // since MAIL; repeated to the commands that were pipelined behind it
