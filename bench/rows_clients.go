@@ -121,7 +121,7 @@ func agentCaller(transport sdk.Transport) (caller, error) {
 	if err != nil {
 		return caller{}, err
 	}
-	labelled := regexp.MustCompile(`(?:Inbox|Code): (.+)`)
+	labelled := regexp.MustCompile(`(?:Address|Inbox|Code): (.+)`)
 	call := func(tool string, arguments object) (string, error) {
 		result, err := session.CallTool(context.Background(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
 		if err != nil {

@@ -30,7 +30,7 @@ type clientCommand struct {
 
 func clientCommands() []clientCommand {
 	return []clientCommand{
-		{"inbox", &shell.Inbox{}, "Print a new address."},
+		{"inbox", &shell.Inbox{}, "Print a new address, or lease a fixed one and print the lease's ID."},
 		{"trigger", &shell.Trigger{}, "Make an inbox's earlier mail stop counting."},
 		{"code", &shell.Code{}, "Wait for a mail, claim it, and print its code."},
 		{"link", &shell.Link{}, "Wait for a mail, claim it, and print its link."},

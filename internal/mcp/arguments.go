@@ -17,7 +17,7 @@ type inboxArguments struct {
 
 // mailArguments say which mail is meant.
 type mailArguments struct {
-	Inbox   string `json:"inbox,omitempty" jsonschema:"The address from create_inbox."`
+	Inbox   string `json:"inbox,omitempty" jsonschema:"The inbox ID from create_inbox."`
 	About   string `json:"about,omitempty" jsonschema:"A plain description of the email, such as 'password reset email'."`
 	After   string `json:"after,omitempty" jsonschema:"The ID of an email that you have seen. Only a later one matches, as after a resend."`
 	WaitMs  int64  `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. The default and maximum is 180000; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`

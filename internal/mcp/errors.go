@@ -38,14 +38,15 @@ func (t tools) explain(err error) error {
 	detail := answer.Detail
 	switch answer.Name {
 	case "no_boundary":
-		detail = "Pass inbox, the address from create_inbox, or else run."
+		detail = "Pass inbox, the ID from create_inbox, or else run."
 	case "unknown_inbox":
 		detail = "There is no such inbox. Call create_inbox, with address if the app must send to a given one, " +
 			"and then have the app send."
 	case "lease_ended":
 		detail = "That inbox has ended. Call create_inbox, and have the app send again."
 	case "inbox_leased":
-		detail = "That address is an inbox already. If it is yours, pass it as inbox to the other tools."
+		detail = "That address is an inbox already. If you made it, pass the ID that create_inbox gave you as inbox. " +
+			"Otherwise another test holds it, so try again later."
 	}
 	return fmt.Errorf("%s: %s", answer.Name, detail)
 }

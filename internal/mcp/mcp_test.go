@@ -143,7 +143,7 @@ func TestErrorsNameTheToolToUse(t *testing.T) {
 	a.fails("get_code", arguments{"waitMs": 0}, "no_boundary", "create_inbox")
 	a.fails("get_code", arguments{"inbox": "absent@example.com", "waitMs": 0}, "unknown_inbox", "create_inbox")
 	a.ok("create_inbox", arguments{"address": "admin@example.com"})
-	a.fails("create_inbox", arguments{"address": "admin@example.com"}, "inbox_leased", "pass it as inbox")
+	a.fails("create_inbox", arguments{"address": "admin@example.com"}, "inbox_leased", "pass the ID")
 
 	inInbox := arguments{"inbox": "admin@example.com", "waitMs": 0}
 	a.fails("get_code", inInbox, "no_delivery", "Trying again can help.")

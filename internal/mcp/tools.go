@@ -37,7 +37,9 @@ func (t tools) createInbox(ctx context.Context, call *sdk.CallToolRequest, in in
 	if err != nil {
 		return "", err
 	}
-	return "Inbox: " + created.Address + "\nGive this address to the app, then pass it as inbox to the other tools.", nil
+	// Once a lease has ended, its address names the next holder's, so the other tools get the ID.
+	return fmt.Sprintf("Address: %s\nInbox: %s\nGive the address to the app, then pass the ID %[2]s as inbox to the other tools.",
+		created.Address, created.ID), nil
 }
 
 func (t tools) waitForEmail(ctx context.Context, call *sdk.CallToolRequest, in mailArguments) (string, error) {

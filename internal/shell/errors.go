@@ -43,8 +43,10 @@ func shellHint(err error) string {
 		return "add --inbox, --run, --after or --since."
 	case "unknown_inbox":
 		return "catcher inbox [--address ADDRESS] before the app sends, or --to ADDRESS with --since TIME."
+	case "lease_ended":
+		return "lease it again with catcher inbox --address ADDRESS; --ttl makes a lease last longer."
 	case "inbox_leased":
-		return "queue with --wait, or catcher release ADDRESS."
+		return "queue with --wait 2m."
 	}
 	return ""
 }

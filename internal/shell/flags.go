@@ -14,7 +14,7 @@ import (
 
 // Filter is the API's filter as flags. None has a variable, because CATCHER_RUN must not narrow a filter.
 type Filter struct {
-	Inbox        string `env:"-" group:"Filter" placeholder:"ADDRESS" help:"Mail for this inbox (address or ID), since its last trigger or its creation."`
+	Inbox        string `env:"-" group:"Filter" placeholder:"INBOX" help:"Mail for this inbox (as catcher inbox printed it), since its last trigger or its creation."`
 	Run          string `env:"-" group:"Filter" placeholder:"ID" help:"Mail of this run."`
 	To           string `env:"-" group:"Filter" placeholder:"ADDRESS" help:"An envelope recipient is this, or at *@domain."`
 	From         string `env:"-" group:"Filter" placeholder:"TEXT" help:"The sender includes this."`

@@ -9,12 +9,12 @@ import (
 	"github.com/catcher-mail/catcher/client"
 )
 
-// Inbox prints a new address.
+// Inbox prints a new address, or the ID of a lease.
 type Inbox struct {
 	Connection
 	RunID   string `env:"-" name:"run" placeholder:"ID" help:"The run that the inbox belongs to. Default: CATCHER_RUN."`
 	Label   string `env:"-" placeholder:"TEXT" help:"A name for people, such as the test's."`
-	Address string `env:"-" placeholder:"ADDRESS" help:"Lease this address instead of generating one."`
+	Address string `env:"-" placeholder:"ADDRESS" help:"Lease this address, and print the lease's ID for the other commands."`
 	TTL     Wait   `env:"-" placeholder:"10m" help:"How long the lease lasts without use."`
 	Wait    Wait   `env:"-" placeholder:"0s" help:"How long to queue while another holds the address."`
 	JSON    bool   `env:"-" help:"Print the whole inbox as JSON."`
@@ -35,6 +35,10 @@ func (cmd *Inbox) Run(console *Console) error {
 		if cmd.JSON {
 			return printJSON(console.Stdout, inbox.JSON)
 		}
+		if isLease := !inbox.ExpiresAt.IsZero(); isLease {
+			// Once this lease has ended, its address names the next holder's.
+			return printLine(console.Stdout, inbox.ID)
+		}
 		return printLine(console.Stdout, inbox.Address)
 	})
 }
@@ -42,8 +46,8 @@ func (cmd *Inbox) Run(console *Console) error {
 // inboxArgument names an inbox, as an argument or with the flag that the other commands use.
 type inboxArgument struct {
 	Connection
-	Name  string `arg:"" optional:"" name:"inbox" help:"The inbox's address or ID."`
-	Inbox string `env:"-" placeholder:"ADDRESS" help:"The same, as a flag."`
+	Name  string `arg:"" optional:"" name:"inbox" help:"What catcher inbox printed: an address or an ID."`
+	Inbox string `env:"-" placeholder:"INBOX" help:"The same, as a flag."`
 }
 
 func (a inboxArgument) find(ctx context.Context, c *client.Client) (*client.Inbox, error) {

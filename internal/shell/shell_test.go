@@ -140,6 +140,24 @@ func TestTriggerAndRelease(t *testing.T) {
 	s.must("", "inbox", "--address", reader)
 }
 
+func TestAnEndedLeaseCannotTouchTheNextOne(t *testing.T) {
+	s := newSession(t)
+	first := s.must("", "inbox", "--address", reader)
+	s.must(signInMail, "send", "-", "--to", reader)
+	s.must("", "code", "--inbox", first)
+	s.must("", "release", first)
+	second := s.must("", "inbox", "--address", reader)
+	s.must(signInMail, "send", "-", "--to", reader)
+
+	for _, args := range [][]string{{"code", "--inbox", first}, {"trigger", first}} {
+		if got := s.run("", args...); got.exitCode != ExitUsage || !strings.Contains(got.stderr, "lease_ended") {
+			t.Errorf("%v: %+v, want lease_ended", args, got)
+		}
+	}
+	s.must("", "release", first)
+	s.must("", "code", "--inbox", second, "--wait", "0")
+}
+
 func TestCheckOfAFileNeedsNoServer(t *testing.T) {
 	s := newSession(t)
 	s.server.Close()
