@@ -35,6 +35,29 @@ func TestPart(t *testing.T) {
 	}
 }
 
+func TestPartByLocation(t *testing.T) {
+	tests := []struct{ base, location, link, want string }{
+		{"", "logo.png", "logo.png", "2"},
+		{"", "logo.png", "other.png", ""},
+		{"", "https://example.com/logo.png", "https://example.com/logo.png", "2"},
+		{"https://example.com/a/", "https://example.com/a/logo.png", "logo.png", "2"},
+		{"https://example.com/a/", "logo.png", "https://example.com/a/logo.png", "2"},
+		{"https://example.com/a/", "logo.png", "/logo.png", ""},
+	}
+	for _, tt := range tests {
+		raw := "Content-Type: multipart/related; boundary=a\r\n\r\n" +
+			"--a\r\nContent-Type: text/html\r\nContent-Location: " + tt.base + "\r\n\r\nHi\r\n" +
+			"--a\r\nContent-Type: image/png\r\nContent-Location: " + tt.location + "\r\n\r\nimage\r\n--a--\r\n"
+		got := ""
+		if part := cid.NewIndex(message.Parse([]byte(raw))).Part(tt.link); part != nil {
+			got = part.ID
+		}
+		if got != tt.want {
+			t.Errorf("%+v: got part %q", tt, got)
+		}
+	}
+}
+
 func TestReplaceAll(t *testing.T) {
 	for text, want := range map[string]string{
 		`<img src="cid:a@b">`:                  `<img src="[cid:a@b]">`,

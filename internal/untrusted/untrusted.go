@@ -12,8 +12,8 @@ import (
 )
 
 // Policy is the content security policy for all mail content. The sandbox puts the content in its own origin.
-const Policy = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; " +
-	"img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+const Policy = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; " +
+	"style-src 'unsafe-inline' data:; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
 // Headers marks the response as content of the given type that came from a mail.
 func Headers(w http.ResponseWriter, contentType string) {

@@ -79,7 +79,7 @@ func (h *handlers) open(ctx context.Context, facts templates.Facts) (*templates.
 	view.Session = session
 	switch view.ChosenTab() {
 	case "html":
-		view.HasRemote = hasRemoteContent(view.Parsed.HTML)
+		view.HasRemote = hasRemoteContent(view.Parsed)
 	case "text":
 		view.Text = m.Body.Text()
 	case "checks":

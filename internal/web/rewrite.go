@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/base64"
 	"mime"
 	"net/url"
@@ -12,6 +13,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/cid"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/untrusted"
+	"github.com/catcher-mail/catcher/internal/weburl"
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
@@ -27,17 +29,30 @@ var linkAttributes = []string{"href", "xlink:href", "target", "rel", "ping"}
 const maxInlinedBytes = 64 << 20
 
 type rewriter struct {
-	parts        cid.Index
-	base         *url.URL // from the first <base> tag
-	inlinedBytes int
+	parts       cid.Index
+	base        *url.URL // from the first <base> tag
+	bytesLeft   int      // how much more may be inlined
+	foundRemote bool
 }
 
 // forFrame returns a mail's HTML with its own images inlined, and with links that open in a new tab.
 func forFrame(mail *message.Parsed) string {
+	r := rewriter{parts: cid.NewIndex(mail), bytesLeft: maxInlinedBytes}
+	return r.rewritePage(mail.HTML)
+}
+
+// hasRemoteContent reports whether allowing remote content would change the page. It only decides whether the
+// inspector offers the button; the policy is what blocks requests.
+func hasRemoteContent(mail *message.Parsed) bool {
 	r := rewriter{parts: cid.NewIndex(mail)}
+	r.rewritePage(mail.HTML)
+	return r.foundRemote
+}
+
+func (r *rewriter) rewritePage(source string) string {
 	var page strings.Builder
 	parent := "" // the name of the previous token, if that was a start tag
-	for t, raw := range tokens(mail.HTML) {
+	for t, raw := range tokens(source) {
 		isText := t.Type == html.TextToken
 		switch {
 		case t.Type == html.CommentToken:
@@ -66,16 +81,21 @@ func (r *rewriter) rewriteTag(t html.Token) string {
 		r.base, _ = url.Parse(attribute(t, "href"))
 		return ""
 	case isStylesheet(t):
-		return r.importStylesheet(attribute(t, "href"))
+		return r.importStylesheet(t)
+	case t.Data == "meta" && strings.EqualFold(attribute(t, "name"), "color-scheme"):
+		return colorSchemeStyle(attribute(t, "content"))
 	case slices.Contains(droppedTags, t.Data):
 		return ""
 	case isAnchor(t):
 		r.rewriteLink(&t)
 	}
 	for i, a := range t.Attr {
-		if a.Key == "style" {
+		switch {
+		case a.Key == "style", a.Key == "media", a.Key == "sizes":
 			t.Attr[i].Val = r.rewriteCSS(a.Val)
-		} else if isResourceAttribute(t, a.Key) {
+		case a.Key == "srcset":
+			t.Attr[i].Val = r.rewriteSrcset(a.Val)
+		case isResourceAttribute(t, a.Key):
 			t.Attr[i].Val = r.resourceURL(strings.TrimSpace(a.Val))
 		}
 	}
@@ -83,9 +103,28 @@ func (r *rewriter) rewriteTag(t html.Token) string {
 }
 
 // importStylesheet replaces a <link> with an @import, which a browser loads only if the policy allows it.
-func (r *rewriter) importStylesheet(href string) string {
-	escaper := strings.NewReplacer(`"`, "%22", "<", "%3C", `\`, "%5C")
-	return `<style>@import "` + escaper.Replace(r.resourceURL(href)) + `";</style>`
+func (r *rewriter) importStylesheet(link html.Token) string {
+	style := html.Token{Type: html.StartTagToken, Data: "style"}
+	if media := attribute(link, "media"); media != "" {
+		style.Attr = []html.Attribute{{Key: "media", Val: r.rewriteCSS(media)}}
+	}
+	return style.String() + "@import " + cssURL(r.resourceURL(attribute(link, "href"))) + ";</style>"
+}
+
+// colorSchemeStyle replaces <meta name=color-scheme>, with which a mail asks for a dark page and light text.
+func colorSchemeStyle(content string) string {
+	schemes := slices.DeleteFunc(strings.Fields(strings.ToLower(content)), func(word string) bool {
+		return word != "light" && word != "dark" && word != "only"
+	})
+	return "<style>:where(html){color-scheme:" + strings.Join(schemes, " ") + "}</style>"
+}
+
+func (r *rewriter) rewriteSrcset(srcset string) string {
+	var candidates []string
+	for _, candidate := range weburl.ParseSrcset(srcset) {
+		candidates = append(candidates, strings.TrimSpace(r.resourceURL(candidate.URL)+" "+candidate.Descriptor))
+	}
+	return strings.Join(candidates, ", ")
 }
 
 func (r *rewriter) rewriteLink(t *html.Token) {
@@ -117,18 +156,22 @@ func (r *rewriter) absoluteURL(link string) string {
 	return resolved.String()
 }
 
-func (r *rewriter) rewriteCSS(css string) string {
-	return cid.ReplaceAll(css, r.resourceURL)
-}
-
-// resourceURL turns a cid: URL into a data: URL, which needs no request and so no login. It makes others absolute.
+// resourceURL turns the URL of one of the mail's parts into a data: URL, which needs no request and so no login.
+// It makes other URLs absolute.
 func (r *rewriter) resourceURL(link string) string {
-	part := r.parts.Part(link)
-	if part == nil {
-		return r.absoluteURL(link)
+	if link == "" || strings.HasPrefix(link, "#") {
+		return link
 	}
-	r.inlinedBytes += len(part.Encoded())
-	if r.inlinedBytes > maxInlinedBytes {
+	absolute := r.absoluteURL(link)
+	part := cmp.Or(r.parts.Part(link), r.parts.Part(absolute))
+	if part == nil {
+		if weburl.IsWeb(absolute) || strings.HasPrefix(absolute, "//") {
+			r.foundRemote = true
+		}
+		return absolute
+	}
+	r.bytesLeft -= len(part.Encoded())
+	if r.bytesLeft < 0 {
 		return link
 	}
 	mediaType := mime.FormatMediaType(part.ContentType, nil)

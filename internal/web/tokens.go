@@ -46,7 +46,7 @@ func isAnchor(t html.Token) bool { return t.Data == "a" || t.Data == "area" }
 // isResourceAttribute reports whether an attribute holds a URL that the browser loads.
 func isResourceAttribute(t html.Token, name string) bool {
 	switch name {
-	case "src", "srcset", "background", "poster":
+	case "src", "background", "poster":
 		return true
 	case "href", "xlink:href":
 		return t.Data == "image"

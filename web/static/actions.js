@@ -2,7 +2,8 @@
 import { $, ask, confirmDeletion, copy, plural, toast } from "./dom.js";
 import { listIsHidden, neighbour, select, selected, showNewest } from "./list.js";
 import { currentSearch, home, openPane, refreshList, refreshPane } from "./navigation.js";
-import { loadRemote, prefer, preferences } from "./preferences.js";
+import { prefer, preferences } from "./preferences.js";
+import { loadRemote } from "./preview.js";
 import { address, change, request } from "./server.js";
 
 const openID = () => $(".reader").dataset.id;
@@ -99,9 +100,7 @@ const actions = {
 
   "load-remote": loadRemote,
   "always-remote": () => prefer("remote", "on"),
-  "width-phone": () => prefer("width", "phone"),
-  "width-tablet": () => prefer("width", "tablet"),
-  "width-desktop": () => prefer("width", ""),
+  prefer: (button) => prefer(button.name, button.value),
   exact: () => prefer("exact", preferences.exact ? "" : "on"),
 
   help: () => $("#help").showModal(),

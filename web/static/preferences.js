@@ -1,8 +1,9 @@
 // The reader's choices. They are kept in the browser, and shown as data attributes of <html>.
-import { $, $$, toast } from "./dom.js";
+import { $$, toast } from "./dom.js";
+import { showPreview, systemIsDark } from "./preview.js";
 import { localise } from "./times.js";
 
-const names = ["theme", "exact", "remote", "notify", "width"];
+const names = ["theme", "exact", "remote", "notify", "width", "scheme"];
 export const preferences = document.documentElement.dataset;
 
 export function prefer(name, value) {
@@ -23,19 +24,7 @@ export function showPreferences() {
     if (control.type === "checkbox") control.checked = Boolean(value);
     else control.value = value;
   }
-  for (const button of $$(".widths button")) {
-    button.setAttribute("aria-pressed", button.dataset.action === `width-${preferences.width || "desktop"}`);
-  }
-  if (preferences.remote) loadRemote();
-}
-
-export function loadRemote() {
-  if (!$("#blocked")) return;
-  $("#blocked").remove();
-  // A new frame, since changing the address of this one would add a step to Back.
-  const frame = $("#preview-html").cloneNode();
-  frame.src += "?remote";
-  $("#preview-html").replaceWith(frame);
+  showPreview(preferences);
 }
 
 async function choose(control) {
@@ -54,5 +43,6 @@ export function startPreferences() {
   } catch {
     // Storage is switched off.
   }
+  systemIsDark.addEventListener("change", showPreferences);
   document.addEventListener("change", ({ target }) => target.dataset.preference && choose(target));
 }
