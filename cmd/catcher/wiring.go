@@ -111,11 +111,13 @@ func (s *server) wire() error {
 func (s *server) routes(certificatePEM []byte, relayer *relay.Relay) http.Handler {
 	base := string(s.config.BasePath)
 	apiOptions := api.Options{BasePath: base, Version: version(), Certificate: certificatePEM}
-	if relayer != nil {
-		apiOptions.Release = relayer.Release
-	}
 	compatOptions := compat.Options{BasePath: base, Version: version(), Label: s.config.label}
-	webOptions := web.Options{BasePath: base, Version: version(), CanRelease: relayer != nil, Ports: s.smtpPorts()}
+	webOptions := web.Options{BasePath: base, Version: version(), Ports: s.smtpPorts()}
+	if relayer != nil {
+		allow := relayer.AllowList()
+		apiOptions.Release = relayer.Release
+		webOptions.Relay = &web.Relay{Server: relayer.Server(), AllowList: allow.Patterns(), Allows: allow.Allows}
+	}
 
 	mux := http.NewServeMux()
 	mux.Handle("/healthz", api.Health(s.services.Mail, s.log))
@@ -155,7 +157,7 @@ func (s *server) newRelay() (*relay.Relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return relay.New(s.services.Mail, s.services.Settings, options, s.log)
+	return relay.New(s.services, options)
 }
 
 // followTargets returns everything that is sent each new mail: the forwarder and the webhooks.

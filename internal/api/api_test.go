@@ -110,7 +110,9 @@ func TestRelease(t *testing.T) {
 	}
 	s := start(t, api.Options{Release: echo})
 	for body, want := range map[string]string{
-		``:                                      `{"to":["m1"],"skipped":[]}`,
+		``: `{"to":["m1"],"skipped":[]}`,
+		`{"to": "\"Doe, A\" <a@example.com>; b@example.com c@example.com,"}`: `{"to":["m1","a@example.com","b@example.com","c@example.com"],"skipped":[]}`,
+		`{"to": " ; "}`:                         `{"to":["m1"," ; "],"skipped":[]}`,
 		`{"to": ["a@example.com"]}`:             `{"to":["m1","a@example.com"],"skipped":[]}`,
 		`{"to": "a@example.com,b@example.com"}`: `{"to":["m1","a@example.com","b@example.com"],"skipped":[]}`,
 	} {

@@ -26,7 +26,7 @@ func (h eventHandlers) register(r router) {
 
 type followInput struct {
 	match.Spec
-	Changes bool `query:"changes" doc:"Also send deleted, read, tagged, claim, attempt, run, fault and resync frames, for all mail."`
+	Changes bool `query:"changes" doc:"Also send deleted, read, tagged, released, claim, attempt, run, fault and resync frames, for all mail."`
 }
 
 func (h eventHandlers) follow(w http.ResponseWriter, r *http.Request, in *followInput) error {

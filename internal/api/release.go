@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/view"
 )
@@ -17,7 +17,7 @@ type Releaser = func(ctx context.Context, id string, to []string) (sent, skipped
 
 // ReleaseRequest says who gets a mail.
 type ReleaseRequest struct {
-	To recipients `json:"to,omitempty" doc:"All must be on the allow-list. Default: the mail's own recipients who are on it."`
+	To recipients `json:"to,omitempty" doc:"Written as in a To header. All must be on the allow-list. Default: the mail's own recipients who are on it."`
 }
 
 // Released says who got a mail.
@@ -26,16 +26,31 @@ type Released struct {
 	Skipped []string `json:"skipped" doc:"The mail's own recipients who are not on the allow-list."`
 }
 
-// recipients is a list, or one string with commas.
+// recipients is one string or a list of strings, each written like a To header.
 type recipients []string
 
 func (r *recipients) UnmarshalJSON(data []byte) error {
 	var one string
 	if json.Unmarshal(data, &one) == nil && one != "" {
-		*r = strings.Split(one, ",")
+		*r = []string{one}
 		return nil
 	}
 	return json.Unmarshal(data, (*[]string)(r))
+}
+
+// addresses keeps a string that has no address, so that it is refused and does not stand for the default recipients.
+func (r recipients) addresses() []string {
+	var addresses []string
+	for _, list := range r {
+		parsed := message.ParseAddresses(list)
+		if len(parsed) == 0 {
+			addresses = append(addresses, list)
+		}
+		for _, mailbox := range parsed {
+			addresses = append(addresses, mailbox.Address)
+		}
+	}
+	return addresses
 }
 
 func (recipients) Schema(huma.Registry) *huma.Schema {
@@ -64,7 +79,7 @@ func (h releaseHandlers) relay(ctx context.Context, in *releaseInput) (*response
 	}
 	var to []string
 	if in.Body != nil {
-		to = in.Body.To
+		to = in.Body.To.addresses()
 	}
 	sent, skipped, err := h.release(ctx, in.ID, to)
 	if err != nil {

@@ -13,15 +13,16 @@ type Type string
 
 // New mail is read from the database, so none is ever missed. The other events are kept briefly, in a Log.
 const (
-	Message Type = "message" // Message came
-	Deleted Type = "deleted" // IDs are gone
-	Read    Type = "read"    // IDs were marked read or unread
-	Tagged  Type = "tagged"  // IDs have other tags
-	Claim   Type = "claim"   // a claim ended or was released; IDs has its mail, if it got one
-	Attempt Type = "attempt" // a delivery was refused or broke off
-	Run     Type = "run"     // Run or one of its inboxes was made, changed or deleted
-	Fault   Type = "fault"   // a fault was set, applied or ended
-	Resync  Type = "resync"  // too much changed to list: read everything again
+	Message  Type = "message"  // Message came
+	Deleted  Type = "deleted"  // IDs are gone
+	Read     Type = "read"     // IDs were marked read or unread
+	Tagged   Type = "tagged"   // IDs have other tags
+	Released Type = "released" // a release of IDs to the relay server began or ended
+	Claim    Type = "claim"    // a claim ended or was released; IDs has its mail, if it got one
+	Attempt  Type = "attempt"  // a delivery was refused or broke off
+	Run      Type = "run"      // Run or one of its inboxes was made, changed or deleted
+	Fault    Type = "fault"    // a fault was set, applied or ended
+	Resync   Type = "resync"   // too much changed to list: read everything again
 )
 
 // Event is something that happened.

@@ -47,6 +47,15 @@ func parsePattern(entry string) (pattern string, ok bool) {
 // IsEmpty reports whether the list allows nobody.
 func (l AllowList) IsEmpty() bool { return len(l.patterns) == 0 }
 
+// Patterns returns the addresses and *@domain patterns.
+func (l AllowList) Patterns() []string { return slices.Clone(l.patterns) }
+
+// Allows reports whether an address may get mail.
+func (l AllowList) Allows(address string) bool {
+	allowed, _ := l.split([]string{address})
+	return len(allowed) > 0
+}
+
 // split returns the allowed addresses, each once and with the ASCII domain that was checked, and the others.
 func (l AllowList) split(addresses []string) (allowed, others []string) {
 	seen := map[string]bool{}

@@ -18,6 +18,9 @@ const (
 	quitTimeout    = time.Second
 )
 
+// errNoFinalReply means that the server may or may not have accepted the mail.
+var errNoFinalReply = errors.New("no reply came after the content")
+
 // client is a connection to the relay server that is ready for mail.
 //
 // It uses net/smtp. go-smtp's client must decide on STARTTLS before it has seen whether the server offers it, and
@@ -103,7 +106,11 @@ func (c *client) data(content []byte) error {
 	if _, err := w.Write(content); err != nil {
 		return wrapStep("DATA", err)
 	}
-	return wrapStep("DATA", w.Close())
+	err = w.Close()
+	if err != nil && replyCode(err) == 0 {
+		return fmt.Errorf("%w: %w", errNoFinalReply, err)
+	}
+	return wrapStep("DATA", err)
 }
 
 func (c *client) setTimeout(d time.Duration) {

@@ -2,7 +2,6 @@ package relay_test
 
 import (
 	"errors"
-	"log/slog"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func setUp(t *testing.T, replies smtptest.Replies) fixture {
 	must(t, options.Server.UnmarshalText([]byte(server.Address)))
 
 	services := servicetest.New(t)
-	r, err := relay.New(services.Mail, services.Settings, options, slog.New(slog.DiscardHandler))
+	r, err := relay.New(services, options)
 	must(t, err)
 	store := func(content, from string, to ...string) *message.Summary {
 		envelope := message.Envelope{From: from, To: to}

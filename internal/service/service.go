@@ -13,6 +13,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/maintenance"
+	"github.com/catcher-mail/catcher/internal/release"
 	"github.com/catcher-mail/catcher/internal/search"
 	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/wake"
@@ -39,6 +40,7 @@ type Set struct {
 	Faults      *fault.Service
 	Folders     *folder.Service
 	Checks      *checker.Service
+	Releases    *release.Service
 	Inboxes     *handoff.Inboxes
 	Claims      *handoff.Claims
 	Runs        *handoff.Runs
@@ -76,6 +78,7 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 		Faults:      faults,
 		Folders:     folder.New(db, searcher, hub, events),
 		Checks:      checker.New(mails, options.Checks),
+		Releases:    release.New(db, events),
 		Inboxes:     inboxes,
 		Claims:      handoff.NewClaims(deps, inboxes),
 		Runs:        handoff.NewRuns(deps, inboxes),

@@ -30,6 +30,7 @@ func (t *tx) deleteMessages(seqs []int64, cause message.Tombstone, tombstonesFro
 		// A receipt that is filed under a run stays for the run's report.
 		`DELETE FROM receipts WHERE run IS NULL AND id IN (SELECT receipt FROM claims WHERE seq ` + inList + `)`,
 		`DELETE FROM claims WHERE seq ` + inList,
+		`DELETE FROM releases WHERE seq ` + inList,
 		`DELETE FROM folder_flags WHERE seq ` + inList,
 		`DELETE FROM texts WHERE seq ` + inList,
 		`DELETE FROM messages WHERE seq ` + inList,

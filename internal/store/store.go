@@ -39,6 +39,7 @@ type Store struct {
 	Runs       Runs
 	Attempts   Attempts
 	Tombstones Tombstones
+	Releases   Releases
 	Settings   Settings
 
 	path      string
@@ -71,6 +72,7 @@ func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	s.Runs = Runs{s}
 	s.Attempts = Attempts{s}
 	s.Tombstones = Tombstones{s}
+	s.Releases = Releases{s}
 	s.Settings = Settings{s}
 	if err := s.open(path); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the database %s: %w", path, err), s.Close())

@@ -23,8 +23,11 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if r.Header.Get(regionHeader) == "facts" {
+	switch r.Header.Get(regionHeader) {
+	case "facts":
 		return render(w, r, http.StatusOK, templates.Marks(facts))
+	case "history":
+		return render(w, r, http.StatusOK, templates.History(facts))
 	}
 	view, err := h.open(r.Context(), facts)
 	if err != nil {
@@ -35,7 +38,11 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 
 // facts reads what can change while a mail is open, without parsing it.
 func (h *handlers) facts(ctx context.Context, location templates.Location, m *message.Summary) (templates.Facts, error) {
-	facts := templates.Facts{Location: location, Summary: m}
+	releases, err := h.releases.List(m)
+	if err != nil {
+		return templates.Facts{}, err
+	}
+	facts := templates.Facts{Location: location, Summary: m, Releases: releases}
 	var seen []string
 	for _, claim := range m.Claims {
 		if slices.Contains(seen, claim.ID) {
@@ -69,7 +76,7 @@ func (h *handlers) open(ctx context.Context, facts templates.Facts) (*templates.
 		Facts:      facts,
 		Parsed:     m.Body.Parsed,
 		Links:      m.Body.Links(),
-		CanRelease: h.options.CanRelease,
+		CanRelease: h.options.Relay != nil,
 	}
 	view.Invites = invites(view.Parsed)
 	session, err := h.mails.Session(m.Summary)

@@ -13,6 +13,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/release"
 	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/web/static"
 	"github.com/catcher-mail/catcher/web/templates"
@@ -20,10 +21,10 @@ import (
 
 // Options are the inspector's settings.
 type Options struct {
-	BasePath   string // "" or "/prefix"
-	Version    string
-	Ports      []templates.Port // where mail can be sent, the plain port first
-	CanRelease bool             // whether the JSON API has a server to release mail to
+	BasePath string // "" or "/prefix"
+	Version  string
+	Ports    []templates.Port // where mail can be sent, the plain port first
+	Relay    *Relay           // nil if mail cannot be released
 }
 
 // Paths are the patterns to mount the handler on. It serves every path that no other handler has.
@@ -37,24 +38,26 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 const regionHeader = "Catcher-Region"
 
 type handlers struct {
-	mails   *mail.Service
-	faults  *fault.Service
-	checks  *checker.Service
-	claims  *handoff.Claims
-	runs    *handoff.Runs
-	log     *slog.Logger
-	options Options
-	assets  *static.Files
+	mails    *mail.Service
+	faults   *fault.Service
+	checks   *checker.Service
+	releases *release.Service
+	claims   *handoff.Claims
+	runs     *handoff.Runs
+	log      *slog.Logger
+	options  Options
+	assets   *static.Files
 }
 
 // New returns the handler for Paths.
 func New(services *service.Set, options Options) http.Handler {
-	h := &handlers{mails: services.Mail, faults: services.Faults, checks: services.Checks, claims: services.Claims, runs: services.Runs, log: services.Log, options: options, assets: static.New()}
+	h := &handlers{mails: services.Mail, faults: services.Faults, checks: services.Checks, releases: services.Releases, claims: services.Claims, runs: services.Runs, log: services.Log, options: options, assets: static.New()}
 	mux := http.NewServeMux()
 	routes := map[string]func(http.ResponseWriter, *http.Request) error{
 		"GET /{$}":                        h.home,
 		"GET /messages/{id}":              h.message,
 		"GET /messages/{id}/frame":        h.frame,
+		"GET /messages/{id}/release":      h.releaseDialog,
 		"POST /messages/{id}/check/links": h.checkLinks,
 		"POST /messages/{id}/check/spam":  h.checkSpam,
 		"GET /runs":                       h.listRuns,

@@ -4,6 +4,7 @@ import { listIsHidden, neighbour, select, selected, showNewest } from "./list.js
 import { currentSearch, home, openPane, refreshList, refreshPane } from "./navigation.js";
 import { prefer, preferences } from "./preferences.js";
 import { loadRemote } from "./preview.js";
+import { release } from "./release.js";
 import { address, change, request } from "./server.js";
 
 const openID = () => $(".reader").dataset.id;
@@ -52,14 +53,6 @@ async function deleteAll() {
   if (!(await confirmDeletion(currentSearch() ? `all mail that matches “${currentSearch()}”` : everything))) return;
   await changeAll("delete");
   await openPane(home, "replace");
-}
-
-async function release(button) {
-  const id = openID();
-  const to = await ask("Release this mail to", "Release", button.dataset.to);
-  if (!to) return;
-  const released = await request("POST", `/v1/messages/${id}/release`, JSON.stringify({ to: to.split(/[\s,]+/).filter(Boolean) }));
-  toast(`Released to ${(await released.json()).to.join(", ")}`);
 }
 
 async function check(button) {

@@ -1,5 +1,5 @@
 // Moves between views without loading the page anew. The URL says all: q and before are the list's, the rest the pane's.
-import { $, toast } from "./dom.js";
+import { $, $$, toast } from "./dom.js";
 import { listIsHidden, markOpenRow, mergeList, replaceList } from "./list.js";
 import { showPreferences } from "./preferences.js";
 import { address, change, region, update } from "./server.js";
@@ -94,10 +94,10 @@ export async function refreshList(now = false) {
   if (pane.element && view === shown) replacePane(pane.element);
 }
 
-/** Reads again the part of the pane that can change. */
-export async function refreshPane() {
-  const live = $("[data-live]");
-  if (!live) return;
+/** Reads again the parts of the pane that can change. */
+export const refreshPane = () => Promise.all($$("[data-live]").map(refreshPart));
+
+async function refreshPart(live) {
   const { element, status } = await region(live.id, shown);
   if (!live.isConnected) return;
   if (element) update(live, element);

@@ -18,6 +18,7 @@ type Facts struct {
 	Location
 	*message.Summary
 	Receipts    []*handoff.Receipt // of the claims that hold it
+	Releases    []message.Release  // newest first
 	DuplicateOf string             // the ID of the mail that it duplicates
 }
 

@@ -33,3 +33,15 @@ UPDATE messages SET
       SELECT value ->> 0 AS role, json_group_array(json_object('name', value ->> 1, 'address', value ->> 2) ORDER BY key) AS list
       FROM json_each('[[' || addresses || ']]') WHERE value ->> 0 != '' GROUP BY role));
 UPDATE inboxes SET triggers = '[' || replace(triggers, char(10), ',') || ']';
+
+-- Attempts to send a mail on to the relay server. id counts from 1 for each mail.
+CREATE TABLE releases (
+  seq INTEGER NOT NULL,
+  id INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  recipients TEXT NOT NULL,
+  server TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  PRIMARY KEY (seq, id)
+) STRICT, WITHOUT ROWID;
