@@ -159,8 +159,8 @@ func TestStdioStartsWithoutCatcher(t *testing.T) {
 	c := start(t)
 	c.stop()
 	a := connectAgent(t, overStdio(t, strings.Replace(c.url, "//", "//reader:hunter2@", 1)), "")
-	if list, err := a.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 5 {
-		t.Errorf("tools = %v, %v; want five", list, err)
+	if list, err := a.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 6 {
+		t.Errorf("tools = %v, %v; want six", list, err)
 	}
 	a.expect(true, "get_code", object{"inbox": "reader@example.com"}, "unreachable at "+c.url)
 }

@@ -7,7 +7,10 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-const maxWait = 3 * time.Minute
+const (
+	defaultWait = 50 * time.Second // the TypeScript SDK gives a call up after 60 seconds
+	maxWait     = 3 * time.Minute
+)
 
 type inboxArguments struct {
 	Label   string `json:"label,omitempty" jsonschema:"A name for people, such as 'new buyer'. The address starts with it."`
@@ -20,7 +23,7 @@ type mailArguments struct {
 	Inbox   string `json:"inbox,omitempty" jsonschema:"The inbox ID from create_inbox."`
 	About   string `json:"about,omitempty" jsonschema:"A plain description of the email, such as 'password reset email'."`
 	After   string `json:"after,omitempty" jsonschema:"The ID of an email that you have seen. Only a later one matches, as after a resend."`
-	WaitMs  int64  `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. The default and maximum is 180000; 0 looks once. Keep it under your own time limit for a tool, to be told why nothing came."`
+	WaitMs  int64  `json:"waitMs,omitempty" jsonschema:"How long to wait, in milliseconds. The default is 50000 and the maximum 180000; 0 looks once. Many hosts give a call up after 60000, so call again rather than wait longer."`
 	Run     string `json:"run,omitempty" jsonschema:"Without inbox: look among the mail of this test run."`
 	To      string `json:"to,omitempty" jsonschema:"With run: the recipient's address."`
 	Subject string `json:"subject,omitempty" jsonschema:"The subject includes exactly these words."`
@@ -44,6 +47,16 @@ type readArguments struct {
 	ID string `json:"id,omitempty" jsonschema:"The ID that another tool returned. With it, nothing else is needed."`
 }
 
+type listArguments struct {
+	Inbox   string `json:"inbox,omitempty" jsonschema:"The inbox ID from create_inbox."`
+	Run     string `json:"run,omitempty" jsonschema:"Only the mail of this test run."`
+	To      string `json:"to,omitempty" jsonschema:"The recipient's address."`
+	Subject string `json:"subject,omitempty" jsonschema:"The subject includes exactly these words."`
+	About   string `json:"about,omitempty" jsonschema:"A plain description of the email, such as 'password reset email'."`
+	Search  string `json:"search,omitempty" jsonschema:"Words to find anywhere in the email."`
+	Limit   uint32 `json:"limit,omitempty" jsonschema:"The most emails to list. The default is 10 and the maximum 50."`
+}
+
 func clampWait(askedMs int64) time.Duration {
 	return time.Duration(min(max(askedMs, 0), maxWait.Milliseconds())) * time.Millisecond
 }
@@ -56,7 +69,7 @@ func schemaFor[Arguments any]() *jsonschema.Schema {
 		panic(err) // a mistake in one of the types above
 	}
 	if waitMs, ok := schema.Properties["waitMs"]; ok {
-		waitMs.Default = strconv.AppendInt(nil, maxWait.Milliseconds(), 10)
+		waitMs.Default = strconv.AppendInt(nil, defaultWait.Milliseconds(), 10)
 	}
 	return schema
 }

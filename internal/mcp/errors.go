@@ -29,6 +29,8 @@ func (e noMailError) Error() string {
 	return lead + " read_email takes the ID of any email listed here.\n" + quoteUntrusted(strings.Join(lines, "\n"))
 }
 
+const alreadyCame = "For mail that has already come, call list_emails."
+
 // explain rewrites an error for an agent. The original text points to the JSON API, and the agent has only these tools.
 func (t tools) explain(err error) error {
 	if _, ok := errors.AsType[noMailError](err); ok {
@@ -38,10 +40,10 @@ func (t tools) explain(err error) error {
 	detail := answer.Detail
 	switch answer.Name {
 	case "no_boundary":
-		detail = "Pass inbox, the ID from create_inbox, or else run."
+		detail = "Pass inbox, the ID from create_inbox, or else run. " + alreadyCame
 	case "unknown_inbox":
 		detail = "There is no such inbox. Call create_inbox, with address if the app must send to a given one, " +
-			"and then have the app send."
+			"and then have the app send. " + alreadyCame
 	case "lease_ended":
 		detail = "That inbox has ended. Call create_inbox, and have the app send again."
 	case "inbox_leased":

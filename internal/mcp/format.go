@@ -6,6 +6,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/view"
 )
 
@@ -23,12 +24,15 @@ func formatResult(m *match.Mail, receipt *handoff.Receipt, content string) strin
 
 // formatValue shows a code or link with the subject and sender of its mail.
 func formatValue(label, value string, m *match.Mail) string {
-	from := m.Envelope.From
-	if m.From != nil {
-		from = m.From.Address
-	}
 	return fmt.Sprintf("%s: %.8000s\nSubject: %.200s\nFrom: %.200s",
-		label, oneLine(value), oneLine(m.Subject), oneLine(from))
+		label, oneLine(value), oneLine(m.Subject), oneLine(sender(m.Summary)))
+}
+
+func sender(m *message.Summary) string {
+	if m.From != nil {
+		return m.From.Address
+	}
+	return m.Envelope.From
 }
 
 func oneLine(text string) string {

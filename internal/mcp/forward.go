@@ -34,21 +34,25 @@ func (nopWriteCloser) Close() error { return nil }
 // and error messages.
 func forward(ctx context.Context, catcher *client.Client, call *sdk.CallToolParamsRaw) (*sdk.CallToolResult, error) {
 	// The SDK has checked the arguments, so decoding fails only where there are none.
-	known := mailArguments{WaitMs: maxWait.Milliseconds()}
+	known := mailArguments{WaitMs: defaultWait.Milliseconds()}
 	var arguments map[string]any
 	_ = json.Unmarshal(call.Arguments, &known)
 	_ = json.Unmarshal(call.Arguments, &arguments)
 	if arguments == nil {
 		arguments = map[string]any{}
 	}
-	waits := call.Name != createInbox
-	// Add the default run only when creating or using an inbox. Otherwise it would narrow the filter.
-	if !waits || strings.TrimSpace(known.Inbox) != "" {
+	waits := call.Name != createInbox && call.Name != listEmails
+	// Add the default run only when creating an inbox or claiming from one. Otherwise it would narrow the filter.
+	claimsFromInbox := waits && strings.TrimSpace(known.Inbox) != ""
+	if call.Name == createInbox || claimsFromInbox {
 		arguments["run"] = cmp.Or(known.Run, catcher.Run())
 	}
 	var budget time.Duration
-	if waits {
+	switch {
+	case waits:
 		budget = clampWait(known.WaitMs)
+	case arguments["address"] != nil:
+		budget = defaultWait // a new lease waits out the quiet time of the last one
 	}
 
 	var response struct {

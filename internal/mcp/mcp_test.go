@@ -126,6 +126,49 @@ func TestToolsOnBothTransports(t *testing.T) {
 	}
 }
 
+func TestListAndReadMailThatHasCome(t *testing.T) {
+	transports := map[string]func(*testing.T, *apitest.Server) agent{"http": connectHTTP, "stdio": connectStdio}
+	for name, connect := range transports {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			a := connect(t, s)
+			a.ok("list_emails", nil, "No email matches")
+			older := s.Deliver(codeMail("481516"), "reader@example.com")
+			newer := s.Deliver("Subject: =?utf-8?q?Wel=0Acome?=\n\nHello\n", "buyer@example.com")
+
+			a.fails("get_code", arguments{"to": "reader@example.com"}, "no_boundary", "list_emails")
+			a.ok("list_emails", nil, "to buyer@example.com: Wel come\n| Email "+older)
+			a.ok("list_emails", arguments{"limit": 1}, "| Email "+newer, "Older emails")
+			for _, filter := range []arguments{{"to": "reader@example.com"}, {"search": "481516"}} {
+				if text := a.ok("list_emails", filter, "| Email "+older); strings.Contains(text, newer) {
+					t.Errorf("%v lists the other mail:\n%s", filter, text)
+				}
+			}
+			a.ok("read_email", arguments{"id": older}, "| Code: 481516")
+			s.Expect(201, "POST /v1/claims", `{"to": "reader@example.com", "since": "2020-01-01T00:00:00Z", "waitMs": 0}`)
+		})
+	}
+}
+
+func TestACancellationMayOvertakeItsCall(t *testing.T) {
+	s := start(t)
+	address := connectHTTP(t, s).createInbox()
+	s.Deliver(codeMail("481516"), address)
+	post := func(session, message string) string {
+		return s.Do("POST /mcp", `{"jsonrpc": "2.0", `+message+`}`,
+			"Content-Type: application/json", "Accept: */*", "Mcp-Session-Id: "+session).Body
+	}
+	call := `"id": 7, "method": "tools/call", "params": {"name": "get_code", "arguments": {"inbox": "` + address + `"}}`
+
+	post("first", `"method": "notifications/cancelled", "params": {"requestId": 7}`)
+	if got := post("first", call); strings.Contains(got, "481516") {
+		t.Errorf("the cancelled call got %s", got)
+	}
+	if got := post("second", call); !strings.Contains(got, "481516") || strings.Contains(got, "read before") {
+		t.Errorf("another agent's call with the same ID got %s", got)
+	}
+}
+
 func TestStdioFilesReceiptsUnderItsRun(t *testing.T) {
 	s := start(t)
 	a := connectStdio(t, s)
