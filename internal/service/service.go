@@ -45,12 +45,16 @@ type Set struct {
 	Claims      *handoff.Claims
 	Runs        *handoff.Runs
 	Settings    Settings
+	Backups     Backups
 	Maintenance *maintenance.Worker // the caller runs it
 	Log         *slog.Logger
 }
 
 // Settings are named values that outlast a restart.
 type Settings = store.Settings
+
+// Backups makes copies of the database.
+type Backups = store.Backups
 
 // New builds the services. It starts no goroutine.
 func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
@@ -83,6 +87,7 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 		Claims:      handoff.NewClaims(deps, inboxes),
 		Runs:        handoff.NewRuns(deps, inboxes),
 		Settings:    db.Settings,
+		Backups:     db.Backups,
 		Maintenance: maintenance.New(db, index, mails, log),
 		Log:         log,
 	}, nil

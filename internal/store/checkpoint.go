@@ -32,6 +32,14 @@ func (s *Store) runCheckpoints(ctx context.Context) {
 }
 
 func (s *Store) checkpointInWriter(mode string) error {
+	if mode == "TRUNCATE" {
+		// TRUNCATE waits for readers, and all mail waits for the writer, so it must not meet a backup.
+		if s.longRead.TryLock() {
+			defer s.longRead.Unlock()
+		} else {
+			mode = "PASSIVE"
+		}
+	}
 	request := checkpointRequest{mode: mode, done: make(chan error, 1)}
 	select {
 	case s.writer.checkpoints <- request:

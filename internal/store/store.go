@@ -41,6 +41,7 @@ type Store struct {
 	Tombstones Tombstones
 	Releases   Releases
 	Settings   Settings
+	Backups    Backups
 
 	path      string
 	file      *os.File
@@ -53,6 +54,7 @@ type Store struct {
 	writer       *writer
 	state        atomic.Pointer[state] // as of the last commit
 	lastSerial   atomic.Int64
+	longRead     sync.Mutex // held by a backup, and by a checkpoint that would wait for one
 
 	committed chan struct{}
 	dropped   droppedMail
@@ -74,6 +76,7 @@ func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	s.Tombstones = Tombstones{s}
 	s.Releases = Releases{s}
 	s.Settings = Settings{s}
+	s.Backups = Backups{s}
 	if err := s.open(path); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the database %s: %w", path, err), s.Close())
 	}
@@ -148,11 +151,15 @@ func (s *Store) lockFile(path string) error {
 	return nil
 }
 
-func (s *Store) connect(pragmas ...string) (*sql.DB, error) {
+func (s *Store) dataSource(pragmas ...string) string {
 	// A container may have no writable folder for SQLite's temporary files.
 	settings := url.Values{"_pragma": append(pragmas, "busy_timeout(5000)", "temp_store(2)")}
 	location := url.URL{Path: filepath.ToSlash(s.path)}
-	db, err := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+settings.Encode())
+	return "file:" + location.EscapedPath() + "?" + settings.Encode()
+}
+
+func (s *Store) connect(pragmas ...string) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", s.dataSource(pragmas...))
 	if err != nil {
 		return nil, err
 	}
