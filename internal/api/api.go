@@ -4,15 +4,10 @@ package api
 import (
 	"net/http"
 	"net/url"
-	"reflect"
 	"strings"
-	"time"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/catcher-mail/catcher/internal/fault"
-	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/service"
 )
@@ -48,31 +43,9 @@ func New(services *service.Set, options Options) http.Handler {
 	faultHandlers{faults: services.Faults, inboxes: services.Inboxes}.register(routes)
 	checkHandlers{checks: services.Checks}.register(routes)
 	releaseHandlers{release: options.Release}.register(routes)
+	backupHandlers{backups: services.Backups}.register(routes)
 	h.mux.HandleFunc("/", h.noRoute)
 	return h
-}
-
-func humaConfig(options Options) huma.Config {
-	config := huma.DefaultConfig("catcher", options.Version)
-	config.Info.Description = "A test gets the right mail, exactly once, with its code and link, or is told why not."
-	config.Servers = []*huma.Server{{URL: options.BasePath + "/"}}
-	config.DocsPath = "" // the page loads from a CDN
-	config.SchemasPath = ""
-	config.CreateHooks = nil // the default hook adds $schema to every body
-	config.Formats = map[string]huma.Format{"application/json": jsonFormat(), "json": jsonFormat()}
-	config.RejectUnknownQueryParameters = true
-	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
-	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[message.Time](), reflect.TypeFor[time.Time]())
-	return config
-}
-
-// schemaName is a type's name, with its package's where the name alone says too little.
-func schemaName(t reflect.Type, hint string) string {
-	name := huma.DefaultSchemaNamer(t, hint)
-	if t == reflect.TypeFor[fault.Request]() || t == reflect.TypeFor[fault.Rule]() {
-		return "Fault" + name
-	}
-	return name
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -1,9 +1,11 @@
 package api
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -49,15 +51,24 @@ func describeCause(status int, cause *huma.ErrorDetail) (name, detail string) {
 	_, field, _ := strings.Cut(cause.Location, ".") // such as "body.waitMs" or "query.limit"
 	switch {
 	case cause.Message == "unknown query parameter":
-		return "unknown_parameter", fmt.Sprintf("There is no parameter %.60q", field)
+		return "unknown_parameter", fmt.Sprintf("There is no parameter %.60q%s", field, parameterAdvice(field))
 	case cause.Message == "unexpected property":
-		return "unknown_field", fmt.Sprintf("There is no field %.60q", field)
+		return "unknown_field", fmt.Sprintf("There is no field %.60q%s", field, fieldAdvice(field))
 	case status == http.StatusBadRequest:
 		return "bad_json", "The body is not valid JSON: " + cause.Message
 	case field == "":
 		return "bad_value", "The body is invalid: " + cause.Message
 	default:
-		value := fmt.Sprintf("%#v", cause.Value)
-		return "bad_value", fmt.Sprintf("%s is %.60s: %s", field, value, cause.Message)
+		return "bad_value", describeValue(field, cause)
 	}
+}
+
+func describeValue(field string, cause *huma.ErrorDetail) string {
+	value, _ := json.Marshal(cause.Value) // it came from JSON or from the query string
+	detail := fmt.Sprintf("%s is %.60s: %s", field, value, cause.Message)
+	wrongTypes := []string{"expected integer", "expected number", "expected string", "expected object"}
+	if slices.Contains(wrongTypes, cause.Message) {
+		detail += valueAdvice(field)
+	}
+	return detail
 }

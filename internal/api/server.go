@@ -12,17 +12,30 @@ import (
 	"github.com/catcher-mail/catcher/internal/problem"
 )
 
+// HealthStatus says that mail can be accepted.
+type HealthStatus struct {
+	Status string `json:"status" enum:"ok"`
+}
+
 // Health responds 200 while mail can be accepted. It is separate from New, so that a probe does not build the API.
 func Health(mails *mail.Service, log *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if err := mails.Health(); err != nil {
-			answer := problem.Logged(log, err)
-			problem.New(http.StatusServiceUnavailable, answer.Name, "%s", answer.Detail).Write(w)
+		if answer := checkHealth(mails, log); answer != nil {
+			answer.Write(w)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, `{"status":"ok"}`+"\n")
 	})
+}
+
+func checkHealth(mails *mail.Service, log *slog.Logger) *problem.Error {
+	err := mails.Health()
+	if err == nil {
+		return nil
+	}
+	answer := problem.Logged(log, err)
+	return problem.New(http.StatusServiceUnavailable, answer.Name, "%s", answer.Detail)
 }
 
 // Cursor is the current position in the order of commits.
@@ -40,7 +53,7 @@ type serverHandlers struct {
 
 func (h serverHandlers) register(r router) {
 	op := operation("getHealth", "GET /healthz", "Check whether mail can be accepted")
-	rawRoute(r, op, "application/json", h.health)
+	route(r, op, h.health, http.StatusOK)
 
 	op = operation("getCursor", "GET /v1/cursor", "Get the current cursor, to pass as after")
 	route(r, op, h.cursor, http.StatusOK)
@@ -49,9 +62,11 @@ func (h serverHandlers) register(r router) {
 	rawRoute(r, op, "application/x-pem-file", h.downloadCertificate)
 }
 
-func (h serverHandlers) health(w http.ResponseWriter, r *http.Request, _ *noInput) error {
-	Health(h.mails, h.log).ServeHTTP(w, r)
-	return nil
+func (h serverHandlers) health(context.Context, *noInput) (*response[HealthStatus], error) {
+	if answer := checkHealth(h.mails, h.log); answer != nil {
+		return nil, answer
+	}
+	return respond(http.StatusOK, HealthStatus{Status: "ok"}), nil
 }
 
 func (h serverHandlers) cursor(context.Context, *noInput) (*response[Cursor], error) {
