@@ -12,8 +12,10 @@ const defaultSettle = 2 * time.Second
 // ExpectOptions say which mail is counted, and for how long.
 type ExpectOptions struct {
 	Filter
-	Wait   time.Duration `json:"-"` // for the mail to come: 30 seconds by default. A count of 0 must state it
-	Settle time.Duration `json:"-"` // after that, for one too many: 2 seconds by default
+	Wait    time.Duration `json:"-"` // for the mail to come: 30 seconds by default. A count of 0 must state it
+	Settle  time.Duration `json:"-"` // after that, for one too many: 2 seconds by default
+	Test    string        `json:"-"` // for the run's report
+	Attempt int           `json:"-"`
 }
 
 // Expectation is the result of ExpectCount.
@@ -27,9 +29,11 @@ type Expectation struct {
 
 type expectRequest struct {
 	Filter
-	Count    int   `json:"count"`
-	WaitMs   int64 `json:"waitMs"`
-	SettleMs int64 `json:"settleMs"`
+	Count    int    `json:"count"`
+	WaitMs   int64  `json:"waitMs"`
+	SettleMs int64  `json:"settleMs"`
+	Test     string `json:"test,omitempty"`
+	Attempt  int    `json:"attempt,omitempty"`
 }
 
 // ExpectCount checks that exactly count mails come, claimed and deleted ones included. With a [*HandoffError] it
@@ -51,6 +55,8 @@ func (c *Client) ExpectCount(ctx context.Context, count int, options ExpectOptio
 			return expectRequest{
 				Filter:   c.withRun(options.Filter),
 				Count:    count,
+				Test:     options.Test,
+				Attempt:  options.Attempt,
 				WaitMs:   max(waitLeft-settle, 0).Milliseconds(),
 				SettleMs: min(waitLeft, settle).Milliseconds(),
 			}

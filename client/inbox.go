@@ -16,12 +16,14 @@ type InboxOptions struct {
 	Address string        `json:"address,omitempty"` // lease this address instead of generating one
 	TTL     time.Duration `json:"-"`                 // how long a lease lasts without use: 10 minutes by default
 	Wait    time.Duration `json:"-"`                 // how long to queue while another holds the address
+	Domain  string        `json:"domain,omitempty"`  // generate the address at this domain
 }
 
 type inboxRequest struct {
 	InboxOptions
-	TTLMs  int64 `json:"ttlMs,omitempty"`
-	WaitMs int64 `json:"waitMs,omitempty"`
+	TTLMs   int64  `json:"ttlMs,omitempty"`
+	WaitMs  int64  `json:"waitMs,omitempty"`
+	QuietMs *int64 `json:"quietMs,omitempty"`
 }
 
 // Inbox is one test's use of an address. Its fields are as they were when it was made.

@@ -46,7 +46,7 @@ func TestTypesMatchTheOpenAPIDocument(t *testing.T) {
 			Claimed, DeliveryInProgress, ExtractionFailed, SMTPRejected, AlreadyClaimed, Deleted,
 			FilterMismatch, WrongRecipient, Stale, NoDelivery,
 		},
-		"Expectation": {Met, TooMany, TooFew},
+		"Expectation": {Met, TooMany, TooFew, SMTPRejected, DeliveryInProgress, Deleted},
 	} {
 		if want := doc.Components.Schemas[name].Properties["verdict"].Enum; !slices.Equal(verdicts, want) {
 			t.Errorf("%s has verdicts %v, want %v", name, verdicts, want)

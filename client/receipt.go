@@ -19,7 +19,7 @@ const (
 	NoDelivery         Verdict = "no_delivery"
 )
 
-// The verdicts of an expectation.
+// The verdicts of an expectation. It can also end as SMTPRejected, DeliveryInProgress or Deleted.
 const (
 	Met     Verdict = "met"
 	TooMany Verdict = "too_many"
@@ -38,6 +38,7 @@ type Receipt struct {
 	Test    string `json:"test"`
 	Attempt int    `json:"attempt"`
 	Inbox   string `json:"inbox"` // the address
+	InboxID string `json:"inboxId"`
 	Filter  Filter `json:"filter"`
 
 	CreatedAt   time.Time `json:"createdAt"`
@@ -46,6 +47,7 @@ type Receipt struct {
 	ReceivedAt  time.Time `json:"receivedAt,omitzero"`
 	ObservedAt  time.Time `json:"observedAt"`
 	ElapsedMs   int64     `json:"elapsedMs"`
+	WaitMs      int64     `json:"waitMs"`
 	ReleasedAt  time.Time `json:"releasedAt,omitzero"`
 
 	ClaimID         string   `json:"claimId"`
@@ -59,7 +61,7 @@ type Receipt struct {
 	InWindow int64      `json:"inWindow"` // how many mails came after the boundary, to anyone
 	Observed []Observed `json:"observed"`
 
-	// Redacted is a copy that is safe to keep as a CI artifact: addresses masked, and no code or link.
+	// Redacted is a copy that is safe to print: without the mail's codes, passwords, link paths and queries.
 	Redacted *Receipt `json:"redacted,omitempty"`
 }
 

@@ -25,7 +25,7 @@ func TestAHandoffAndItsLogLines(t *testing.T) {
 	})
 
 	if passed["code"] != "482913" || passed["verificationUrl"] != "https://app.example.com/magic?token=abc" ||
-		failed["runUrl"] != c.url+"/runs/ci-1" ||
+		!strings.HasPrefix(failed["runUrl"].(string), c.url+"/runs/ci-1?at=") ||
 		!regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$`).MatchString(passed["receivedAt"].(string)) {
 		t.Errorf("passed %v, failed %v", passed, failed)
 	}

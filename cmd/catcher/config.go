@@ -7,6 +7,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/certificate"
 	"github.com/catcher-mail/catcher/internal/guard"
+	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/relay"
 	"github.com/catcher-mail/catcher/internal/shell"
 	"github.com/catcher-mail/catcher/internal/webhook"
@@ -116,7 +117,7 @@ func (c *Config) Validate() error {
 	if c.NoSMTPAuth && c.SMTPAuth.isSet() {
 		return errors.New("--no-smtp-auth hides the login that --smtp-auth requires; use only one")
 	}
-	if !isDomain(c.Domain) {
+	if !match.IsDomain(c.Domain) {
 		return fmt.Errorf("--domain %q is not a domain such as inbox.example.com", c.Domain)
 	}
 	return nil

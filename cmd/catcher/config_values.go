@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/net/idna"
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/smtp"
@@ -160,9 +159,4 @@ func (q *searchQuery) UnmarshalText(text []byte) error {
 	}
 	*q = searchQuery(text)
 	return nil
-}
-
-func isDomain(name string) bool {
-	_, err := idna.Lookup.ToASCII(name)
-	return name != "" && err == nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,11 +46,16 @@ func open(config *Config, log *slog.Logger) (*server, error) {
 // wire creates the services, and passes them to each protocol.
 func (s *server) wire() error {
 	config := s.config
+	if err := s.listenOnAllPorts(); err != nil {
+		return err
+	}
+	_, smtpPort, _ := net.SplitHostPort(string(cmp.Or(s.bound("smtp"), s.bound("starttls"), s.bound("smtps"))))
 	services, err := service.New(s.db, service.Options{
-		Domain:  config.Domain,
-		MaxSize: int64(config.MaxSize),
-		Release: version(),
-		Checks:  config.checkOptions(),
+		Domain:   config.Domain,
+		MaxSize:  int64(config.MaxSize),
+		Release:  version(),
+		SMTPPort: smtpPort,
+		Checks:   config.checkOptions(),
 	}, s.log)
 	if err != nil {
 		return err
@@ -66,9 +72,6 @@ func (s *server) wire() error {
 	}
 	relayer, err := s.newRelay()
 	if err != nil {
-		return err
-	}
-	if err := s.listenOnAllPorts(); err != nil {
 		return err
 	}
 

@@ -85,11 +85,12 @@ func TestRunLifecycle(t *testing.T) {
 
 	got := apitest.JSON[receipt](s, 201, "POST /v1/claims", `{"run": "ci-1", "waitMs": 0}`,
 		"X-Forwarded-Proto: https", "X-Forwarded-Host: qa.example.com")
-	if got.RunURL != "https://qa.example.com/mail/runs/ci-1" {
+	path := "/mail/runs/ci-1?at=" + got.ClaimID + "#at-" + got.ClaimID
+	if got.RunURL != "https://qa.example.com"+path {
 		t.Errorf("behind a proxy, runUrl = %s", got.RunURL)
 	}
 	receipts := apitest.JSON[struct{ Receipts []receipt }](s, 200, "GET /v1/runs/ci-1", "").Receipts
-	if len(receipts) != 1 || receipts[0].RunURL != s.URL+"/mail/runs/ci-1" || receipts[0].Code == "481516" {
+	if len(receipts) != 1 || receipts[0].RunURL != s.URL+path || receipts[0].Code == "481516" {
 		t.Errorf("the report's receipts = %+v", receipts)
 	}
 

@@ -19,9 +19,15 @@ func (s *Site) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-// setRunURL links a receipt to its run's page in the inspector.
+// setRunURL links a receipt to its own entry on its run's page in the inspector.
 func (s *Site) setRunURL(receipt *handoff.Receipt, basePath string) {
-	if receipt != nil && receipt.RunID != nil {
-		receipt.RunURL = new(s.origin + basePath + "/runs/" + *receipt.RunID)
+	if receipt == nil || receipt.RunID == nil {
+		return
 	}
+	link := s.origin + basePath + "/runs/" + *receipt.RunID
+	if receipt.ID != "" {
+		// The parameter picks the page, and the fragment the place on it.
+		link += "?at=" + receipt.ID + "#at-" + receipt.ID
+	}
+	receipt.RunURL = &link
 }

@@ -7,10 +7,12 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/fault"
 	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/service/servicetest"
+	"github.com/catcher-mail/catcher/internal/window"
 )
 
 const reader = "reader@example.com"
@@ -85,12 +87,12 @@ func TestFindOpenPrefersADelayedTransaction(t *testing.T) {
 	delayed.AddRecipient(reader)
 	rule := add(t, services, fault.Request{To: reader, DelayMs: 60_000})
 	delayed.RecipientFault(reader)
-	if got := services.Faults.FindOpen(reader, ""); got == nil || got.DelayedBy != rule.ID {
+	if got := services.Faults.FindOpen(window.Window{Terms: []match.Term{match.To(reader)}}); got == nil || got.DelayedBy != rule.ID {
 		t.Errorf("got %+v", got)
 	}
 	delayed.End()
 	older.RemoveRecipient(reader)
-	if got := services.Faults.FindOpen(reader, ""); got != nil {
+	if got := services.Faults.FindOpen(window.Window{Terms: []match.Term{match.To(reader)}}); got != nil {
 		t.Errorf("after the end, got %+v", got)
 	}
 }

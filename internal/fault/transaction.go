@@ -1,13 +1,16 @@
 package fault
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/verdict"
+	"github.com/catcher-mail/catcher/internal/window"
 )
 
 // Transaction is one delivery, from its start until its mail or its failed attempt is committed.
@@ -24,6 +27,7 @@ type Transaction struct {
 
 type progress struct {
 	recipients   []string
+	accepted     message.Acceptances
 	headerRuns   []string // known only while there are faults
 	delayedBy    string   // a fault's ID
 	delayedUntil time.Time
@@ -50,6 +54,7 @@ func (s *Service) LastConnected() time.Time {
 func (s *Service) Begin(user string) *Transaction {
 	s.SenderConnected() // a pooled connection may be far older
 	t := &Transaction{service: s, began: message.Now(), user: user}
+	t.progress.accepted = message.Acceptances{}
 	s.open.mu.Lock()
 	defer s.open.mu.Unlock()
 	if s.open.all == nil {
@@ -74,8 +79,15 @@ func (t *Transaction) update(change func(*progress)) {
 
 // AddRecipient says whom the transaction is for.
 func (t *Transaction) AddRecipient(address string) {
-	t.update(func(p *progress) { p.recipients = append(p.recipients, address) })
+	now := int64(t.service.db.NewSerial())
+	t.update(func(p *progress) {
+		p.recipients = append(p.recipients, address)
+		p.accepted[message.CanonicalAddress(address)] = now
+	})
 }
+
+// Accepted is for the session of the transaction's mail or attempt, which then belongs to the leases of that time.
+func (t *Transaction) Accepted() message.Acceptances { return t.progress.accepted }
 
 // RemoveRecipient takes back a recipient that was refused after all.
 func (t *Transaction) RemoveRecipient(address string) {
@@ -89,12 +101,12 @@ func (t *Transaction) RemoveRecipient(address string) {
 // Runs returns the runs that ContentFault found in the header.
 func (t *Transaction) Runs() []string { return slices.Clone(t.progress.headerRuns) }
 
-// FindOpen returns an open transaction for a recipient or, where none is named, for a run: one that a fault is
-// delaying, or else the oldest. It returns nil if there is none.
-func (s *Service) FindOpen(recipient, run string) *verdict.OpenTransaction {
+// FindOpen returns an open transaction for a window's recipient or, where it names none, for its run: one that a fault
+// is delaying, or else the oldest. It returns nil if there is none.
+func (s *Service) FindOpen(w window.Window) *verdict.OpenTransaction {
 	var oldest *verdict.OpenTransaction
 	for _, t := range s.copyOpen() {
-		if !t.isFor(recipient, run) {
+		if !t.isFor(w) {
 			continue
 		}
 		if time.Now().Before(t.progress.delayedUntil) {
@@ -115,21 +127,31 @@ func (s *Service) copyOpen() []Transaction {
 	for t := range s.open.all {
 		copied := Transaction{service: s, began: t.began, user: t.user, progress: t.progress}
 		copied.progress.recipients = slices.Clone(t.progress.recipients)
+		copied.progress.accepted = maps.Clone(t.progress.accepted)
 		copies = append(copies, copied)
 	}
 	return copies
 }
 
-func (t *Transaction) isFor(recipient, run string) bool {
-	if recipient != "" {
-		return message.Envelope{To: t.progress.recipients}.IsFor(recipient)
+func (t *Transaction) isFor(w window.Window) bool {
+	switch {
+	case w.Inbox != nil:
+		accepted, ok := t.progress.accepted[w.Inbox.Address]
+		if !ok || !t.envelope().IsFor(w.Inbox.Address) {
+			return false
+		}
+		owner, err := t.service.db.Inboxes.Owner(w.Inbox.Address, store.Serial(accepted))
+		return err == nil && owner.ID == w.Inbox.ID
+	case w.Recipient() != "":
+		return t.envelope().IsFor(w.Recipient())
+	case w.Run != "":
+		return message.HasName(t.progress.headerRuns, w.Run) ||
+			message.HasName(t.service.envelopeRuns(t.progress.recipients, t.user), w.Run)
 	}
-	if run == "" {
-		return false
-	}
-	return message.HasName(t.progress.headerRuns, run) ||
-		message.HasName(t.service.envelopeRuns(t.progress.recipients, t.user), run)
+	return false
 }
+
+func (t *Transaction) envelope() message.Envelope { return message.Envelope{To: t.progress.recipients} }
 
 // envelopeRuns returns the runs that an envelope alone puts its mail in.
 func (s *Service) envelopeRuns(recipients []string, user string) []string {

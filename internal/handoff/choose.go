@@ -9,91 +9,84 @@ import (
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/optional"
+	"github.com/catcher-mail/catcher/internal/phrase"
 	"github.com/catcher-mail/catcher/internal/search"
-	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
-const (
-	maxAlsoMatched = 10
-	// longSpan is the length from which a claim has the store skip claimed mail.
-	longSpan = 1000
-)
+const maxAlsoMatched = 10
 
 // choice is the mail that a claim has picked. It keeps the values that the receipt needs, not the mail's body.
 type choice struct {
 	mail        *message.Summary
 	claimed     bool // only a claim that may reread picks such a mail
 	code, link  string
-	reason      string
+	reason      phrase.Text
 	date        time.Time // zero if the mail has none
 	alsoMatched []string
 }
 
 // choose picks a mail from those that the claim has not ruled out, or returns errNoMail.
 func (c *claim) choose(ctx context.Context) (chosen *choice, err error) {
-	q := search.Query{Span: c.scope.After(c.seen), Term: c.scope.Term()}
-	q.Newest = c.request.Pick == "newest" || c.mayReread
-	claimedCounts := c.request.MinCount > 1 || c.mayReread
-	skipClaimed := !claimedCounts && q.UpTo-q.After > longSpan
-	if skipClaimed {
-		q.Term = c.scope.Term(c.criteria.Unclaimed())
+	c.forgetOutdatedProgress()
+	if err := c.awaitMinCount(ctx); err != nil {
+		return nil, err
 	}
-	extractable := c.criteria.Extractable()
-
-	matches := 0
-	err = c.service.deps.Searcher.Each(ctx, q, func(m *content.Mail) error {
-		claimed := c.criteria.ClaimedBy(m.Summary) != ""
-		if claimed && !claimedCounts {
-			matches++ // it may be given back, so it is not ruled out
-			return nil
-		}
-		ok, err := m.Matches(ctx, extractable)
-		if err != nil || !ok {
+	q := search.Query{Span: c.scope.After(c.ruledOut.upTo), Limit: 1 + maxAlsoMatched}
+	q.Newest = c.request.Pick == "newest"
+	q.Term = c.scope.Term(c.criteria.Unclaimed(), c.criteria.Extractable())
+	if c.mayReread {
+		q.Newest = true
+		q.Term = c.scope.Term(c.criteria.Extractable())
+		q.Limit = 1
+	}
+	err = c.service.deps.Searcher.Each(ctx, q, func(m *content.Mail) (err error) {
+		if chosen == nil {
+			chosen, err = c.newChoice(ctx, m)
 			return err
 		}
-		switch {
-		case claimed && !c.mayReread:
-		case chosen == nil:
-			if chosen, err = c.newChoice(ctx, m, claimed); err != nil {
-				return err
-			}
-		case len(chosen.alsoMatched) < maxAlsoMatched:
-			chosen.alsoMatched = append(chosen.alsoMatched, m.ID)
-		}
-		matches++
-		if c.hasEnough(chosen, matches) {
-			return search.Stop
-		}
+		chosen.alsoMatched = append(chosen.alsoMatched, m.ID)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if matches == 0 && !skipClaimed {
-		c.seen = q.UpTo
-	}
-	if chosen == nil || matches < c.request.MinCount {
+	if chosen == nil {
+		c.ruleOut(q.UpTo)
 		return nil, errNoMail
+	}
+	if !q.Newest {
+		c.ruleOut(chosen.mail.Seq - 1)
 	}
 	return chosen, nil
 }
 
-// hasEnough reports whether more mail could no longer change the receipt.
-func (c *claim) hasEnough(chosen *choice, matches int) bool {
-	if chosen == nil || matches < c.request.MinCount {
-		return false
+// awaitMinCount counts the matches that have come since it last did, and returns errNoMail while they are too few.
+func (c *claim) awaitMinCount(ctx context.Context) error {
+	missing := c.request.MinCount - c.counted.matches
+	if c.request.MinCount <= 1 || missing <= 0 {
+		return nil
 	}
-	return c.mayReread || len(chosen.alsoMatched) == maxAlsoMatched
+	q := search.Query{Span: c.scope.After(c.counted.upTo), Term: c.scope.Term(c.criteria.Extractable()), Limit: missing}
+	found, err := c.service.deps.Searcher.Summaries(ctx, q)
+	if err != nil {
+		return err
+	}
+	c.counted.matches += len(found)
+	c.counted.upTo = q.UpTo
+	if len(found) < missing {
+		return errNoMail
+	}
+	return nil
 }
 
-func (c *claim) newChoice(ctx context.Context, m *content.Mail, claimed bool) (*choice, error) {
+func (c *claim) newChoice(ctx context.Context, m *content.Mail) (*choice, error) {
 	if err := m.Load(ctx, match.PartBody); err != nil {
 		return nil, err
 	}
 	chosen := &choice{
 		mail:        m.Summary,
-		claimed:     claimed,
+		claimed:     c.criteria.ClaimedBy(m.Summary) != "",
 		code:        c.criteria.Code(m.Body),
 		link:        c.criteria.Link(m.Body),
 		reason:      c.criteria.Reason(&m.Mail),
@@ -106,29 +99,30 @@ func (c *claim) newChoice(ctx context.Context, m *content.Mail, claimed bool) (*
 }
 
 // describe fills in the part of a receipt that only a claim with a mail has.
-func (ch *choice) describe(r *Receipt, claimID store.Serial) {
+func (ch *choice) describe(r *record) {
 	r.Verdict = verdict.Claimed
-	r.ClaimID = new(claimID.String())
+	r.ClaimID = new(r.ID)
 	r.MessageID = &ch.mail.ID
 	r.Subject = &ch.mail.Subject
 	r.Code = optional.Of(ch.code)
 	r.VerificationURL = optional.Of(ch.link)
-	r.MatchReason = &ch.reason
+	r.MatchReason = new(ch.reason.String())
 	r.AlsoMatched = ch.alsoMatched
 	r.QueuedAt = message.Optional(ch.date)
 	r.ReceivedAt = message.Optional(ch.mail.ReceivedAt)
 	r.Explanation = fmt.Sprintf("Claimed a matching mail after %d ms.", r.ElapsedMs)
 	if len(ch.alsoMatched) > 0 {
-		r.Explanation += " Other free mail matched too: see alsoMatched."
+		r.Explanation += " Other unclaimed mail matched too: see alsoMatched."
 	}
+	r.Wording = &wording{Explanation: phrase.Sprintf("%s", r.Explanation), MatchReason: ch.reason}
 }
 
-// rereadReceipt is the answer for a mail that was claimed before.
-func (ch *choice) rereadReceipt() *Receipt {
-	return &Receipt{
+// reread is the answer for a mail that was claimed before.
+func (ch *choice) reread() *record {
+	return &record{Receipt: Receipt{
 		Verdict:         verdict.Claimed,
 		MessageID:       &ch.mail.ID,
 		Code:            optional.Of(ch.code),
 		VerificationURL: optional.Of(ch.link),
-	}
+	}}
 }

@@ -5,9 +5,12 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // Together the two mails are over the parse budget. If the claim kept the first open, the bubble would deadlock.
@@ -55,4 +58,38 @@ func TestAMailGivenBackIsFoundBehindALongSpan(t *testing.T) {
 		s.check(s.Claims.Unclaim(*held.ClaimID))
 		s.wantMail((<-done).Receipt, mail)
 	})
+}
+
+func TestAChangeOfTagsWakesThoseWhoWaitOnIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newFixture(t)
+		spec := match.Spec{To: reader, Q: "tag:ok", After: s.Mail.Cursor()}
+		m := s.send(codeMail, reader)
+		time.AfterFunc(time.Second, func() {
+			s.check(s.Mail.Retag([]string{m.ID}, func([]string) []string { return []string{"ok"} }))
+		})
+		claimed := s.waiting(from(spec))
+		start := time.Now()
+		page, err := s.Mail.List(t.Context(), match.Where(match.Tagged("ok")), mail.ListOptions{Wait: time.Minute})
+		if err != nil || len(page.Messages) != 1 || time.Since(start) != time.Second {
+			t.Errorf("the list has %d mails after %v, %v", len(page.Messages), time.Since(start), err)
+		}
+		s.wantMail((<-claimed).Receipt, m)
+	})
+}
+
+func TestClaimsInTurnSkipNoMail(t *testing.T) {
+	s := newFixture(t)
+	request := from(match.Spec{To: reader, About: "verification email", After: s.Mail.Cursor()})
+	var sent []*message.Summary
+	for range 4 {
+		s.send(welcomeMail, reader)
+		sent = append(sent, s.send(codeMail, reader, "archive@example.com"))
+	}
+	first := s.claim(request)
+	s.wantMail(s.claim(request), sent[1])
+	s.wantMail(s.claim(request), sent[2])
+	s.check(s.Claims.Unclaim(*first.ClaimID))
+	s.wantMail(s.claim(request), sent[0])
+	s.wantMail(s.claim(request), sent[3])
 }

@@ -27,13 +27,14 @@ type claim struct {
 
 	scope    *scope
 	criteria match.Criteria
-	seen     int64 // no mail up to this seq matches, claimed or not
+	ruledOut progress
+	counted  counted
 }
 
 // keyTopic is woken when a claim with this Idempotency-Key has got its mail.
 func keyTopic(key string) string { return "key:" + key }
 
-func (c *claim) run(ctx context.Context) (receipt *Receipt, err error) {
+func (c *claim) run(ctx context.Context) (receipt *record, err error) {
 	if c.criteria, err = match.NewCriteria(c.request.Code, c.request.Link); err != nil {
 		return nil, err
 	}
@@ -47,9 +48,13 @@ func (c *claim) run(ctx context.Context) (receipt *Receipt, err error) {
 	}
 	defer c.scope.close()
 	c.criteria.Terms = c.scope.Terms
+	c.resumeProgress()
 
 	deadline := c.began.Add(wait)
-	err = c.scope.Loop(ctx, func() (wake.Next, error) {
+	waiting := Wait{
+		Test: c.request.Test, Attempt: c.request.Attempt, Filter: c.request.Spec, CreatedAt: c.began, WaitMs: wait.Milliseconds(),
+	}
+	err = c.service.loop(ctx, c.scope, waiting, func() (wake.Next, error) {
 		receipt, err = c.look(ctx)
 		if errors.Is(err, errNoMail) && !wake.Passed(deadline) {
 			return wake.WaitUntil(deadline), nil
@@ -62,13 +67,12 @@ func (c *claim) run(ctx context.Context) (receipt *Receipt, err error) {
 	return receipt, err
 }
 
-func (c *claim) lookLastOrFail(ctx context.Context) (*Receipt, error) {
+func (c *claim) lookLastOrFail(ctx context.Context) (*record, error) {
 	// Open transactions are noted before the last look, so that one which ends meanwhile is seen by one or the other.
-	open := c.service.deps.Faults.FindOpen(c.scope.Recipient(), c.scope.Run)
+	open := c.service.deps.Faults.FindOpen(c.scope.Window)
 	if err := c.scope.Refresh(); err != nil {
 		return nil, err
 	}
-	c.seen = 0
 	receipt, err := c.look(ctx)
 	if errors.Is(err, errNoMail) {
 		return c.fail(ctx, open)
@@ -77,7 +81,7 @@ func (c *claim) lookLastOrFail(ctx context.Context) (*Receipt, error) {
 }
 
 // look takes a mail if one is there, and returns errNoMail otherwise.
-func (c *claim) look(ctx context.Context) (*Receipt, error) {
+func (c *claim) look(ctx context.Context) (*record, error) {
 	for {
 		chosen, err := c.choose(ctx)
 		if errors.Is(err, errNoMail) {
@@ -87,7 +91,7 @@ func (c *claim) look(ctx context.Context) (*Receipt, error) {
 			return nil, err
 		}
 		if chosen.claimed {
-			return chosen.rereadReceipt(), nil
+			return chosen.reread(), nil
 		}
 		receipt, err := c.take(ctx, chosen)
 		if !errors.Is(err, store.ErrTaken) {
@@ -97,19 +101,20 @@ func (c *claim) look(ctx context.Context) (*Receipt, error) {
 }
 
 // take commits the claim, or returns store.ErrTaken if another was quicker.
-func (c *claim) take(ctx context.Context, chosen *choice) (*Receipt, error) {
+func (c *claim) take(ctx context.Context, chosen *choice) (*record, error) {
 	deps := c.service.deps
-	r, err := c.newRecord()
+	id := deps.DB.NewSerial()
+	r, err := c.newRecord(id)
 	if err != nil {
 		return nil, err
 	}
-	id := deps.DB.NewSerial()
-	chosen.describe(&r.Receipt, id)
+	chosen.describe(r)
 	encoded, err := json.Marshal(r)
 	if err != nil {
 		return nil, err
 	}
 	draft := store.Receipt{ID: id, Run: c.scope.filedUnder, Key: c.request.Key, Seq: chosen.mail.Seq, Body: encoded}
+	draft.Settles = c.scope.Inbox
 	kept, err := deps.DB.Receipts.Claim(ctx, draft, c.criteria.RecipientsToClaim(chosen.mail))
 	if err != nil {
 		return nil, err
@@ -120,13 +125,14 @@ func (c *claim) take(ctx context.Context, chosen *choice) (*Receipt, error) {
 	if c.request.Key != "" {
 		deps.Hub.Wake(keyTopic(c.request.Key))
 	}
-	c.service.announce(&r.Receipt)
-	return &r.Receipt, nil
+	c.service.announce(r)
+	return r, nil
 }
 
 // fail makes the receipt that says why no mail was taken.
-func (c *claim) fail(ctx context.Context, open *verdict.OpenTransaction) (*Receipt, error) {
-	r, err := c.newRecord()
+func (c *claim) fail(ctx context.Context, open *verdict.OpenTransaction) (*record, error) {
+	id := c.service.deps.DB.NewSerial()
+	r, err := c.newRecord(id)
 	if err != nil {
 		return nil, err
 	}
@@ -136,18 +142,19 @@ func (c *claim) fail(ctx context.Context, open *verdict.OpenTransaction) (*Recei
 	}
 	r.Verdict = diagnosis.Verdict
 	r.Retryable = diagnosis.Retryable
-	r.Explanation = diagnosis.Explanation
+	r.Explanation = diagnosis.Explanation.String()
 	r.Observed = diagnosis.Observed
-	if err := c.fileFailure(r); err != nil {
+	r.Wording = &wording{Explanation: diagnosis.Explanation, Details: diagnosis.Details}
+	if err := c.fileFailure(id, r); err != nil {
 		// The test still needs its verdict.
 		c.service.deps.Log.Error("cannot keep a receipt for its run", "run", c.scope.filedUnder, "error", err)
 	}
-	c.service.announce(&r.Receipt)
-	return &r.Receipt, nil
+	c.service.announce(r)
+	return r, nil
 }
 
 // fileFailure keeps a failed claim's receipt, if it has a run to report it.
-func (c *claim) fileFailure(r *record) error {
+func (c *claim) fileFailure(id store.Serial, r *record) error {
 	if c.scope.filedUnder == "" {
 		return nil
 	}
@@ -155,34 +162,36 @@ func (c *claim) fileFailure(r *record) error {
 	if err != nil {
 		return err
 	}
-	db := c.service.deps.DB
-	return db.Receipts.AddFailure(store.Receipt{ID: db.NewSerial(), Run: c.scope.filedUnder, Body: encoded})
+	return c.service.deps.DB.Receipts.AddFailure(store.Receipt{ID: id, Run: c.scope.filedUnder, Body: encoded})
 }
 
 // newRecord fills in what every receipt has.
-func (c *claim) newRecord() (*record, error) {
+func (c *claim) newRecord(id store.Serial) (*record, error) {
 	inWindow, err := c.service.deps.DB.Messages.CountArrived(c.scope.Span)
 	if err != nil {
 		return nil, err
 	}
 	now := time.Now()
-	r := &record{Extraction: extractionOf(c.request), UpTo: c.scope.Span.UpTo}
+	r := &record{Extraction: extractionOf(c.request), Selection: selectionOf(c.request), UpTo: c.scope.Span.UpTo}
 	r.Receipt = Receipt{
+		ID:          id.String(),
 		RunID:       optional.Of(c.scope.filedUnder),
 		Test:        optional.Of(c.request.Test),
 		Attempt:     c.request.Attempt,
 		Inbox:       optional.Of(c.scope.Recipient()),
+		InboxID:     c.scope.inboxID(),
 		Filter:      c.request.Spec,
 		CreatedAt:   message.Time{Time: c.began},
 		TriggeredAt: message.Optional(c.scope.Since),
 		ObservedAt:  message.Time{Time: now},
 		ElapsedMs:   now.Sub(c.began).Milliseconds(),
+		WaitMs:      optional.Millis(c.request.WaitMs, defaultWait).Milliseconds(),
 		InWindow:    inWindow,
 		AlsoMatched: []string{},
 		Observed:    []verdict.Observed{},
 	}
 	if inbox := c.scope.Inbox; inbox != nil {
-		r.InboxID = inbox.ID
+		r.InboxSerial = inbox.ID
 		r.TriggeredAt = cmp.Or(message.Optional(inbox.TriggeredAt()), r.TriggeredAt)
 	}
 	return r, nil

@@ -3,13 +3,17 @@ package handoff
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/catcher-mail/catcher/internal/event"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 // ClaimRequest asks for one mail, exactly once.
@@ -23,7 +27,7 @@ type ClaimRequest struct {
 	Test     string          `json:"test,omitempty" maxLength:"2000" doc:"Copied into the receipt."`
 	Attempt  *int            `json:"attempt,omitempty" doc:"Copied into the receipt."`
 	Preview  bool            `json:"preview,omitempty" doc:"Add a few words of each observed mail to a failure."`
-	Redacted bool            `json:"redacted,omitempty" doc:"Add a copy of the receipt that is safe to keep as a CI artifact."`
+	Redacted bool            `json:"redacted,omitempty" doc:"Add a copy of the receipt that is safe to print."`
 	Key      string          `json:"-"` // the Idempotency-Key
 }
 
@@ -32,11 +36,16 @@ type Claims struct {
 	deps    Dependencies
 	inboxes *Inboxes
 	counts  *ClaimCounts
+	waits   waits
+
+	progress *lru.Cache[progressKey, progress]
+	unclaims atomic.Uint64 // how many claims have been undone
 }
 
 // NewClaims makes the service.
 func NewClaims(deps Dependencies, inboxes *Inboxes) *Claims {
-	return &Claims{deps: deps, inboxes: inboxes, counts: newClaimCounts()}
+	remembered, _ := lru.New[progressKey, progress](keptProgress) // fails only for a size below 1
+	return &Claims{deps: deps, inboxes: inboxes, counts: newClaimCounts(), progress: remembered}
 }
 
 // Counts returns the live counters.
@@ -45,20 +54,20 @@ func (s *Claims) Counts() *ClaimCounts { return s.counts }
 // Claim waits for a mail that meets the request and takes it. A claim that gets none is no error: its receipt says why.
 func (s *Claims) Claim(ctx context.Context, request ClaimRequest) (*Receipt, error) {
 	c := &claim{service: s, request: request, began: time.Now()}
-	receipt, err := c.run(ctx)
+	r, err := c.run(ctx)
 	if err != nil && ctx.Err() == nil {
 		// A repeated request gets its answer even if its inbox has ended since.
 		if earlier, replayErr := c.replay(); replayErr == nil {
-			receipt, err = earlier, nil
+			r, err = earlier, nil
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	if request.Redacted {
-		receipt.Redacted = new(receipt.Redact())
+		r.Redacted = new(r.redacted(verdict.NewRedactor(verdict.FailureMessage, r.codes())))
 	}
-	return receipt, nil
+	return &r.Receipt, nil
 }
 
 // Newest is Claim for a reader who may come back to a mail: it returns the newest match, claimed or not. An unclaimed
@@ -66,7 +75,11 @@ func (s *Claims) Claim(ctx context.Context, request ClaimRequest) (*Receipt, err
 // not kept.
 func (s *Claims) Newest(ctx context.Context, request ClaimRequest) (*Receipt, error) {
 	c := &claim{service: s, request: request, began: time.Now(), mayReread: true}
-	return c.run(ctx)
+	r, err := c.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &r.Receipt, nil
 }
 
 // Unclaim gives a claimed mail back, for another claim to take.
@@ -79,6 +92,7 @@ func (s *Claims) Unclaim(claimID string) error {
 	if err != nil {
 		return err
 	}
+	s.unclaims.Add(1)
 	summary, err := s.deps.DB.Messages.Get(stored.Seq)
 	if err != nil {
 		return store.IgnoreNotFound(err)
@@ -102,9 +116,9 @@ func (s *Claims) Receipt(claimID string) (*Receipt, error) {
 }
 
 // announce logs, counts and announces a claim that has ended.
-func (s *Claims) announce(r *Receipt) {
+func (s *Claims) announce(r *record) {
 	logClaim(s.deps.Log, r)
-	s.counts.add(r)
+	s.counts.add(&r.Receipt)
 	ended := event.Event{Type: event.Claim, Run: optional.OrZero(r.RunID)}
 	if r.MessageID != nil {
 		ended.IDs = []string{*r.MessageID}

@@ -11,6 +11,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/optional"
+	"github.com/catcher-mail/catcher/internal/phrase"
 	"github.com/catcher-mail/catcher/internal/search"
 	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/verdict"
@@ -19,9 +20,9 @@ import (
 
 // How much a diagnosis reads, however full the store is.
 const (
-	evidenceMails    = 50
-	evidenceNonInbox = 500
-	evidenceHistory  = 10
+	evidenceMails      = 50
+	evidenceNonInbox   = 500
+	evidenceTombstones = 500
 )
 
 // diagnosis gathers the evidence for one failed claim. All of it is selected by the claim's own recipient or run, or
@@ -29,6 +30,7 @@ const (
 type diagnosis struct {
 	Dependencies
 	claims   *Claims
+	request  ClaimRequest
 	window   window.Window
 	criteria match.Criteria
 	evidence verdict.Evidence
@@ -36,11 +38,10 @@ type diagnosis struct {
 
 func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inWindow int64) (verdict.Diagnosis, error) {
 	deps := c.service.deps
-	d := &diagnosis{Dependencies: deps, claims: c.service, window: c.scope.Window, criteria: c.criteria}
+	d := &diagnosis{Dependencies: deps, claims: c.service, request: c.request, window: c.scope.Window, criteria: c.criteria}
 	d.evidence = verdict.Evidence{
-		Recipient:     d.window.Recipient(),
-		IsInbox:       d.window.Inbox != nil,
-		Run:           d.window.Run,
+		Target:        targetOf(d.window),
+		SMTPPort:      deps.SMTPPort,
 		MinCount:      c.request.MinCount,
 		Now:           time.Now(),
 		Boundary:      d.window.BoundaryAt,
@@ -49,16 +50,19 @@ func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inW
 		InWindow:      inWindow,
 		Open:          open,
 	}
+	if d.window.Inbox != nil {
+		d.evidence.InboxCreatedAfter = d.window.Inbox.CreatedAfter
+	}
 	if d.evidence.Boundary.IsZero() {
 		d.evidence.Boundary = c.began // a cursor from before a restart, or a message's own
 	}
-	err := errors.Join(d.gatherArrivals(ctx), d.gatherHistory(), d.gatherMisaddressed(ctx), d.gatherEarlier(ctx))
+	err := errors.Join(d.gatherArrivals(ctx), d.gatherHistory(ctx), d.gatherMisaddressed(ctx), d.gatherEarlier(ctx))
 	if err != nil {
 		return verdict.Diagnosis{}, err
 	}
 	result := verdict.Diagnose(d.evidence)
 	for i := range result.Observed {
-		if err := d.addContent(ctx, &result.Observed[i], c.request.Preview); store.IgnoreNotFound(err) != nil {
+		if err := d.addContent(ctx, &result.Observed[i]); store.IgnoreNotFound(err) != nil {
 			return verdict.Diagnosis{}, err
 		}
 	}
@@ -93,6 +97,8 @@ func (d *diagnosis) findArrivals(ctx context.Context) ([]*message.Summary, error
 	}
 	wider := window.Window{Since: d.window.Since}
 	switch {
+	case d.window.Inbox != nil:
+		wider.Terms = []match.Term{match.ForInbox(d.window.Inbox.Address, int64(d.window.Inbox.ID))}
 	case d.evidence.Recipient != "":
 		wider.Terms = []match.Term{match.To(d.evidence.Recipient)}
 	case d.window.Run != "":
@@ -120,52 +126,61 @@ func (d *diagnosis) examine(ctx context.Context, summary *message.Summary) (arri
 	defer m.Close()
 	arrival = verdict.Arrival{Summary: summary, ClaimedBy: d.criteria.ClaimedBy(summary)}
 	arrival.Mismatch, err = firstFailure(ctx, m, d.criteria.Terms)
-	if err != nil || arrival.Mismatch != "" {
+	if err != nil || arrival.Mismatch != nil {
 		return arrival, err
 	}
 	if arrival.ClaimedBy != "" {
 		if receipt, err := d.claims.Receipt(arrival.ClaimedBy); err == nil { // it may have been given back just now
 			arrival.ClaimedByTest = optional.OrZero(receipt.Test)
+			arrival.ClaimedBySameTest = d.isSameTest(receipt)
 		}
 	}
 	arrival.NotExtracted, err = firstFailure(ctx, m, d.criteria.Extractable().Required())
 	return arrival, err
 }
 
-// firstFailure says how a mail fails the first term that it fails, or returns "" if it meets them all.
-func firstFailure(ctx context.Context, m *content.Mail, terms []match.Term) (string, error) {
+// isSameTest goes by the test's name and attempt or, where the claims have no name, by their inbox.
+func (d *diagnosis) isSameTest(other *Receipt) bool {
+	if optional.OrZero(other.Test) != d.request.Test || optional.OrZero(other.Attempt) != optional.OrZero(d.request.Attempt) {
+		return false
+	}
+	sameInbox := d.window.Inbox != nil && optional.OrZero(other.InboxID) == d.window.Inbox.ID.String()
+	return d.request.Test != "" || sameInbox
+}
+
+// firstFailure says how a mail fails the first term that it fails, or returns nil if it meets them all.
+func firstFailure(ctx context.Context, m *content.Mail, terms []match.Term) (phrase.Text, error) {
 	for _, term := range terms {
 		matches, err := m.Matches(ctx, term)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if matches {
 			continue
 		}
 		if err := m.Load(ctx, term.NeedsToExplain()); err != nil {
-			return "", err
+			return nil, err
 		}
 		return term.WhyNot(&m.Mail), nil
 	}
-	return "", nil
+	return nil, nil
 }
 
-func (d *diagnosis) gatherHistory() (err error) {
+func (d *diagnosis) gatherHistory(ctx context.Context) (err error) {
 	e := &d.evidence
 	noRecipient := d.window.History(1)
 	noRecipient.NoRecipient = true
 	if e.NoRecipient, err = d.DB.Attempts.Find(noRecipient); err != nil {
 		return err
 	}
-	if e.Recipient == "" && e.Run == "" {
-		// With nobody named, a deleted mail counts only if what is known of it fits.
-		e.Tombstones, err = tombstonesIn(d.DB, d.window, 0, evidenceNonInbox)
-		return err
+	if e.Recipient != "" || e.Run != "" {
+		if e.Attempts, err = failedDeliveries(ctx, d.Dependencies, d.window); err != nil {
+			return err
+		}
 	}
-	if e.Attempts, err = d.DB.Attempts.Find(d.window.History(evidenceHistory)); err != nil {
-		return err
-	}
-	e.Tombstones, err = d.DB.Tombstones.Find(d.window.History(evidenceHistory))
+	deleted, err := tombstonesIn(d.DB, d.window, 0, evidenceTombstones)
+	// A mail that was claimed before it was deleted would not have been there for this claim anyway.
+	e.Tombstones = slices.DeleteFunc(deleted, func(gone verdict.DeletedMail) bool { return d.criteria.ClaimedBy(&gone.Summary) != "" })
 	return err
 }
 
@@ -190,7 +205,7 @@ func (d *diagnosis) gatherMisaddressed(ctx context.Context) error {
 			continue
 		}
 		reason := verdict.MisaddressReason(e.Recipient, summary, d.isInbox)
-		if reason == "" {
+		if reason == nil {
 			continue
 		}
 		m := d.Loader.Mail(summary)
@@ -218,7 +233,8 @@ func (d *diagnosis) gatherEarlier(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if d.window.Inbox != nil {
+	// A generated address had no mail before its inbox. For a lease, the window's terms leave out earlier leases' mail.
+	if d.window.Inbox != nil && !d.window.Inbox.IsLease() {
 		after = max(after, d.window.Inbox.CreatedAfter)
 	}
 	q := search.Query{
@@ -237,14 +253,18 @@ func (d *diagnosis) gatherEarlier(ctx context.Context) error {
 }
 
 // addContent adds the codes, and if asked the first words, of a near miss that is still stored.
-func (d *diagnosis) addContent(ctx context.Context, observed *verdict.Observed, withPreview bool) error {
+func (d *diagnosis) addContent(ctx context.Context, observed *verdict.Observed) error {
 	m, err := d.Mail.Open(ctx, observed.MessageID)
 	if err != nil {
 		return err
 	}
 	defer m.Close()
 	observed.CodesFound = m.Body.Codes()
-	if withPreview {
+	// The claim's own pattern may find a code that is found in no other way.
+	if asked := d.criteria.Code(m.Body); asked != "" && !slices.Contains(observed.CodesFound, asked) {
+		observed.CodesFound = append(observed.CodesFound, asked)
+	}
+	if d.request.Preview {
 		observed.Preview = m.Body.Snippet()
 	}
 	return nil

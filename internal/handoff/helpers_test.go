@@ -1,7 +1,9 @@
 package handoff_test
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -27,7 +29,9 @@ type fixture struct {
 	t *testing.T
 }
 
-func newFixture(t *testing.T) fixture { return fixture{servicetest.New(t), t} }
+func newFixture(t *testing.T) fixture {
+	return fixture{servicetest.NewWith(t, service.Options{SMTPPort: "2525"}), t}
+}
 
 // runInBubble runs a subtest on a fake clock, on which synctest.Wait tells that a call is waiting.
 func runInBubble(t *testing.T, name string, test func(*testing.T)) {
@@ -37,6 +41,36 @@ func runInBubble(t *testing.T, name string, test func(*testing.T)) {
 func (s fixture) send(raw string, to ...string) *message.Summary {
 	s.t.Helper()
 	return servicetest.Deliver(s.t, s.Set, raw, to...)
+}
+
+func (s fixture) delete(m *message.Summary) {
+	s.t.Helper()
+	_, err := s.Mail.Delete([]string{m.ID}, "a test")
+	s.check(err)
+}
+
+// begin accepts a recipient, as SMTP does, and returns the function that sends the content and ends the transaction.
+func (s fixture) begin(to string) (finish func(raw string) *message.Summary) {
+	transaction := s.Faults.Begin("")
+	transaction.AddRecipient(to)
+	return func(raw string) *message.Summary {
+		s.t.Helper()
+		defer transaction.End()
+		session := message.Session{Accepted: transaction.Accepted()}
+		stored, err := s.Mail.Deliver(message.Envelope{To: []string{to}}, session, strings.NewReader(raw))
+		s.check(err)
+		return stored
+	}
+}
+
+// expect looks once unless the request says otherwise.
+func (s fixture) expect(request handoff.ExpectRequest) handoff.Expectation {
+	s.t.Helper()
+	request.WaitMs = cmp.Or(request.WaitMs, ms(0))
+	request.SettleMs = cmp.Or(request.SettleMs, ms(0))
+	outcome, err := s.Claims.Expect(s.t.Context(), request)
+	s.check(err)
+	return outcome
 }
 
 func (s fixture) inbox(request handoff.InboxRequest) handoff.Inbox {

@@ -2,7 +2,9 @@ package handoff
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/catcher-mail/catcher/internal/mail"
@@ -18,6 +20,9 @@ type History struct {
 	Messages []*message.Summary
 	Receipts []Receipt
 	Attempts []message.Attempt
+
+	Expectations []ExpectationRecord
+	Waits        []Wait // still waiting, or abandoned
 
 	records []*record // of Receipts
 }
@@ -52,5 +57,35 @@ func (s *Runs) History(ctx context.Context, id string) (*History, error) {
 		h.records = append(h.records, r)
 		h.Receipts = append(h.Receipts, r.Receipt)
 	}
+	if err := s.addRecords(h); err != nil {
+		return nil, err
+	}
 	return h, nil
+}
+
+func (s *Runs) addRecords(h *History) error {
+	records, err := s.deps.DB.Runs.Records(h.ID)
+	if err != nil {
+		return err
+	}
+	for _, stored := range records {
+		switch stored.Kind {
+		case kindExpectation:
+			h.Expectations, err = appendDecoded(h.Expectations, stored.Body)
+		case kindAbandoned:
+			h.Waits, err = appendDecoded(h.Waits, stored.Body)
+		}
+		if err != nil {
+			return fmt.Errorf("decode %s %s: %w", stored.Kind, stored.ID, err)
+		}
+	}
+	h.Waits = append(h.Waits, s.claims.waits.ofRun(h.ID)...)
+	slices.SortStableFunc(h.Waits, func(a, b Wait) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return nil
+}
+
+func appendDecoded[T any](list []T, encoded []byte) ([]T, error) {
+	var value T
+	err := json.Unmarshal(encoded, &value)
+	return append(list, value), err
 }

@@ -35,6 +35,8 @@ type Dependencies struct {
 	Mail     *mail.Service
 	Faults   *fault.Service
 	Log      *slog.Logger
+
+	SMTPPort string // for diagnoses to name; empty if none is open
 }
 
 // InboxRequest asks for an inbox.
@@ -44,6 +46,8 @@ type InboxRequest struct {
 	Address string `json:"address,omitempty" maxLength:"1000" doc:"Lease this address instead of generating one."`
 	TTLMs   *int64 `json:"ttlMs,omitempty" minimum:"1" maximum:"31536000000" doc:"How long a lease lasts without use. The default is 10 minutes."`
 	WaitMs  int64  `json:"waitMs,omitempty" minimum:"0" maximum:"600000" doc:"How long to queue while another holds the address."`
+	QuietMs *int64 `json:"quietMs,omitempty" minimum:"0" maximum:"60000" doc:"How long the address stays closed if this lease ends before a claim or expectation has passed. The default is 5,000."`
+	Domain  string `json:"domain,omitempty" maxLength:"1000" doc:"Generate the address at this domain."`
 	Key     string `json:"-"` // the Idempotency-Key
 }
 
@@ -59,7 +63,8 @@ type Inbox struct {
 	ExpiresAt   *message.Time `json:"expiresAt" nullable:"true" doc:"Null for a generated address."`
 
 	Triggers []time.Time `json:"-"`
-	EndedAt  time.Time   `json:"-"`
+	EndedAt  time.Time   `json:"-"` // zero unless it was released
+	EndsAt   time.Time   `json:"-"` // when it was released, or else expires
 }
 
 // Inboxes creates, triggers and ends inboxes. A name is an inbox's ID or its address. It is safe for concurrent use.
@@ -87,6 +92,7 @@ func (s *Inboxes) view(stored store.Inbox) Inbox {
 		ExpiresAt:   message.Optional(stored.ExpiresAt),
 		Triggers:    stored.Triggers,
 		EndedAt:     stored.EndedAt,
+		EndsAt:      stored.EndsAt(),
 	}
 }
 
@@ -107,7 +113,7 @@ func (s *Inboxes) Create(ctx context.Context, request InboxRequest) (Inbox, erro
 	}
 	if !isAsRequested(created, draft) {
 		return Inbox{}, problem.Invalid("idempotency_key_reused",
-			"This Idempotency-Key belongs to inbox %s, which has another address or run. Use a new key for each inbox.", created.ID)
+			"This Idempotency-Key belongs to inbox %s, which was asked for with other fields. Use a new key for each inbox.", created.ID)
 	}
 	s.deps.Events.AnnounceRun(created.Run)
 	return s.view(created), nil
@@ -121,22 +127,32 @@ func (s *Inboxes) draft(request InboxRequest) (draft store.Inbox, err error) {
 		}
 	}
 	if request.Address != "" {
+		if request.Domain != "" {
+			return store.Inbox{}, problem.Invalid("bad_domain", "Give address or domain, not both: an address has its domain.")
+		}
+		draft.Quiet = optional.Millis(request.QuietMs, defaultQuiet)
 		draft.TTL = optional.Millis(request.TTLMs, defaultTTL)
 		draft.Address, err = match.ParseAddress(request.Address)
 		return draft, err
 	}
+	domain := cmp.Or(strings.TrimPrefix(strings.TrimSpace(request.Domain), "@"), s.domain)
+	if request.Domain != "" && !match.IsDomain(domain) {
+		return store.Inbox{}, problem.Invalid("bad_domain", "domain %.200q is not a domain such as example.com.", request.Domain)
+	}
 	draft.ID = s.deps.DB.NewSerial()
 	local := slug(draft.Label) + draft.ID.String() + store.RandomLetters(3)
-	draft.Address = message.CanonicalAddress(local + "@" + s.domain)
+	draft.Address = message.CanonicalAddress(local + "@" + domain)
 	return draft, nil
 }
 
 // isAsRequested is false where an Idempotency-Key has brought back the inbox of a different request.
 func isAsRequested(inbox, draft store.Inbox) bool {
-	if inbox.IsLease() != draft.IsLease() {
+	if inbox.TTL != draft.TTL || inbox.Label != draft.Label {
 		return false
 	}
-	if draft.IsLease() && inbox.Address != draft.Address {
+	_, domain := message.SplitAddress(inbox.Address)
+	_, wantedDomain := message.SplitAddress(draft.Address)
+	if domain != wantedDomain || draft.IsLease() && inbox.Address != draft.Address {
 		return false
 	}
 	return draft.Run == "" || strings.EqualFold(inbox.Run, draft.Run)
@@ -165,6 +181,7 @@ func (s *Inboxes) Get(name string) (Inbox, error) {
 func (s *Inboxes) Trigger(name string) (Inbox, error) {
 	inbox, err := s.change(name, func(inbox *store.Inbox, head int64) {
 		inbox.After = head
+		inbox.Settled = false
 		inbox.Triggers = append(inbox.Triggers, message.Now())
 	})
 	return s.view(inbox), err

@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,20 +9,34 @@ import (
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/phrase"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/wake"
 )
 
-const defaultTTL = 10 * time.Minute
+const (
+	defaultTTL   = 10 * time.Minute
+	defaultQuiet = 5 * time.Second
+)
 
 // leaseTopic is woken when an address may have become free.
 func leaseTopic(address string) string { return "lease:" + address }
 
+// leaseRequest is one request in the queue for an address.
+type leaseRequest struct {
+	service  *Inboxes
+	draft    store.Inbox
+	waiter   *wake.Waiter
+	deadline time.Time
+	// quietSince is when the last look found the address in its quiet time, which does not count against the deadline.
+	quietSince time.Time
+}
+
 // lease takes the draft's address. Those who ask for a held address get it in the order in which they asked.
 func (s *Inboxes) lease(ctx context.Context, draft store.Inbox, wait time.Duration) (inbox store.Inbox, err error) {
-	deadline := time.Now().Add(wait)
-	waiter := s.deps.Hub.Listen(leaseTopic(draft.Address))
+	// Mail for the address wakes the queue too, since a late mail ends the quiet time sooner.
+	waiter := s.deps.Hub.Listen(leaseTopic(draft.Address), message.RecipientKey(draft.Address))
 	s.queues.join(draft.Address, waiter)
 	defer func() {
 		waiter.Close()
@@ -29,53 +44,75 @@ func (s *Inboxes) lease(ctx context.Context, draft store.Inbox, wait time.Durati
 		s.deps.Hub.Wake(leaseTopic(draft.Address)) // the next in the queue may now be first
 	}()
 
+	request := &leaseRequest{service: s, draft: draft, waiter: waiter, deadline: time.Now().Add(wait)}
 	err = waiter.Loop(ctx, func() (wake.Next, error) {
-		inbox, err = s.tryLease(draft, s.queues.isFirst(draft.Address, waiter))
-		if !errors.Is(err, store.ErrLeased) {
-			return wake.Done(), err
+		inbox, err = request.try()
+		if errors.Is(err, store.ErrLeased) {
+			return request.waitFor(inbox, wait)
 		}
-		if wake.Passed(deadline) {
-			return wake.Done(), s.leasedProblem(draft.Address)
-		}
-		// Nobody is woken when a lease expires.
-		if holder := inbox; holder.IsLease() && holder.ExpiresAt.Before(deadline) {
-			return wake.WaitUntil(holder.ExpiresAt), nil
-		}
-		return wake.WaitUntil(deadline), nil
+		return wake.Done(), err
 	})
 	return inbox, err
 }
 
-// tryLease returns store.ErrLeased while the address cannot be had, with its holder if it got as far as asking.
-func (s *Inboxes) tryLease(draft store.Inbox, isFirst bool) (store.Inbox, error) {
-	if draft.Key != "" {
+// try returns store.ErrLeased, with the address's latest inbox, while the address cannot be had.
+func (r *leaseRequest) try() (store.Inbox, error) {
+	db := r.service.deps.DB
+	if r.draft.Key != "" {
 		// A repeated request does not queue behind others.
-		earlier, err := s.deps.DB.Inboxes.ByKey(draft.Key)
+		earlier, err := db.Inboxes.ByKey(r.draft.Key)
 		if !errors.Is(err, store.ErrNotFound) {
 			return earlier, err
 		}
 	}
-	if !isFirst {
-		return store.Inbox{}, store.ErrLeased
+	if r.service.queues.isFirst(r.draft.Address, r.waiter) {
+		r.draft.ID = db.NewSerial()
+		return db.Inboxes.Add(r.draft)
 	}
-	draft.ID = s.deps.DB.NewSerial()
-	return s.deps.DB.Inboxes.Add(draft)
+	latest, err := db.Inboxes.ByAddress(r.draft.Address)
+	return latest, cmp.Or(store.IgnoreNotFound(err), store.ErrLeased)
 }
 
-func (s *Inboxes) leasedProblem(address string) error {
-	holder := "another inbox"
-	inbox, err := s.deps.DB.Inboxes.ByAddress(address)
-	if err == nil && inbox.IsLive(time.Now()) {
-		holder = "inbox " + inbox.ID.String()
-		if inbox.Label != "" {
-			holder += " (" + inbox.Label + ")"
+// waitFor says when to try again, or refuses a request whose time is up. Nobody is woken when a lease expires or its
+// quiet time ends, so the loop is given those times.
+func (r *leaseRequest) waitFor(latest store.Inbox, wait time.Duration) (wake.Next, error) {
+	now := time.Now()
+	if !r.quietSince.IsZero() {
+		r.deadline = r.deadline.Add(now.Sub(r.quietSince))
+		r.quietSince = time.Time{}
+	}
+	switch {
+	case latest.IsQuiet(now):
+		r.quietSince = now
+		return wake.WaitUntil(latest.OpensAt()), nil
+	case latest.ID == 0 || !latest.IsLive(now):
+		if r.service.queues.isFirst(r.draft.Address, r.waiter) {
+			return wake.WaitUntil(now), nil // it has opened since the try
 		}
-		if inbox.IsLease() {
-			holder += " until " + message.Time{Time: inbox.ExpiresAt}.String()
-		}
+		return wake.Wait(), nil // the first in the queue is about to take it, or to leave
+	case wake.Passed(r.deadline):
+		return wake.Done(), leasedProblem(latest, wait)
+	case latest.IsLease() && latest.ExpiresAt.Before(r.deadline):
+		return wake.WaitUntil(latest.ExpiresAt), nil
+	}
+	return wake.WaitUntil(r.deadline), nil
+}
+
+func leasedProblem(holder store.Inbox, waited time.Duration) error {
+	who := "inbox " + holder.ID.String()
+	if holder.Label != "" {
+		who += " (" + holder.Label + ")"
+	}
+	if holder.IsLease() {
+		who += " until " + message.Time{Time: holder.ExpiresAt}.String()
+	}
+	if waited == 0 {
+		return problem.Conflict("inbox_leased",
+			"%s is held by %s. Queue for it with waitMs, or release it with DELETE /v1/inboxes/{inbox}.", holder.Address, who)
 	}
 	return problem.Conflict("inbox_leased",
-		"%s is held by %s. Queue for it with waitMs, or release it with DELETE /v1/inboxes/{inbox}.", address, holder)
+		"%s is still held by %s after %s in the queue. Allow a longer wait, or let fewer tests share this address.",
+		holder.Address, who, phrase.Duration(waited))
 }
 
 // leaseQueues has, for each address, the requests that want it, oldest first.

@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"time"
@@ -10,6 +11,10 @@ import (
 	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/window"
 )
+
+// useInterval is how often the use of a generated address is written down, so that retention spares its inbox.
+// With the longest wait it is well within store.InboxIdleTime.
+const useInterval = 10 * time.Minute
 
 // Use is for a request that acts on a filter's mail, and may wait for it. It renews a lease that the filter names, so
 // that it outlasts the wait. The filter that it returns names the same inbox by ID. The caller calls done afterwards.
@@ -33,7 +38,7 @@ func (s *Inboxes) UseUntilDone(f match.Filter) (pinned match.Filter, done func()
 		return pinned, done, err
 	}
 	inbox, err := s.deps.Windows.LiveInbox(pinned.Inbox)
-	if err != nil || !inbox.IsLease() {
+	if err != nil {
 		return pinned, done, err
 	}
 	stop := make(chan struct{})
@@ -50,7 +55,7 @@ func (s *Inboxes) renewUntil(stop <-chan struct{}, inbox store.Inbox) {
 		select {
 		case <-stop:
 			return
-		case <-time.After(inbox.TTL / 2):
+		case <-time.After(cmp.Or(inbox.TTL/2, useInterval)):
 		}
 		if s.extend(inbox.ID, 0) != nil {
 			s.wakeFor(inbox) // the feed then finds that the lease has ended
@@ -61,10 +66,10 @@ func (s *Inboxes) renewUntil(stop <-chan struct{}, inbox store.Inbox) {
 
 // holdFor renews a lease so that it outlasts a wait, even across a restart. done gives back the time that was not needed.
 func (s *Inboxes) holdFor(inbox store.Inbox, wait time.Duration) (done func(), err error) {
-	if !inbox.IsLease() {
+	if !inbox.IsLease() && time.Since(inbox.UsedAt) < useInterval {
 		return func() {}, nil
 	}
-	if wait == 0 {
+	if !inbox.IsLease() || wait == 0 {
 		return func() {}, s.extend(inbox.ID, 0)
 	}
 	s.holders.add(inbox.ID, 1)

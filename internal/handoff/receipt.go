@@ -6,21 +6,25 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
 // Receipt is the answer to a claim. It has the same keys whether or not the claim got a mail, null where unknown.
 type Receipt struct {
+	ID string `json:"-"` // of a failed claim too, for its place on the run's page
+
 	Verdict     verdict.Verdict `json:"verdict" enum:"claimed,delivery_in_progress,extraction_failed,smtp_rejected,already_claimed,deleted,filter_mismatch,wrong_recipient,stale,no_delivery"`
 	Retryable   bool            `json:"retryable" doc:"Whether waiting longer or sending again can help."`
 	Explanation string          `json:"explanation"`
 
 	RunID   *string    `json:"runId"`
-	RunURL  *string    `json:"runUrl" doc:"The run's page in the inspector."`
+	RunURL  *string    `json:"runUrl" doc:"This claim on its run's page in the inspector."`
 	Test    *string    `json:"test"`
 	Attempt *int       `json:"attempt"`
 	Inbox   *string    `json:"inbox" doc:"The address that the claim named."`
+	InboxID *string    `json:"inboxId"`
 	Filter  match.Spec `json:"filter"`
 
 	CreatedAt   message.Time  `json:"createdAt" doc:"When the claim began."`
@@ -29,6 +33,7 @@ type Receipt struct {
 	ReceivedAt  *message.Time `json:"receivedAt" nullable:"true"`
 	ObservedAt  message.Time  `json:"observedAt" doc:"When the claim saw its mail, or gave up."`
 	ElapsedMs   int64         `json:"elapsedMs"`
+	WaitMs      int64         `json:"waitMs" doc:"How long the claim was allowed to wait."`
 	ReleasedAt  *message.Time `json:"releasedAt" nullable:"true" doc:"In a run's report: when the mail was given back."`
 
 	ClaimID         *string  `json:"claimId"`
@@ -42,15 +47,31 @@ type Receipt struct {
 	InWindow int64              `json:"inWindow" doc:"How many mails came after the boundary, to anyone."`
 	Observed []verdict.Observed `json:"observed" doc:"Up to ten near misses."`
 
-	Redacted *Receipt `json:"redacted,omitempty" doc:"If asked for: this receipt as a run report shows it, safe to keep."`
+	Redacted *Receipt `json:"redacted,omitempty" doc:"If asked for: this receipt without the mail's codes and link paths, for a failure message."`
 }
 
 // record is a receipt as it is stored, with what is needed to recognise a repeat of its claim, or mail that came too late.
 type record struct {
 	Receipt
-	Extraction extraction   `json:"ask"`
-	InboxID    store.Serial `json:"inboxId,omitempty"`
-	UpTo       int64        `json:"upTo"` // the last seq that the claim saw
+	Extraction  extraction   `json:"ask"`
+	Selection   selection    `json:"selection,omitzero"`
+	InboxSerial store.Serial `json:"inboxId,omitempty"` // stored in place of Receipt.InboxID
+	UpTo        int64        `json:"upTo"`              // the last seq that the claim saw
+	Wording     *wording     `json:"wording,omitempty"`
+}
+
+// selection is how a claim picks among the mail that matches. The defaults are its zero value.
+type selection struct {
+	Newest   bool `json:"newest,omitempty"`
+	MinCount int  `json:"minCount,omitempty"`
+}
+
+func selectionOf(request ClaimRequest) selection {
+	chosen := selection{Newest: request.Pick == "newest"}
+	if request.MinCount > 1 {
+		chosen.MinCount = request.MinCount
+	}
+	return chosen
 }
 
 // extraction is the code and link that a claim asks for.
@@ -68,6 +89,10 @@ func decodeRecord(stored store.Receipt) (*record, error) {
 	if err := json.Unmarshal(stored.Body, &r); err != nil {
 		return nil, fmt.Errorf("decode receipt %s: %w", stored.ID, err)
 	}
+	if r.Wording != nil { // a receipt from format 1 keeps the runUrl that it was issued with
+		r.ID = stored.ID.String()
+	}
+	r.InboxID = optional.Of(r.InboxSerial.String())
 	r.ReleasedAt = message.Optional(stored.ReleasedAt)
 	return &r, nil
 }

@@ -102,6 +102,6 @@ func TestAReportHidesACodeWhereverItStands(t *testing.T) {
 		}
 		_, err = s.Mail.Delete([]string{mail.ID}, "a test")
 		s.check(err)
-		hides(s.claim(from(match.Spec{Inbox: reader})).Redact())
+		hides(s.claim(handoff.ClaimRequest{Spec: match.Spec{Inbox: reader}, Redacted: true}).Redacted)
 	}
 }

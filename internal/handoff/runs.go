@@ -24,10 +24,13 @@ type Run struct {
 type Runs struct {
 	deps    Dependencies
 	inboxes *Inboxes
+	claims  *Claims
 }
 
 // NewRuns makes the service.
-func NewRuns(deps Dependencies, inboxes *Inboxes) *Runs { return &Runs{deps: deps, inboxes: inboxes} }
+func NewRuns(deps Dependencies, inboxes *Inboxes, claims *Claims) *Runs {
+	return &Runs{deps: deps, inboxes: inboxes, claims: claims}
+}
 
 func (s *Runs) view(stored store.Run) Run {
 	run := Run{ID: stored.ID, CreatedAt: message.Time{Time: stored.CreatedAt}}

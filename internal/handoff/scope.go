@@ -2,13 +2,12 @@ package handoff
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/match"
-	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/verdict"
 	"github.com/catcher-mail/catcher/internal/window"
 )
 
@@ -65,15 +64,14 @@ func (sc *scope) close() {
 	sc.endHold()
 }
 
-// tombstonesIn returns the deleted mail after a sequence number that met the window, or may have: its body and
-// headers are gone.
-func tombstonesIn(db *store.Store, w window.Window, after int64, limit int) ([]message.Tombstone, error) {
-	q := w.History(limit)
-	q.After = max(q.After, after)
-	all, err := db.Tombstones.Find(q)
-	term := w.Term()
-	return slices.DeleteFunc(all, func(gone message.Tombstone) bool {
-		answer, _ := term.Evaluate(&match.Mail{Summary: &gone.Summary})
-		return answer == match.No
-	}), err
+// inboxID is nil where the filter names no inbox.
+func (sc *scope) inboxID() *string {
+	if sc.Inbox == nil {
+		return nil
+	}
+	return new(sc.Inbox.ID.String())
+}
+
+func targetOf(w window.Window) verdict.Target {
+	return verdict.Target{Recipient: w.Recipient(), IsInbox: w.Inbox != nil, Run: w.Run}
 }

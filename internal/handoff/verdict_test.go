@@ -13,7 +13,7 @@ import (
 )
 
 func (s fixture) refuse(to string, code int, reason string) {
-	s.check(s.Mail.RecordAttempt(message.Attempt{Envelope: message.Envelope{To: []string{to}}, Code: code, Reason: reason}))
+	s.check(s.Mail.RecordAttempt(message.Attempt{Envelope: message.Envelope{From: "app@example.com", To: []string{to}}, Code: code, Reason: reason}))
 }
 
 func TestVerdicts(t *testing.T) {
@@ -32,7 +32,7 @@ func TestVerdicts(t *testing.T) {
 		says      string
 		observed  int
 	}{
-		{"nobody connects", func(fixture) {}, confirm, verdict.NoDelivery, true, "No sender has connected", 0},
+		{"nobody connects", func(fixture) {}, confirm, verdict.NoDelivery, true, "SMTP host and port. catcher takes SMTP on port 2525.", 0},
 		{"a sender only connects", func(s fixture) { s.Faults.SenderConnected() }, confirm, verdict.NoDelivery, true, "connected but delivered nothing", 0},
 		{"a sender fails at TLS", func(s fixture) {
 			s.check(s.Mail.RecordAttempt(message.Attempt{Reason: "unknown certificate"}))
@@ -59,6 +59,35 @@ func TestVerdicts(t *testing.T) {
 			s.send(codeMail, reader)
 			s.claim(with(func(r *handoff.ClaimRequest) { r.Test = "first test" }))
 		}, confirm, verdict.AlreadyClaimed, false, `of test "first test"`, 1},
+		{"taken by this test", func(s fixture) {
+			s.send(codeMail, reader)
+			s.claim(confirm)
+		}, confirm, verdict.AlreadyClaimed, false, "this test took it already", 1},
+		{"refused, and then delivered and claimed", func(s fixture) {
+			s.refuse(reader, 451, "451 later")
+			s.send(welcomeMail, reader)
+			s.claim(from(match.Spec{Inbox: reader}))
+		}, confirm, verdict.NoDelivery, true, "No further mail", 0},
+		{"refused for good, and then another delivered", func(s fixture) {
+			s.refuse(reader, 550, "550 no")
+			s.send(welcomeMail, reader)
+		}, confirm, verdict.SMTPRejected, false, "550 no", 1},
+		{"another mail deleted", func(s fixture) { s.delete(s.send(welcomeMail, reader)) }, confirm, verdict.NoDelivery, true, "", 0},
+		{"another mail claimed and deleted", func(s fixture) {
+			welcome := s.send(welcomeMail, reader)
+			s.claim(from(match.Spec{Inbox: reader}))
+			s.delete(welcome)
+		}, from(match.Spec{Inbox: reader, About: "password reset"}), verdict.NoDelivery, true, "", 0},
+		{"deleted, and its body was asked about", func(s fixture) { s.delete(s.send(codeMail, reader)) },
+			from(match.Spec{Inbox: reader, BodyIncludes: "code"}), verdict.Deleted, false, "cannot tell whether", 1},
+		{"a sender hangs up while others' mail flows", func(s fixture) {
+			s.check(s.Mail.RecordAttempt(message.Attempt{Reason: "the sender hung up after EHLO"}))
+			s.send(codeMail, "buyer@example.com")
+		}, confirm, verdict.NoDelivery, true, "hung up after EHLO", 0},
+		{"just before the lease", func(s fixture) {
+			s.send(codeMail, "admin@example.com")
+			s.inbox(handoff.InboxRequest{Address: "admin@example.com"})
+		}, from(match.Spec{Inbox: "admin@example.com"}), verdict.Stale, false, "lease the address before the action", 1},
 		{"deleted", func(s fixture) { _, _ = s.Mail.Delete([]string{s.send(codeMail, reader).ID}, "DELETE /somewhere") },
 			confirm, verdict.Deleted, false, "DELETE /somewhere", 1},
 		{"other subject", func(s fixture) { s.send(welcomeMail, reader) }, confirm, verdict.FilterMismatch, false,
@@ -84,7 +113,7 @@ func TestVerdicts(t *testing.T) {
 			from(match.Spec{To: reader, Since: time.Now().Add(50 * time.Second).Format(time.RFC3339)}), verdict.Stale, false, "before the boundary", 1},
 		{"long before since", func(s fixture) { s.send(codeMail, reader) },
 			from(match.Spec{To: reader, Since: time.Now().Add(time.Hour).Format(time.RFC3339)}), verdict.NoDelivery, true, "", 0},
-		{"before the inbox was made", func(s fixture) {
+		{"for the lease before", func(s fixture) {
 			s.send(codeMail, reader)
 			s.check(s.Inboxes.End(reader))
 			s.inbox(handoff.InboxRequest{Address: reader})
@@ -101,7 +130,7 @@ func TestVerdicts(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
 			s := newFixture(t)
-			s.inbox(handoff.InboxRequest{Address: reader, Run: "ci"})
+			s.inbox(handoff.InboxRequest{Address: reader, Run: "ci", QuietMs: ms(0)})
 			tt.happens(s)
 			got := s.claim(tt.request)
 			if got.Verdict != tt.verdict || got.Retryable != tt.retryable || !strings.Contains(got.Explanation, tt.says) || len(got.Observed) != tt.observed {

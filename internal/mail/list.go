@@ -48,6 +48,9 @@ func (s *Service) List(ctx context.Context, f match.Filter, options ListOptions)
 	deadline := time.Now().Add(options.Wait)
 	var seen int64
 	err = watch.Loop(ctx, func() (wake.Next, error) {
+		if watch.StateChanged() {
+			seen = 0
+		}
 		page, err = s.readPage(ctx, watch.After(seen), watch.Term(), options)
 		if err != nil || len(page.Messages) > 0 || wake.Passed(deadline) {
 			return wake.Done(), err

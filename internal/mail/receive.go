@@ -99,9 +99,11 @@ func (s *Service) RecordAttempt(attempt message.Attempt) error {
 	for _, run := range match.RunMarkers(attempt.Envelope.To, attempt.Session.User, message.Head{}) {
 		attempt.Runs = message.AppendName(attempt.Runs, run)
 	}
-	if err := s.db.Attempts.Add(attempt); err != nil {
+	attempt, err := s.db.Attempts.Add(attempt)
+	if err != nil {
 		return err
 	}
+	s.WakeFor(attempt.AsSummary()) // an expectation of no mail fails at once
 	s.refused.Add(1)
 	s.events.Announce(event.Event{Type: event.Attempt, Attempt: &attempt})
 	return nil

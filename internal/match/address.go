@@ -1,7 +1,10 @@
 package match
 
 import (
+	"slices"
 	"strings"
+
+	"golang.org/x/net/idna"
 
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
@@ -46,4 +49,11 @@ func RestorePlus(address string) string {
 		return address
 	}
 	return strings.ReplaceAll(address, " ", "+")
+}
+
+// IsDomain reports whether a name can follow the @ of an address.
+func IsDomain(name string) bool {
+	_, err := idna.Lookup.ToASCII(name)
+	hasEmptyLabel := slices.Contains(strings.Split(name, "."), "")
+	return err == nil && !hasEmptyLabel && len(name) <= 253
 }

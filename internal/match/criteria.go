@@ -88,15 +88,15 @@ func (c Criteria) Extractable() Term {
 }
 
 // Reason says what made a mail match. Its body must be loaded.
-func (c Criteria) Reason(m *Mail) string {
-	var reasons []string
+func (c Criteria) Reason(m *Mail) phrase.Text {
+	var reasons []phrase.Text
 	for _, term := range slices.Concat(c.Terms, c.Extractable().Required()) {
 		reasons = append(reasons, term.Why(m))
 	}
 	if reasons == nil {
-		return "came after the boundary"
+		return phrase.Sprintf("came after the boundary")
 	}
-	return strings.Join(reasons, "; ")
+	return phrase.Join(reasons, "; ")
 }
 
 // RecipientsToClaim returns the recipients whose copies the claim would take: those that it names, or else all.

@@ -54,7 +54,7 @@ func TestFilterFields(t *testing.T) {
 		term := termOf(t, spec).Required()[0]
 		got := ""
 		if answer, _ := term.Evaluate(m); answer != Yes {
-			got = term.WhyNot(m)
+			got = term.WhyNot(m).String()
 		}
 		if got != whyNot {
 			t.Errorf("%+v: %q, want %q", spec, got, whyNot)
@@ -109,6 +109,24 @@ func TestCriteriaClaimOnlyTheCopiesThatTheyName(t *testing.T) {
 		criteria := Criteria{Terms: termOf(t, Spec{To: to}).Required()}
 		if got := criteria.ClaimedBy(mail); got != want {
 			t.Errorf("for %q the mail is claimed by %q, want %q", to, got, want)
+		}
+	}
+}
+
+func TestAnAddressWithNoDotInItsDomainIsWhole(t *testing.T) {
+	for _, tt := range []struct {
+		search, to string
+		want       Answer
+	}{
+		{"to:root@localhost", "Root@localhost", Yes},
+		{"to:root@localhost", "chroot@localhost", No},
+		{"to:root@localhost", "root@localhost.localdomain", No},
+		{"to:app@mailhost", "app@mailhost", Yes},
+		{"to:app@mailhost", "webapp@mailhost", No},
+		{"to:ali@exa", "ali@example.com", Yes},
+	} {
+		if got, _ := termOf(t, Spec{Q: tt.search}).Evaluate(loaded("To: " + tt.to + "\r\n\r\n")); got != tt.want {
+			t.Errorf("%s on %s = %v, want %v", tt.search, tt.to, got, tt.want)
 		}
 	}
 }

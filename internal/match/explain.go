@@ -1,24 +1,28 @@
 package match
 
-import "strings"
+import (
+	"github.com/catcher-mail/catcher/internal/phrase"
+)
 
-// String words a term as filter fields and their values.
-func (t Term) String() string {
+// Label words a term as filter fields and their values.
+func (t Term) Label() phrase.Text {
 	switch t.Op {
 	case OpLeaf:
 		return t.leaf.label
 	case OpNot:
-		return "not " + t.Sub[0].String()
+		return phrase.Sprintf("not %s", t.Sub[0].Label())
 	}
-	parts := make([]string, len(t.Sub))
+	parts := make([]phrase.Text, len(t.Sub))
 	for i, sub := range t.Sub {
-		parts[i] = sub.String()
+		parts[i] = sub.Label()
 	}
 	if t.Op == OpOr {
-		return strings.Join(parts, " or ")
+		return phrase.Join(parts, " or ")
 	}
-	return strings.Join(parts, " and ")
+	return phrase.Join(parts, " and ")
 }
+
+func (t Term) String() string { return t.Label().String() }
 
 // NeedsToExplain returns the part of a mail that Why and WhyNot read.
 func (t Term) NeedsToExplain() Part {
@@ -29,17 +33,22 @@ func (t Term) NeedsToExplain() Part {
 }
 
 // Why says how a mail meets the term.
-func (t Term) Why(m *Mail) string {
+func (t Term) Why(m *Mail) phrase.Text {
 	if t.leaf == nil || t.leaf.why == nil {
-		return t.String()
+		return t.Label()
 	}
-	return t.String() + ": " + t.leaf.why(m)
+	return phrase.Sprintf("%s: %s", t.Label(), t.leaf.why(m))
 }
 
 // WhyNot says, as a clause, how a mail fails the term.
-func (t Term) WhyNot(m *Mail) string {
+func (t Term) WhyNot(m *Mail) phrase.Text {
 	if t.leaf == nil {
-		return "it does not fit the search " + t.String()
+		return phrase.Sprintf("it does not fit the search %s", t.Label())
 	}
 	return t.leaf.whyNot(m)
 }
+
+// filterValue is a value that the test gave.
+func filterValue(value string) phrase.Text { return phrase.Quoted(phrase.Filter, value) }
+
+func subjectOf(m *Mail) phrase.Text { return phrase.Quoted(phrase.Mail, m.Subject) }

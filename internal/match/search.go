@@ -70,7 +70,7 @@ func ParseSearch(search string) (Term, error) {
 		if err != nil {
 			return Term{}, err
 		}
-		if term.Op != OpLeaf && term.Op != OpNot {
+		if term.Op == OpAnd {
 			continue // a prefix with nothing after it yet
 		}
 		if word.Not {
@@ -109,8 +109,16 @@ func searchTerm(word Word) (Term, error) {
 // searchRecipient takes a whole address as exact, like the to field, and anything less as a part of one.
 func searchRecipient(text string) Term {
 	local, domain := message.SplitAddress(text)
-	if dot := strings.LastIndexByte(domain, '.'); local != "" && dot > 0 && dot < len(domain)-2 || local == "*" && domain != "" {
+	if local == "" || domain == "" {
+		return Addressees.IncludesLoosely(text)
+	}
+	dot := strings.LastIndexByte(domain, '.')
+	switch {
+	case local == "*", dot > 0 && dot < len(domain)-2, strings.EqualFold(domain, "localhost"):
 		return To(text)
+	case dot < 0:
+		// app@mailhost is a whole address, and ali@exa the start of one: it is a part only of an address with a dot.
+		return Or(To(text), addresseesWithDottedDomain.IncludesLoosely(text))
 	}
 	return Addressees.IncludesLoosely(text)
 }

@@ -1,7 +1,10 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
 // Op says how a term combines its Sub terms.
@@ -37,10 +40,11 @@ type leaf struct {
 	needs Part
 	holds func(*Mail) bool
 
-	label     string             // the filter field and its value, such as `subject "Confirm"`
-	whyNot    func(*Mail) string // a clause on how a mail fails the test
-	why       func(*Mail) string // optional: how a mail passes it, where that is not plain
-	recipient string             // optional: the canonical address or *@domain that it asks for
+	label     phrase.Text             // the filter field and its value, such as `subject "Confirm"`
+	whyNot    func(*Mail) phrase.Text // a clause on how a mail fails the test
+	why       func(*Mail) phrase.Text // optional: how a mail passes it, where that is not plain
+	recipient string                  // optional: the canonical address or *@domain that it asks for
+	stateful  bool                    // a mail can come to meet it, or stop meeting it, after its commit
 }
 
 func newLeaf(hints Hints, l leaf) Term { return Term{Op: OpLeaf, Hints: hints, leaf: &l} }
@@ -73,6 +77,14 @@ func (t Term) Required() []Term {
 		all = append(all, sub.Required()...)
 	}
 	return all
+}
+
+// DependsOnState reports whether the answer for a mail can change, as it is read, tagged or claimed.
+func (t Term) DependsOnState() bool {
+	if t.leaf != nil {
+		return t.leaf.stateful
+	}
+	return slices.ContainsFunc(t.Sub, Term.DependsOnState)
 }
 
 // Recipient returns the canonical address or *@domain of a term made by To, and "" for any other.

@@ -1,8 +1,7 @@
 package match
 
 import (
-	"fmt"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/catcher-mail/catcher/internal/extract"
 	"github.com/catcher-mail/catcher/internal/phrase"
@@ -11,67 +10,73 @@ import (
 func hasCode(hint extract.CodeHint) Term {
 	return newLeaf(Hints{}, leaf{
 		needs:  PartBody,
-		label:  "has the code",
+		label:  phrase.Sprintf("has the code"),
 		holds:  func(m *Mail) bool { return m.Body.Code(hint) != "" },
-		whyNot: func(m *Mail) string { return whyNoCode(hint, m.Body.Codes()) },
+		whyNot: func(m *Mail) phrase.Text { return whyNoCode(hint, m.Body.Codes()) },
 	})
 }
 
-func whyNoCode(hint extract.CodeHint, found []string) string {
-	wanted := "code"
+func whyNoCode(hint extract.CodeHint, found []string) phrase.Text {
+	lack := phrase.Sprintf("it has no code")
 	if hint.Length > 0 {
-		wanted += fmt.Sprintf(" of %d characters", hint.Length)
+		lack = phrase.Sprintf("%s of %d characters", lack, hint.Length)
 	}
 	if hint.Pattern != nil {
-		wanted += " matching " + phrase.Quote(hint.Pattern.String())
+		lack = phrase.Sprintf("%s matching %s", lack, filterValue(hint.Pattern.String()))
 	}
-	switch {
-	case len(found) > 0:
-		return fmt.Sprintf("it has no %s, only %s", wanted, phrase.QuoteAll(found))
-	case hint.Pattern == nil:
-		return fmt.Sprintf("it has no %s; if one is there in an unusual form, describe it with code.pattern", wanted)
+	if len(found) == 0 && hint.Pattern == nil {
+		return phrase.Sprintf("%s; if one is there in an unusual form, describe it with code.pattern", lack)
 	}
-	return "it has no " + wanted
+	if len(found) == 0 {
+		return lack
+	}
+	// The length is what is left of a code once it is redacted.
+	codes := make([]phrase.Text, len(found))
+	for i, code := range found {
+		codes[i] = phrase.Sprintf("%s (%d characters)", phrase.Quoted(phrase.Code, code), utf8.RuneCountInString(code))
+	}
+	return phrase.Sprintf("%s, only %s", lack, phrase.List(codes))
 }
 
 func hasLink(hint extract.LinkHint) Term {
 	return newLeaf(Hints{}, leaf{
 		needs:  PartBody,
-		label:  "has the link",
+		label:  phrase.Sprintf("has the link"),
 		holds:  func(m *Mail) bool { return m.Body.Link(hint) != "" },
-		whyNot: func(m *Mail) string { return whyNoLink(hint, m.Body.Links()) },
+		whyNot: func(m *Mail) phrase.Text { return whyNoLink(hint, m.Body.Links()) },
 	})
 }
 
-func whyNoLink(hint extract.LinkHint, found []extract.Link) string {
+func whyNoLink(hint extract.LinkHint, found []extract.Link) phrase.Text {
 	wanted := describeLink(hint)
 	if len(found) == 0 {
-		return fmt.Sprintf("it has no %s, nor any other link", wanted)
+		return phrase.Sprintf("it has no %s, nor any other link", wanted)
 	}
-	const maxText, maxURL = 40, 100
-	links := make([]string, len(found))
+	links := make([]phrase.Text, len(found))
 	for i, link := range found {
-		links[i] = "[" + phrase.Clip(link.Text, maxText) + "](" + phrase.Clip(link.URL, maxURL) + ")"
+		links[i] = phrase.Quoted(phrase.URL, link.URL)
+		if link.Text != "" && link.Text != link.URL {
+			links[i] = phrase.Sprintf("%s to %s", phrase.Quoted(phrase.LinkText, link.Text), links[i])
+		}
 	}
-	return fmt.Sprintf("it has no %s, only %s", wanted, phrase.QuoteAll(links))
+	return phrase.Sprintf("it has no %s, only %s", wanted, phrase.List(links))
 }
 
-func describeLink(hint extract.LinkHint) string {
-	var asked []string
-	if hint.Host != "" {
-		asked = append(asked, "host "+phrase.Quote(hint.Host))
+func describeLink(hint extract.LinkHint) phrase.Text {
+	var asked []phrase.Text
+	add := func(field, value string) {
+		if value != "" {
+			asked = append(asked, phrase.Sprintf("%s %s", field, filterValue(value)))
+		}
 	}
-	if hint.Text != "" {
-		asked = append(asked, "text "+phrase.Quote(hint.Text))
-	}
-	if hint.URLIncludes != "" {
-		asked = append(asked, "urlIncludes "+phrase.Quote(hint.URLIncludes))
-	}
+	add("host", hint.Host)
+	add("text", hint.Text)
+	add("urlIncludes", hint.URLIncludes)
 	if hint.URLRegex != nil {
-		asked = append(asked, "urlRegex "+phrase.Quote(hint.URLRegex.String()))
+		add("urlRegex", hint.URLRegex.String())
 	}
 	if asked == nil {
-		return "action link"
+		return phrase.Sprintf("action link")
 	}
-	return "link with " + strings.Join(asked, " and ")
+	return phrase.Sprintf("link with %s", phrase.Join(asked, " and "))
 }

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -25,6 +24,13 @@ var (
 	MessageID  = summaryField("message-id", "Message-ID", func(s *message.Summary) []string { return []string{s.MessageID} })
 	Sender     = summaryField("from", "sender", senders)
 	Addressees = summaryField("to", "recipient", addressees)
+
+	addresseesWithDottedDomain = summaryField("to", "recipient", func(s *message.Summary) []string {
+		return slices.DeleteFunc(addressees(s), func(address string) bool {
+			_, domain := message.SplitAddress(address)
+			return !strings.Contains(domain, ".")
+		})
+	})
 
 	// EnvelopeOrTo is the envelope's recipients and the To header.
 	EnvelopeOrTo = summaryField("to", "recipient", func(s *message.Summary) []string {
@@ -81,26 +87,30 @@ func (f Field) IncludesLoosely(text string) Term { return f.includes(text, fold.
 
 func (f Field) includes(text string, folded func(string) string) Term {
 	want := folded(text)
+	wanted := filterValue(text)
+	if f.secret {
+		wanted = phrase.Quoted(phrase.FilterBody, text)
+	}
 	hasText := func(value string) bool { return strings.Contains(folded(value), want) }
 	return newLeaf(Hints{Substrings: []string{fold.Loose(text)}}, leaf{
 		needs:  f.needs,
-		label:  f.name + " " + phrase.Quote(text),
+		label:  phrase.Sprintf("%s %s", f.name, wanted),
 		holds:  func(m *Mail) bool { return slices.ContainsFunc(f.values(m), hasText) },
-		whyNot: func(m *Mail) string { return f.whyNot(m, phrase.Quote(text)) },
+		whyNot: func(m *Mail) phrase.Text { return f.whyNot(m, wanted) },
 	})
 }
 
-func (f Field) whyNot(m *Mail, wanted string) string {
+func (f Field) whyNot(m *Mail, wanted phrase.Text) phrase.Text {
 	if f.secret {
-		return fmt.Sprintf("its %s does not include %s (%s)", f.noun, wanted, f.name)
+		return phrase.Sprintf("its %s does not include %s (%s)", f.noun, wanted, f.name)
 	}
 	got := slices.Compact(f.values(m))
 	if len(got) == 0 {
-		return fmt.Sprintf("it has no %s, and one named like %s was wanted", f.noun, wanted)
+		return phrase.Sprintf("it has no %s, and one named like %s was wanted", f.noun, wanted)
 	}
-	clause := fmt.Sprintf("its %s %s does not include %s", f.noun, phrase.QuoteAll(got), wanted)
+	clause := phrase.Sprintf("its %s %s does not include %s", f.noun, phrase.QuotedList(phrase.Mail, got), wanted)
 	if f.noun != f.name {
-		clause += " (" + f.name + ")"
+		return phrase.Sprintf("%s (%s)", clause, f.name)
 	}
 	return clause
 }

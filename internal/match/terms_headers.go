@@ -1,7 +1,6 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,34 +11,39 @@ import (
 
 // HasHeader holds when the mail has a header of this name.
 func HasHeader(name string) Term {
-	return headerTerm(name, name, headerToken(name), func(string) bool { return true })
+	return headerTerm(name, "", headerToken(name), func(string) bool { return true })
 }
 
 // HeaderIs holds when a header of this name has this value.
 func HeaderIs(name, value string) Term {
 	want := fold.Words(value)
 	fits := func(got string) bool { return fold.Words(got) == want }
-	return headerTerm(name, name+": "+value, headerToken(name)+want, fits)
+	return headerTerm(name, value, headerToken(name)+want, fits)
 }
 
 // HeaderIncludes holds when a header of this name has text in it.
 func HeaderIncludes(name, text string) Term {
 	want := fold.Words(text)
 	fits := func(got string) bool { return strings.Contains(fold.Words(got), want) }
-	return headerTerm(name, name+": "+text, headerToken(name), fits)
+	return headerTerm(name, text, headerToken(name), fits)
 }
 
-func headerTerm(name, wanted, token string, fits func(value string) bool) Term {
+func headerTerm(name, value, token string, fits func(value string) bool) Term {
+	header := phrase.Bare(phrase.Filter, name)
+	wanted := header
+	if value != "" {
+		wanted = phrase.Sprintf("%s: %s", header, phrase.Bare(phrase.FilterHeader, value))
+	}
 	return newLeaf(Hints{IndexToken: token}, leaf{
 		needs: PartHead,
-		label: "header " + phrase.Quote(wanted),
+		label: phrase.Sprintf(`header "%s"`, wanted),
 		holds: func(m *Mail) bool { return slices.ContainsFunc(m.Head.Values(name), fits) },
-		whyNot: func(m *Mail) string {
+		whyNot: func(m *Mail) phrase.Text {
 			got := m.Head.Values(name)
 			if len(got) == 0 {
-				return "it has no header " + phrase.Quote(wanted)
+				return phrase.Sprintf(`it has no header "%s"`, wanted)
 			}
-			return fmt.Sprintf("its %s header is %s, and %s was wanted", name, phrase.QuoteAll(got), phrase.Quote(wanted))
+			return phrase.Sprintf(`its %s header is %s, and "%s" was wanted`, header, phrase.QuotedList(phrase.Header, got), wanted)
 		},
 	})
 }
@@ -49,7 +53,7 @@ func headerToken(name string) string { return "header:" + fold.Case(name) + ":" 
 // DatedSince holds when the Date header, read in its own time zone, names this day or a later one. day is a midnight
 // in UTC. A mail with no date counts from its arrival.
 func DatedSince(day time.Time) Term {
-	return property("dated "+day.Format(time.DateOnly)+" or later", PartHead, func(m *Mail) bool {
+	return property(phrase.Sprintf("dated %s or later", day.Format(time.DateOnly)), PartHead, func(m *Mail) bool {
 		date, ok := m.Head.Date()
 		if !ok {
 			date = m.ReceivedAt.UTC()

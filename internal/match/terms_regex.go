@@ -1,7 +1,6 @@
 package match
 
 import (
-	"fmt"
 	"regexp"
 	"regexp/syntax"
 
@@ -19,13 +18,13 @@ func SubjectRegex(pattern string) (Term, error) {
 	if err != nil {
 		return Term{}, err
 	}
-	label := "subjectRegex " + phrase.Quote(pattern)
+	label := phrase.Sprintf("subjectRegex %s", filterValue(pattern))
 	return newLeaf(Hints{Substrings: literals(tree)}, leaf{
 		needs: PartSummary,
 		label: label,
 		holds: func(m *Mail) bool { return re.MatchString(m.Subject) },
-		whyNot: func(m *Mail) string {
-			return fmt.Sprintf("its subject %s does not match %s", phrase.Quote(m.Subject), label)
+		whyNot: func(m *Mail) phrase.Text {
+			return phrase.Sprintf("its subject %s does not match %s", subjectOf(m), label)
 		},
 	}), nil
 }

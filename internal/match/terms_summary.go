@@ -11,61 +11,72 @@ import (
 )
 
 // To holds when an envelope recipient is address, or is at the domain of "*@domain".
-func To(address string) Term {
-	want := message.CanonicalAddress(address)
+func To(address string) Term { return to(message.CanonicalAddress(address), phrase.Filter) }
+
+// to takes a canonical address, and where that came from.
+func to(want string, source phrase.Kind) Term {
 	hints := Hints{Substrings: []string{fold.Loose(strings.TrimPrefix(want, "*"))}}
 	if !strings.HasPrefix(want, "*@") {
 		hints.PostingKey = message.RecipientKey(want)
 	}
 	return newLeaf(hints, leaf{
 		needs:     PartSummary,
-		label:     "to " + want,
+		label:     phrase.Sprintf("to %s", phrase.Bare(source, want)),
 		recipient: want,
 		holds:     func(m *Mail) bool { return m.Envelope.IsFor(want) },
-		whyNot: func(m *Mail) string {
-			return fmt.Sprintf("it went to %s, not to %s", phrase.List(m.Envelope.To), want)
+		whyNot: func(m *Mail) phrase.Text {
+			return phrase.Sprintf("it went to %s, not to %s", phrase.BareList(phrase.Address, m.Envelope.To), phrase.Bare(source, want))
 		},
 	})
+}
+
+// ForInbox is To for an inbox. It leaves out mail that belongs to another lease of the same address.
+func ForInbox(address string, id int64) Term {
+	term := to(address, phrase.Address)
+	isForAddress := term.leaf.holds
+	term.leaf.holds = func(m *Mail) bool { return isForAddress(m) && !m.Leases.OwnedByOther(address, id) }
+	return term
 }
 
 // InRun holds when the mail carries the run's marker.
 func InRun(id string) Term {
 	key := message.RunKey(id)
+	runID := phrase.Bare(phrase.Name, id)
 	return newLeaf(Hints{PostingKey: key, IndexToken: key}, leaf{
 		needs: PartSummary,
-		label: "run " + id,
+		label: phrase.Sprintf("run %s", runID),
 		holds: func(m *Mail) bool { return message.HasName(m.Runs, id) },
-		whyNot: func(m *Mail) string {
+		whyNot: func(m *Mail) phrase.Text {
 			if len(m.Runs) == 0 {
-				return "it carries no marker of run " + id
+				return phrase.Sprintf("it carries no marker of run %s", runID)
 			}
-			return fmt.Sprintf("it belongs to run %s, not to run %s", phrase.List(m.Runs), id)
+			return phrase.Sprintf("it belongs to run %s, not to run %s", phrase.BareList(phrase.Name, m.Runs), runID)
 		},
 	})
 }
 
 // Tagged holds when the mail has this tag.
 func Tagged(tag string) Term {
-	term := Is("tagged "+phrase.Quote(tag), func(m *Mail) bool { return message.HasName(m.Tags, tag) })
+	term := state(phrase.Sprintf("tagged %s", filterValue(tag)), func(m *Mail) bool { return message.HasName(m.Tags, tag) })
 	term.Hints.PostingKey = message.TagKey(tag)
 	return term
 }
 
 // HasTags holds when the mail has any tag.
 func HasTags() Term {
-	return Is("tagged", func(m *Mail) bool { return len(m.Tags) > 0 })
+	return state(phrase.Sprintf("tagged"), func(m *Mail) bool { return len(m.Tags) > 0 })
 }
 
 // Read holds for mail that is marked as read.
 func Read() Term {
-	term := Is("read", func(m *Mail) bool { return m.Read })
+	term := state(phrase.Sprintf("read"), func(m *Mail) bool { return m.Read })
 	term.Hints.State = message.StateRead
 	return term
 }
 
 // Claimed holds when any recipient's copy is claimed.
 func Claimed() Term {
-	term := Is("claimed", func(m *Mail) bool { return len(m.Claims) > 0 })
+	term := state(phrase.Sprintf("claimed"), func(m *Mail) bool { return len(m.Claims) > 0 })
 	term.Hints.State = message.StateClaimed
 	return term
 }
@@ -80,14 +91,23 @@ func Larger(size int64) Term {
 	return Is(fmt.Sprintf("over %d bytes", size), func(m *Mail) bool { return m.Size > size })
 }
 
-// Is makes a term from a test of the summary. what completes "it is …".
-func Is(what string, holds func(*Mail) bool) Term { return property(what, PartSummary, holds) }
+// Is makes a term from a test of the summary. what completes "it is …", and is never redacted.
+func Is(what string, holds func(*Mail) bool) Term {
+	return property(phrase.Sprintf("%s", what), PartSummary, holds)
+}
 
-func property(what string, needs Part, holds func(*Mail) bool) Term {
+// state is Is for something that changes after a mail's commit.
+func state(what phrase.Text, holds func(*Mail) bool) Term {
+	term := property(what, PartSummary, holds)
+	term.leaf.stateful = true
+	return term
+}
+
+func property(what phrase.Text, needs Part, holds func(*Mail) bool) Term {
 	return newLeaf(Hints{}, leaf{
 		needs:  needs,
-		label:  "is " + what,
+		label:  phrase.Sprintf("is %s", what),
 		holds:  holds,
-		whyNot: func(*Mail) string { return "it is not " + what },
+		whyNot: func(*Mail) phrase.Text { return phrase.Sprintf("it is not %s", what) },
 	})
 }

@@ -2,7 +2,6 @@ package match
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/fold"
@@ -16,9 +15,9 @@ func Anywhere(text string) Term {
 	want := fold.Loose(text)
 	return newLeaf(Hints{Substrings: []string{want}}, leaf{
 		needs:  PartSearchText,
-		label:  "q " + phrase.Quote(text),
+		label:  phrase.Sprintf("q %s", filterValue(text)),
 		holds:  func(m *Mail) bool { return strings.Contains(m.SearchText, want) },
-		whyNot: func(*Mail) string { return "it has " + phrase.Quote(text) + " nowhere (q)" },
+		whyNot: func(*Mail) phrase.Text { return phrase.Sprintf("it has %s nowhere (q)", filterValue(text)) },
 	})
 }
 
@@ -38,17 +37,17 @@ func About(description string) (Term, error) {
 	}
 	return newLeaf(Hints{Substrings: parsed.Needles()}, leaf{
 		needs: PartBody,
-		label: "about " + phrase.Quote(description),
+		label: phrase.Sprintf("about %s", filterValue(description)),
 		holds: func(m *Mail) bool {
 			_, ok := fits(m)
 			return ok
 		},
-		why: func(m *Mail) string {
+		why: func(m *Mail) phrase.Text {
 			reason, _ := fits(m)
-			return reason
+			return phrase.Bare(phrase.Mail, reason)
 		},
-		whyNot: func(m *Mail) string {
-			return fmt.Sprintf("its subject %s and body are not about %s", phrase.Quote(m.Subject), phrase.Quote(description))
+		whyNot: func(m *Mail) phrase.Text {
+			return phrase.Sprintf("its subject %s and body are not about %s", subjectOf(m), filterValue(description))
 		},
 	}), nil
 }
@@ -58,7 +57,7 @@ func About(description string) (Term, error) {
 func SourceIncludes(text string) Term {
 	want := bytes.ToLower([]byte(text))
 	hasText := func(source []byte) bool { return bytes.Contains(bytes.ToLower(source), want) }
-	return property("written with "+phrase.Quote(text), PartBody, func(m *Mail) bool {
+	return property(phrase.Sprintf("written with %s", phrase.Quoted(phrase.FilterBody, text)), PartBody, func(m *Mail) bool {
 		for _, header := range m.Body.Parsed.Headers {
 			if hasText([]byte(header.Raw)) {
 				return true
@@ -86,8 +85,8 @@ func Has(feature string) (term Term, ok bool) {
 	}
 	return newLeaf(Hints{IndexToken: featureToken(feature)}, leaf{
 		needs:  PartPreview,
-		label:  "has " + feature,
+		label:  phrase.Sprintf("has %s", feature),
 		holds:  func(m *Mail) bool { return has(m.Preview) },
-		whyNot: func(*Mail) string { return "it has no " + feature },
+		whyNot: func(*Mail) phrase.Text { return phrase.Sprintf("it has no %s", feature) },
 	}), true
 }

@@ -14,14 +14,15 @@ type Envelope struct {
 
 // Session is how a mail, or an attempt to send one, reached us.
 type Session struct {
-	Via        string   `json:"via" enum:"smtp,http" doc:"The kind of connection that the mail came by."`
-	Protocol   string   `json:"protocol" enum:"smtp,import,ses,sendgrid,postmark,mailgun,resend" doc:"import is a mail posted to catcher's own HTTP port."`
-	Remote     string   `json:"remote" doc:"The sender's IP address and port."`
-	Helo       string   `json:"helo"`
-	User       string   `json:"user" doc:"The user name given to AUTH, or an API key that is a run marker."`
-	TLS        string   `json:"tls" doc:"Version and cipher; empty on a plain connection."`
-	Transcript string   `json:"transcript" doc:"The SMTP conversation without the mail's content, or the request to a provider's API. It has no credentials."`
-	Warnings   []string `json:"-"` // what a stricter server might have refused
+	Via        string      `json:"via" enum:"smtp,http" doc:"The kind of connection that the mail came by."`
+	Protocol   string      `json:"protocol" enum:"smtp,import,ses,sendgrid,postmark,mailgun,resend" doc:"import is a mail posted to catcher's own HTTP port."`
+	Remote     string      `json:"remote" doc:"The sender's IP address and port."`
+	Helo       string      `json:"helo"`
+	User       string      `json:"user" doc:"The user name given to AUTH, or an API key that is a run marker."`
+	TLS        string      `json:"tls" doc:"Version and cipher; empty on a plain connection."`
+	Transcript string      `json:"transcript" doc:"The SMTP conversation without the mail's content, or the request to a provider's API. It has no credentials."`
+	Warnings   []string    `json:"-"` // what a stricter server might have refused
+	Accepted   Acceptances `json:"-"` // not stored
 
 	ProviderMessageID string          `json:"providerMessageId" doc:"The ID in the provider's answer to the app. Empty for smtp and import."`
 	ProviderData      json.RawMessage `json:"-"` // what the provider repeats in delivery events, such as the app's metadata
@@ -56,9 +57,15 @@ type Attempt struct {
 	Envelope Envelope
 	Session  Session
 	Runs     []string
-	Code     int    // our SMTP reply's code or, for a provider, its equivalent; 0 where the transaction broke off
-	Reason   string // our whole reply, or how it broke off
+	Leases   LeasedCopies `json:",omitempty"`
+	Code     int          // our SMTP reply's code or, for a provider, its equivalent; 0 where the transaction broke off
+	Reason   string       // our whole reply, or how it broke off
 }
 
 // Temporary reports whether a sender would be right to try again.
 func (a Attempt) Temporary() bool { return a.Code < 500 }
+
+// AsSummary returns as much of a mail's summary as the attempt has.
+func (a Attempt) AsSummary() *Summary {
+	return &Summary{Seq: a.Seq, ReceivedAt: a.At, Envelope: a.Envelope, Runs: a.Runs, Leases: a.Leases}
+}

@@ -22,7 +22,8 @@ type Summary struct {
 	Tags    []string
 	Read    bool
 	Claims  []Claim
-	Preview *Preview // nil until the body has been read
+	Leases  LeasedCopies `json:",omitempty"`
+	Preview *Preview     // nil until the body has been read
 }
 
 // Claim says that one recipient's copy of a mail is taken.

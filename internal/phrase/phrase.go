@@ -4,7 +4,6 @@ package phrase
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -13,25 +12,8 @@ const (
 	maxListed = 3
 )
 
-// Quote sets off text that came from a mail or a caller. Redaction relies on all such text being quoted.
+// Quote sets off text that came from a mail or a caller.
 func Quote(text string) string { return strconv.Quote(Clip(text, maxQuoted)) }
-
-// QuoteAll is List for texts that need Quote.
-func QuoteAll(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = Quote(text)
-	}
-	return List(quoted)
-}
-
-// List names the first few items.
-func List(items []string) string {
-	if len(items) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxListed], ", "), len(items)-maxListed)
-	}
-	return strings.Join(items, ", ")
-}
 
 // Clip cuts text after a number of characters, and marks the cut.
 func Clip(text string, limit int) string {

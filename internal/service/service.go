@@ -28,10 +28,11 @@ const (
 
 // Options are the services' settings.
 type Options struct {
-	Domain  string // of generated addresses
-	MaxSize int64  // of a mail
-	Release string // of catcher; the search index is rebuilt when it changes
-	Checks  checker.Options
+	Domain   string // of generated addresses
+	MaxSize  int64  // of a mail
+	Release  string // of catcher; the search index is rebuilt when it changes
+	SMTPPort string // for diagnoses to name
+	Checks   checker.Options
 }
 
 // Set is all that a protocol can be given.
@@ -60,7 +61,7 @@ type Backups = store.Backups
 func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 	hub := &wake.Hub{}
 	events := event.NewLog(hub, wake.TopicEvents)
-	windows := window.NewResolver(db, hub)
+	windows := window.NewResolver(db, hub, events)
 	loader := content.NewLoader(db)
 	index, err := search.OpenIndex(db, loader, options.Release, log)
 	if err != nil {
@@ -74,9 +75,10 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 	faults := fault.New(db, windows, events)
 	deps := handoff.Dependencies{
 		DB: db, Loader: loader, Searcher: searcher, Windows: windows, Hub: hub, Events: events,
-		Mail: mails, Faults: faults, Log: log,
+		Mail: mails, Faults: faults, Log: log, SMTPPort: options.SMTPPort,
 	}
 	inboxes := handoff.NewInboxes(deps, cmp.Or(options.Domain, DefaultDomain))
+	claims := handoff.NewClaims(deps, inboxes)
 	return &Set{
 		Mail:        mails,
 		Faults:      faults,
@@ -84,8 +86,8 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 		Checks:      checker.New(mails, options.Checks),
 		Releases:    release.New(db, events),
 		Inboxes:     inboxes,
-		Claims:      handoff.NewClaims(deps, inboxes),
-		Runs:        handoff.NewRuns(deps, inboxes),
+		Claims:      claims,
+		Runs:        handoff.NewRuns(deps, inboxes, claims),
 		Settings:    db.Settings,
 		Backups:     db.Backups,
 		Maintenance: maintenance.New(db, index, mails, log),

@@ -107,8 +107,10 @@ func (s *session) forgetSender() {
 // snapshot returns what is stored about the session with a mail or an attempt.
 func (s *session) snapshot() message.Session {
 	warnings := slices.Clone(s.warnings)
+	var accepted message.Acceptances
 	if s.txn != nil {
 		warnings = append(warnings, s.txn.warnings...)
+		accepted = s.txn.tracked.Accepted()
 	}
 	return message.Session{
 		Via:        "smtp",
@@ -119,5 +121,6 @@ func (s *session) snapshot() message.Session {
 		TLS:        s.conn.tlsInfo,
 		Transcript: s.conn.transcript.String(),
 		Warnings:   warnings,
+		Accepted:   accepted,
 	}
 }

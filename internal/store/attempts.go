@@ -8,28 +8,29 @@ import (
 type Attempts struct{ store *Store }
 
 // Add records an attempt. It takes a sequence number, so that a cursor tells whether it came before or after.
-func (as Attempts) Add(draft message.Attempt) error {
+func (as Attempts) Add(draft message.Attempt) (attempt message.Attempt, err error) {
 	recipients := draft.Envelope.Recipients()
-	return as.store.write(0, func(t *tx) error {
-		owners, err := t.ownersOf(recipients, draft.Runs)
+	err = as.store.write(0, func(t *tx) error {
+		owners, err := t.ownersOf(recipients, draft.Runs, draft.Session.Accepted)
 		if err != nil {
 			return err
 		}
 		t.head++
 		t.missingSeqs++
 		t.lastAttempt = t.head
-		attempt := draft
+		attempt = draft
 		attempt.Seq = t.head
 		attempt.At = message.Now()
 		attempt.Runs = owners.runs
+		attempt.Leases = owners.leases
 
-		filedAs := message.Summary{Seq: attempt.Seq, ReceivedAt: attempt.At, Envelope: attempt.Envelope, Runs: attempt.Runs}
-		if err := t.addHistory("attempts", &filedAs, attempt); err != nil {
+		if err := t.addHistory("attempts", attempt.AsSummary(), attempt); err != nil {
 			return err
 		}
 		t.attempts, _, err = t.trimHistory("attempts", t.attempts+1)
 		return err
 	})
+	return attempt, err
 }
 
 // Find returns attempts, newest first.

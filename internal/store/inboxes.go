@@ -17,49 +17,14 @@ const maxTriggers = 100
 // Inboxes are the generated and the leased addresses, live or ended.
 type Inboxes struct{ store *Store }
 
-// Inbox is one test's use of an address.
-type Inbox struct {
-	ID           Serial
-	Address      string // canonical
-	Run          string
-	Key          string // the Idempotency-Key
-	Label        string
-	CreatedAfter int64 // the head when it was made
-	CreatedAt    time.Time
-	After        int64 // its cursor
-	Triggers     []time.Time
-	TTL          time.Duration // zero for a generated address
-	ExpiresAt    time.Time
-	EndedAt      time.Time
-}
-
-// IsLease reports whether the address is a fixed one that is held for a time.
-func (i Inbox) IsLease() bool { return i.TTL > 0 }
-
-// IsLive reports whether the inbox has neither been ended nor expired.
-func (i Inbox) IsLive(now time.Time) bool {
-	return i.EndedAt.IsZero() && (!i.IsLease() || now.Before(i.ExpiresAt))
-}
-
-// OwnsAddress reports whether mail to the address is this inbox's. A generated address stays so after the inbox's end.
-func (i Inbox) OwnsAddress(now time.Time) bool { return !i.IsLease() || i.IsLive(now) }
-
-// TriggeredAt is the time of the last trigger, or zero.
-func (i Inbox) TriggeredAt() time.Time {
-	if len(i.Triggers) == 0 {
-		return time.Time{}
-	}
-	return i.Triggers[len(i.Triggers)-1]
-}
-
 const selectInbox = `SELECT id, address, ifnull(run, ''), ifnull(key, ''), label, created_after, created_at, after,
-	triggers, ttl, expires_at, ended_at FROM inboxes `
+	triggers, ttl, expires_at, ended_at, quiet, settled, late_mail_at, used_at FROM inboxes `
 
 func readInbox(rows *sql.Rows) (i Inbox, err error) {
-	var id, createdAt, ttl, expiresAt, endedAt int64
+	var id, createdAt, ttl, expiresAt, endedAt, quiet, lateMailAt, usedAt int64
 	var triggersJSON sql.RawBytes
 	err = rows.Scan(&id, &i.Address, &i.Run, &i.Key, &i.Label, &i.CreatedAfter, &createdAt, &i.After,
-		&triggersJSON, &ttl, &expiresAt, &endedAt)
+		&triggersJSON, &ttl, &expiresAt, &endedAt, &quiet, &i.Settled, &lateMailAt, &usedAt)
 	if err != nil {
 		return Inbox{}, err
 	}
@@ -68,6 +33,9 @@ func readInbox(rows *sql.Rows) (i Inbox, err error) {
 	i.TTL = time.Duration(ttl) * time.Millisecond
 	i.ExpiresAt = fromMillis(expiresAt)
 	i.EndedAt = fromMillis(endedAt)
+	i.Quiet = time.Duration(quiet) * time.Millisecond
+	i.LateMailAt = fromMillis(lateMailAt)
+	i.UsedAt = fromMillis(usedAt)
 	var triggers []int64
 	err = decodeList(triggersJSON, &triggers)
 	for _, at := range triggers {
@@ -113,7 +81,7 @@ func (is Inboxes) Next(address string, after Serial) (Inbox, error) {
 }
 
 // Add commits an inbox with its cursor at the head. If its key was used before, it returns that inbox instead. If the
-// address is held, it returns the holder with ErrLeased.
+// address is held or still closed, it returns the holder with ErrLeased.
 func (is Inboxes) Add(draft Inbox) (inbox Inbox, err error) {
 	err = is.store.write(0, func(t *tx) (err error) {
 		inbox, err = t.addInbox(draft)
@@ -135,7 +103,7 @@ func (t *tx) addInbox(inbox Inbox) (_ Inbox, err error) {
 		if IgnoreNotFound(err) != nil {
 			return Inbox{}, err
 		}
-		if err == nil && holder.IsLive(now) {
+		if err == nil && (holder.IsLive(now) || holder.IsQuiet(now)) {
 			return holder, ErrLeased
 		}
 		inbox.ExpiresAt = now.Add(inbox.TTL)
@@ -144,13 +112,14 @@ func (t *tx) addInbox(inbox Inbox) (_ Inbox, err error) {
 		return Inbox{}, err
 	}
 	inbox.CreatedAt = now
+	inbox.UsedAt = now
 	inbox.CreatedAfter = t.head
 	inbox.After = t.head
 	err = t.exec(`INSERT INTO inboxes (id, address, run, key, label, created_after, created_at, after,
-			triggers, ttl, expires_at, ended_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?, 0)`,
+			triggers, ttl, expires_at, ended_at, quiet, used_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?, 0, ?, ?)`,
 		int64(inbox.ID), inbox.Address, nullable(inbox.Run), nullable(inbox.Key), inbox.Label, inbox.CreatedAfter,
-		toMillis(now), inbox.After, inbox.TTL.Milliseconds(), toMillis(inbox.ExpiresAt))
+		toMillis(now), inbox.After, inbox.TTL.Milliseconds(), toMillis(inbox.ExpiresAt), inbox.Quiet.Milliseconds(), toMillis(now))
 	return inbox, err
 }
 
@@ -166,13 +135,29 @@ func (is Inboxes) Change(id Serial, change func(inbox *Inbox, head int64) error)
 		if inbox.Run, err = t.ensureRun(inbox.Run); err != nil {
 			return err
 		}
+		inbox.UsedAt = message.Now()
 		inbox.Triggers = inbox.Triggers[max(len(inbox.Triggers)-maxTriggers, 0):]
 		triggers := make([]int64, len(inbox.Triggers))
 		for i, at := range inbox.Triggers {
 			triggers[i] = toMillis(at)
 		}
-		return t.exec(`UPDATE inboxes SET run = ?, after = ?, triggers = ?, expires_at = ?, ended_at = ? WHERE id = ?`,
-			nullable(inbox.Run), inbox.After, jsonList(triggers), toMillis(inbox.ExpiresAt), toMillis(inbox.EndedAt), int64(id))
+		return t.exec(`UPDATE inboxes SET run = ?, after = ?, triggers = ?, expires_at = ?, ended_at = ?,
+				settled = ?, used_at = ? WHERE id = ?`,
+			nullable(inbox.Run), inbox.After, jsonList(triggers), toMillis(inbox.ExpiresAt), toMillis(inbox.EndedAt),
+			inbox.Settled, toMillis(inbox.UsedAt), int64(id))
 	})
 	return inbox, err
+}
+
+// Settle marks a lease as settled, unless it has been triggered since it was read.
+func (is Inboxes) Settle(inbox Inbox) error {
+	return is.store.write(0, func(t *tx) error { return t.settle(inbox) })
+}
+
+func (t *tx) settle(inbox Inbox) error {
+	if !inbox.IsLease() {
+		return nil
+	}
+	return t.exec(`UPDATE inboxes SET settled = 1 WHERE id = ? AND after = ? AND ifnull(triggers ->> '$[#-1]', 0) = ?`,
+		int64(inbox.ID), inbox.After, toMillis(inbox.TriggeredAt()))
 }

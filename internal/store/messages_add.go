@@ -23,7 +23,7 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 
 	var m message.Summary
 	err := ms.store.write(content.size, func(t *tx) error {
-		owners, err := t.ownersOf(recipients, draft.Runs)
+		owners, err := t.ownersOf(recipients, draft.Runs, session.Accepted)
 		if err != nil {
 			return err
 		}
@@ -33,15 +33,20 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 		m = draft
 		m.Seq = t.head
 		m.Runs = owners.runs
+		m.Leases = owners.leases
 		m.ReceivedAt = message.Now()
 		t.latestAt = max(t.latestAt, toMillis(m.ReceivedAt))
 
 		err = t.exec(`INSERT INTO messages (seq, received_at, latest_at, size, bare_lfs, copies, non_inbox,
-				subject, message_id, envelope, addresses, runs, tags)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				subject, message_id, envelope, addresses, runs, tags, leases)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			m.Seq, toMillis(m.ReceivedAt), t.latestAt, m.Size, m.BareLFs, copies, owners.nonInbox,
-			m.Subject, m.MessageID, string(envelope), string(addresses), jsonList(m.Runs), jsonList(m.Tags))
+			m.Subject, m.MessageID, string(envelope), string(addresses), jsonList(m.Runs), jsonList(m.Tags),
+			jsonList(m.Leases))
 		if err != nil {
+			return err
+		}
+		if err := t.noteLateMail(m.Leases, m.ReceivedAt); err != nil {
 			return err
 		}
 		if err := t.addPostings(m.PostingKeys(), m.Seq); err != nil {
@@ -73,40 +78,4 @@ func (t *tx) removePostings(keys []string, seq int64) error {
 		}
 	}
 	return nil
-}
-
-// owners says whose a mail or an attempt is.
-type owners struct {
-	runs     []string
-	nonInbox bool // some recipient is no inbox
-}
-
-// ownersOf joins the runs that a mail's markers name with those of its recipients' inboxes.
-func (t *tx) ownersOf(recipients, markedRuns []string) (owners, error) {
-	var found owners
-	for _, id := range markedRuns {
-		run, err := t.ensureRun(id)
-		if err != nil {
-			return owners{}, err
-		}
-		found.runs = append(found.runs, run)
-	}
-	now := message.Now()
-	for _, recipient := range recipients {
-		inbox, err := inboxByAddress(t, recipient)
-		if errors.Is(err, ErrNotFound) {
-			found.nonInbox = true
-			continue
-		}
-		if err != nil {
-			return owners{}, err
-		}
-		if inbox.IsLive(now) {
-			found.runs = message.AppendName(found.runs, inbox.Run)
-		}
-		if !inbox.OwnsAddress(now) {
-			found.nonInbox = true
-		}
-	}
-	return found, nil
 }

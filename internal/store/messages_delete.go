@@ -27,8 +27,8 @@ func (t *tx) deleteMessages(seqs []int64, cause message.Tombstone, tombstonesFro
 	}
 	list := jsonList(seqs)
 	for _, statement := range []string{
-		// A receipt that is filed under a run stays for the run's report.
-		`DELETE FROM receipts WHERE run IS NULL AND id IN (SELECT receipt FROM claims WHERE seq ` + inList + `)`,
+		// A receipt that is filed under a run stays for the run's report, and one with a key for a repeat of its claim.
+		`DELETE FROM receipts WHERE run IS NULL AND key IS NULL AND id IN (SELECT receipt FROM claims WHERE seq ` + inList + `)`,
 		`DELETE FROM claims WHERE seq ` + inList,
 		`DELETE FROM releases WHERE seq ` + inList,
 		`DELETE FROM folder_flags WHERE seq ` + inList,

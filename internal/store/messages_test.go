@@ -98,7 +98,8 @@ func TestCountsOutlastARestart(t *testing.T) {
 	for range 4 {
 		add(t, s, "\r\n", "a@example.com")
 	}
-	check(t, s.Attempts.Add(message.Attempt{Code: 550}))
+	_, err := s.Attempts.Add(message.Attempt{Code: 550})
+	check(t, err)
 	_, readErr := s.Messages.SetRead([]int64{1, 2}, true)
 	_, deleteErr := s.Messages.Delete([]int64{2, 99}, "a test")
 	add(t, s, "\r\n", "a@example.com")

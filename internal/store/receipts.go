@@ -24,6 +24,8 @@ type Receipt struct {
 	Seq        int64  // the mail that was claimed, or 0
 	ReleasedAt time.Time
 	Body       []byte // JSON, which the store does not read
+
+	Settles *Inbox // for Claim: the inbox, as the claim saw it, if it named one
 }
 
 const selectReceipt = `SELECT id, ifnull(run, ''), ifnull(key, ''), seq, released_at, body FROM receipts `
@@ -71,6 +73,11 @@ func (rs Receipts) Claim(ctx context.Context, receipt Receipt, recipients []stri
 		}
 		if err := t.claimCopies(receipt, recipients); err != nil {
 			return err
+		}
+		if receipt.Settles != nil {
+			if err := t.settle(*receipt.Settles); err != nil {
+				return err
+			}
 		}
 		kept = receipt
 		return t.addReceipt(receipt)

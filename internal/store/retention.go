@@ -16,6 +16,9 @@ type Retention struct {
 // orphanAge is how long past MaxAge a run, inbox or receipt outlives its mail.
 const orphanAge = 24 * time.Hour
 
+// InboxIdleTime is how long an inbox that has not ended must go unused before retention may delete it.
+const InboxIdleTime = time.Hour
+
 func (r Retention) isSet() bool { return r != Retention{} }
 
 // logLimit is how far the write-ahead log grows between checkpoints.
@@ -131,14 +134,20 @@ func (t *tx) pruneOrphans(before time.Time) error {
 	if err != nil {
 		return err
 	}
-	err = t.exec(`DELETE FROM inboxes WHERE id < ?1 AND expires_at < ?2 AND ifnull(triggers ->> '$[#-1]', 0) < ?2
+	if err := t.exec(`DELETE FROM run_records WHERE id < ?`, serial); err != nil {
+		return err
+	}
+	// An inbox that has not ended may still be in use, however much mail has passed it by.
+	err = t.exec(`DELETE FROM inboxes WHERE id < ?1 AND max(expires_at, ended_at) + quiet < ?2 AND used_at < ?2
+		AND (ended_at != 0 OR expires_at != 0 OR used_at < ?3)
 		AND NOT EXISTS (SELECT 1 FROM postings WHERE key = 'to:' || address AND seq > created_after)`,
-		serial, toMillis(before))
+		serial, toMillis(before), toMillis(message.Now().Add(-InboxIdleTime)))
 	if err != nil {
 		return err
 	}
 	return t.exec(`DELETE FROM runs WHERE created_at < ?
 		AND NOT EXISTS (SELECT 1 FROM postings WHERE key = 'run:' || lower(runs.id))
 		AND NOT EXISTS (SELECT 1 FROM receipts WHERE run = runs.id)
+		AND NOT EXISTS (SELECT 1 FROM run_records WHERE run = runs.id)
 		AND NOT EXISTS (SELECT 1 FROM inboxes WHERE run = runs.id)`, toMillis(before))
 }

@@ -62,7 +62,11 @@ func TestMaxSizeBoundsEverythingThatAHandoffLeaves(t *testing.T) {
 		}
 		m := add(t, s, "Subject: hello\r\n\r\n"+strings.Repeat("filler ", 2000), inbox.Address)
 		_, claimErr := s.Receipts.Claim(t.Context(), Receipt{ID: s.NewSerial(), Run: run, Seq: m.Seq, Body: make([]byte, 900)}, []string{inbox.Address})
-		if err := errors.Join(err, claimErr); err != nil {
+		_, endErr := s.Inboxes.Change(inbox.ID, func(inbox *Inbox, _ int64) error {
+			inbox.EndedAt = message.Now()
+			return nil
+		})
+		if err := errors.Join(err, claimErr, endErr); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -102,7 +106,7 @@ func TestDeletingGivesTheSpaceBack(t *testing.T) {
 func TestAttemptsAreCapped(t *testing.T) {
 	s := openAt(t, newPath(t), Retention{MaxBytes: 1 << 20})
 	for range 300 {
-		if err := s.Attempts.Add(message.Attempt{Envelope: message.Envelope{To: []string{"reader@example.com"}}, Code: 550}); err != nil {
+		if _, err := s.Attempts.Add(message.Attempt{Envelope: message.Envelope{To: []string{"reader@example.com"}}, Code: 550}); err != nil {
 			t.Fatal(err)
 		}
 	}

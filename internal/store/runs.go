@@ -81,6 +81,7 @@ func (rs Runs) Delete(id string) (inboxes []Inbox, err error) {
 		for _, statement := range []string{
 			`DELETE FROM runs WHERE id = ?`,
 			`DELETE FROM inboxes WHERE run = ?`,
+			`DELETE FROM run_records WHERE run = ?`,
 			// Mail that stays, because another run has it too, stays claimed.
 			`DELETE FROM receipts WHERE run = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE seq = receipts.seq AND receipt = id)`,
 			`UPDATE receipts SET run = NULL WHERE run = ?`,

@@ -39,7 +39,8 @@ func (s *Store) loadState(w *writer) error {
 			ifnull((SELECT max(seq) FROM attempts), 0),
 			(SELECT count(*) FROM attempts),
 			(SELECT count(*) FROM tombstones),
-			max(ifnull((SELECT max(id) FROM inboxes), 0), ifnull((SELECT max(id) FROM receipts), 0))
+			max(ifnull((SELECT max(id) FROM inboxes), 0), ifnull((SELECT max(id) FROM receipts), 0),
+				ifnull((SELECT max(id) FROM run_records), 0))
 		FROM state`, nil,
 		&loaded.head, &loaded.missingSeqs, &loaded.read, &loaded.indexed,
 		&loaded.latestAt, &loaded.lastAttempt, &loaded.attempts, &loaded.tombstones, &lastSerial)

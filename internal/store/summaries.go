@@ -11,7 +11,7 @@ import (
 
 const (
 	summaryColumns = `SELECT m.seq, m.received_at, m.size, m.bare_lfs, m.read, m.subject, m.message_id,
-		m.envelope, m.addresses, m.runs, m.tags,
+		m.envelope, m.addresses, m.runs, m.tags, m.leases,
 		(SELECT json_group_array(json_object('recipient', recipient, 'receipt', receipt)) FROM claims WHERE seq = m.seq),
 		ifnull(t.attachments, 0), ifnull(t.inline, 0), ifnull(t.snippet, ''), ifnull(t.code, ''), ifnull(t.link, '') `
 	joinPreview  = ` LEFT JOIN texts t ON t.seq = m.seq `
@@ -56,7 +56,7 @@ func (s *Store) readSummary(rows *sql.Rows, indexed int64) (*message.Summary, er
 	var receivedAt int64
 	var encoded summaryJSON
 	err := rows.Scan(&m.Seq, &receivedAt, &m.Size, &m.BareLFs, &m.Read, &m.Subject, &m.MessageID,
-		&encoded.envelope, &encoded.addresses, &encoded.runs, &encoded.tags, &encoded.claims,
+		&encoded.envelope, &encoded.addresses, &encoded.runs, &encoded.tags, &encoded.leases, &encoded.claims,
 		&preview.Attachments, &preview.Inline, &preview.Snippet, &preview.Code, &preview.Link)
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (s *Store) readSummary(rows *sql.Rows, indexed int64) (*message.Summary, er
 }
 
 // summaryJSON is the JSON columns of one row.
-type summaryJSON struct{ envelope, addresses, runs, tags, claims sql.RawBytes }
+type summaryJSON struct{ envelope, addresses, runs, tags, leases, claims sql.RawBytes }
 
 func (j *summaryJSON) decodeInto(m *message.Summary) error {
 	var envelope envelopeColumn
@@ -85,6 +85,7 @@ func (j *summaryJSON) decodeInto(m *message.Summary) error {
 		json.Unmarshal(j.addresses, &addresses),
 		decodeList(j.runs, &m.Runs),
 		decodeList(j.tags, &m.Tags),
+		decodeList(j.leases, &m.Leases),
 		decodeList(j.claims, &claims),
 	)
 	if err != nil {

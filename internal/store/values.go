@@ -3,13 +3,15 @@ package store
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/catcher-mail/catcher/internal/message"
 )
 
 // inList is the SQL for a set of numbers that is bound as one value, made by jsonList.
 const inList = "IN (SELECT value FROM json_each(?))"
 
-// jsonList encodes a list of numbers or strings, which cannot fail.
-func jsonList[T int64 | string](list []T) string {
+// jsonList encodes a list of plain values, which cannot fail.
+func jsonList[T int64 | string | message.LeasedCopy](list []T) string {
 	if len(list) == 0 {
 		return "[]"
 	}
@@ -18,7 +20,7 @@ func jsonList[T int64 | string](list []T) string {
 }
 
 // decodeList leaves into nil for an empty list, which most are.
-func decodeList[T any](text []byte, into *[]T) error {
+func decodeList[L ~[]T, T any](text []byte, into *L) error {
 	if string(text) == "[]" {
 		return nil
 	}

@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
 // finding is one thing that was seen, and the verdict that it would give.
 type finding struct {
 	verdict     Verdict
 	retryable   bool
-	explanation string
+	explanation phrase.Text
 
 	mail   *message.Summary // nil if no mail is involved
-	detail string           // why the claim did not take that mail
+	detail phrase.Text      // why the claim did not take that mail
 }
 
 // Diagnose weighs the evidence. Of all findings, the one whose verdict comes first in Verdicts wins.
@@ -37,12 +38,13 @@ func Diagnose(e Evidence) Diagnosis {
 		if f.mail == nil || len(d.Observed) == MaxObserved {
 			continue
 		}
+		d.Details = append(d.Details, f.detail)
 		d.Observed = append(d.Observed, Observed{
 			MessageID:  f.mail.ID,
 			Subject:    f.mail.Subject,
 			ReceivedAt: message.Time{Time: f.mail.ReceivedAt},
 			Reason:     f.verdict,
-			Detail:     f.detail,
+			Detail:     f.detail.String(),
 			CodesFound: []string{},
 		})
 	}

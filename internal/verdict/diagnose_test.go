@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
 // Each step adds evidence that outranks all before it.
 func TestTheFirstVerdictInOrderWins(t *testing.T) {
 	m := &message.Summary{ID: "mail", Subject: "Confirm"}
-	e := Evidence{Recipient: "reader@example.com"}
+	e := Evidence{Target: Target{Recipient: "reader@example.com"}}
 	arrives := func(a Arrival) func() {
 		a.Summary = m
 		return func() { e.Arrivals = append(e.Arrivals, a) }
@@ -23,12 +24,12 @@ func TestTheFirstVerdictInOrderWins(t *testing.T) {
 	}{
 		{func() {}, NoDelivery, 0},
 		{func() { e.Earlier = []*message.Summary{m} }, Stale, 1},
-		{func() { e.Misaddressed = []Misaddressed{{Summary: m, Reason: "it went elsewhere"}} }, WrongRecipient, 2},
-		{arrives(Arrival{Mismatch: "it has no link"}), FilterMismatch, 3},
-		{func() { e.Tombstones = []message.Tombstone{{Summary: *m}} }, Deleted, 4},
+		{func() { e.Misaddressed = []Misaddressed{{Summary: m, Reason: phrase.Sprintf("it went elsewhere")}} }, WrongRecipient, 2},
+		{arrives(Arrival{Mismatch: phrase.Sprintf("it has no link")}), FilterMismatch, 3},
+		{func() { e.Tombstones = []DeletedMail{{Tombstone: message.Tombstone{Summary: *m}}} }, Deleted, 4},
 		{arrives(Arrival{ClaimedBy: "other"}), AlreadyClaimed, 5},
 		{func() { e.Attempts = []message.Attempt{{Code: 550}} }, SMTPRejected, 5},
-		{arrives(Arrival{NotExtracted: "it has no code"}), ExtractionFailed, 6},
+		{arrives(Arrival{NotExtracted: phrase.Sprintf("it has no code")}), ExtractionFailed, 6},
 		{func() { e.Open = &OpenTransaction{} }, DeliveryInProgress, 6},
 	} {
 		step.add()
@@ -39,8 +40,8 @@ func TestTheFirstVerdictInOrderWins(t *testing.T) {
 }
 
 func TestRetentionIsNotBlamedOnTests(t *testing.T) {
-	got := Diagnose(Evidence{Tombstones: []message.Tombstone{{By: "retention (--max-age)", ByRetention: true}}})
-	if !strings.Contains(got.Explanation, "Raise that limit") {
+	got := Diagnose(Evidence{Tombstones: []DeletedMail{{Tombstone: message.Tombstone{ByRetention: true}}}})
+	if !strings.Contains(got.Explanation.String(), "Raise that limit") {
 		t.Errorf("got %s", got.Explanation)
 	}
 }
@@ -53,6 +54,17 @@ func TestDuplicatesShareARecipientAndASubject(t *testing.T) {
 		mail("1", "Hi", "a@example.com"), mail("2", "Hi", "b@example.com"), mail("3", "Bye", "a@example.com"), mail("4", "Hi", "A@example.com"),
 	})
 	if !reflect.DeepEqual(got, [][]string{{"1", "4"}}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestASharedBlindCopyMakesNoDuplicate(t *testing.T) {
+	var invoices []*message.Summary
+	for _, to := range []string{"a@example.com", "b@example.com"} {
+		envelope := message.Envelope{To: []string{to, "archive@example.com"}}
+		invoices = append(invoices, &message.Summary{ID: to, Subject: "Invoice", To: []message.Address{{Address: to}}, Envelope: envelope})
+	}
+	if got := Duplicates(invoices); len(got) != 0 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -12,7 +13,7 @@ func Duplicates(mails []*message.Summary) [][]string {
 	var order []likeness
 	alike := map[likeness][]string{}
 	for _, m := range mails {
-		for _, recipient := range m.Envelope.Recipients() {
+		for _, recipient := range mainRecipients(m) {
 			key := likeness{recipient, m.Subject}
 			alike[key] = append(alike[key], m.ID)
 			if len(alike[key]) == 2 {
@@ -23,10 +24,24 @@ func Duplicates(mails []*message.Summary) [][]string {
 	groups := [][]string{}
 	listed := map[string]bool{} // the same mails to several recipients are one group
 	for _, key := range order {
-		if group := strings.Join(alike[key], " "); !listed[group] {
+		group := strings.Join(alike[key], " ")
+		if !listed[group] {
 			listed[group] = true
 			groups = append(groups, alike[key])
 		}
 	}
 	return groups
+}
+
+// mainRecipients leaves out the copies, such as a Bcc to an archive, of a mail that has a recipient in its To header.
+func mainRecipients(m *message.Summary) []string {
+	inHeader := map[string]bool{}
+	for _, to := range m.To {
+		inHeader[message.CanonicalAddress(to.Address)] = true
+	}
+	main := slices.DeleteFunc(m.Envelope.Recipients(), func(recipient string) bool { return !inHeader[recipient] })
+	if len(main) == 0 {
+		return m.Envelope.Recipients()
+	}
+	return main
 }

@@ -1,8 +1,7 @@
 package verdict
 
 import (
-	"fmt"
-
+	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
@@ -10,15 +9,15 @@ import (
 func (e Evidence) mismatches() (found []finding) {
 	for _, m := range e.Arrivals {
 		switch {
-		case m.Mismatch != "" && m.ClaimedBy == "":
-			explanation := fmt.Sprintf("1 mail came for %s, but %s.", e.target(), m.Mismatch)
+		case m.Mismatch != nil && m.ClaimedBy == "":
+			explanation := phrase.Sprintf("1 mail came for %s, but %s.", e.name(), m.Mismatch)
 			if len(e.Arrivals) > 1 {
-				explanation = fmt.Sprintf("%s came for %s, but none fits. As for the newest free one, %s.",
-					phrase.Mails(len(e.Arrivals)), e.target(), m.Mismatch)
+				explanation = phrase.Sprintf("%s came for %s, but none fits. As for the newest unclaimed one, %s.",
+					phrase.Mails(len(e.Arrivals)), e.name(), m.Mismatch)
 			}
 			found = append(found, finding{verdict: FilterMismatch, explanation: explanation, mail: m.Summary, detail: m.Mismatch})
-		case m.NotExtracted != "":
-			explanation := fmt.Sprintf("The mail %s matches, but %s.", phrase.Quote(m.Subject), m.NotExtracted)
+		case m.NotExtracted != nil:
+			explanation := phrase.Sprintf("The mail %s matches, but %s.", phrase.Quoted(phrase.Mail, m.Subject), m.NotExtracted)
 			found = append(found, finding{verdict: ExtractionFailed, explanation: explanation, mail: m.Summary, detail: m.NotExtracted})
 		}
 	}
@@ -29,7 +28,7 @@ func (e Evidence) mismatches() (found []finding) {
 func (e Evidence) matches() (found []finding) {
 	var matching []Arrival
 	for _, m := range e.Arrivals {
-		if m.Mismatch == "" && m.NotExtracted == "" {
+		if m.Mismatch == nil && m.NotExtracted == nil {
 			matching = append(matching, m)
 		}
 	}
@@ -49,38 +48,49 @@ func (e Evidence) tooFew(m Arrival, count int) finding {
 	return finding{
 		verdict:   NoDelivery,
 		retryable: true,
-		explanation: fmt.Sprintf("Only %d of the %d matching mails that minCount asks for came for %s. Check that the app sent again.",
-			count, e.MinCount, e.target()),
+		explanation: phrase.Sprintf("Only %d of the %d matching mails that minCount asks for came for %s. "+
+			"Check that the app sent again.", count, e.MinCount, e.name()),
 		mail:   m.Summary,
-		detail: fmt.Sprintf("it matches, but minCount asks for %d", e.MinCount),
+		detail: phrase.Sprintf("it matches, but minCount asks for %d", e.MinCount),
 	}
 }
 
 func alreadyClaimed(m Arrival) finding {
-	detail := "it is held by claim " + m.ClaimedBy
-	if m.ClaimedByTest != "" {
-		detail += " of test " + phrase.Quote(m.ClaimedByTest)
+	detail := phrase.Sprintf("it is held by claim %s", m.ClaimedBy)
+	advice := "Give each test its own inbox, or have the app send again."
+	if m.ClaimedBySameTest {
+		detail = phrase.Sprintf("this test took it already, with claim %s", m.ClaimedBy)
+		advice = "Read the code and the link from that one claim. If the app should have sent another mail, it did not."
+	} else if m.ClaimedByTest != "" {
+		detail = phrase.Sprintf("%s of test %s", detail, phrase.Quoted(phrase.Name, m.ClaimedByTest))
 	}
-	explanation := fmt.Sprintf("A matching mail came, but %s. Give each test its own inbox, or have the app send again.", detail)
+	explanation := phrase.Sprintf("A matching mail came, but %s. %s", detail, advice)
 	return finding{verdict: AlreadyClaimed, explanation: explanation, mail: m.Summary, detail: detail}
 }
 
 func (e Evidence) deletions() (found []finding) {
 	for _, gone := range e.Tombstones {
-		detail := fmt.Sprintf("it was deleted by %s, %s after it came", gone.By, phrase.Duration(gone.At.Sub(gone.ReceivedAt)))
-		advice := "Let tests delete only their own mail, or none: claims need no clean-up."
-		if gone.ByRetention {
-			advice = "Raise that limit, or claim sooner."
+		detail := phrase.Sprintf("it was deleted by %s, %s after it came", gone.By, phrase.Duration(gone.At.Sub(gone.ReceivedAt)))
+		doubt := ""
+		if gone.Unsure {
+			doubt = "Its content is gone, so catcher cannot tell whether it would have matched. "
 		}
-		explanation := fmt.Sprintf("A mail came for %s, but %s. %s", e.target(), detail, advice)
+		explanation := phrase.Sprintf("A mail came for %s, but %s. %s%s", e.name(), detail, doubt, deletionAdvice(gone.Tombstone))
 		found = append(found, finding{verdict: Deleted, explanation: explanation, mail: &gone.Summary, detail: detail})
 	}
 	return found
 }
 
+func deletionAdvice(gone message.Tombstone) string {
+	if gone.ByRetention {
+		return "Raise that limit, or claim sooner."
+	}
+	return "Let tests delete only their own mail, or none: claims need no clean-up."
+}
+
 func (e Evidence) misaddressed() (found []finding) {
 	for _, m := range e.Misaddressed {
-		explanation := fmt.Sprintf("A mail that fits came, but %s. "+
+		explanation := phrase.Sprintf("A mail that fits came, but %s. "+
 			"Check which address the app was given, and whether it rewrites recipients.", m.Reason)
 		found = append(found, finding{verdict: WrongRecipient, explanation: explanation, mail: m.Summary, detail: m.Reason})
 	}
@@ -90,8 +100,12 @@ func (e Evidence) misaddressed() (found []finding) {
 func (e Evidence) tooEarly() (found []finding) {
 	for _, m := range e.Earlier {
 		when := phrase.Duration(e.Boundary.Sub(m.ReceivedAt)) + " before the boundary"
-		explanation := fmt.Sprintf("A matching mail came %s: take the cursor or trigger before the action, and check the two clocks.", when)
-		found = append(found, finding{verdict: Stale, explanation: explanation, mail: m, detail: "it came " + when})
+		advice := "take the cursor or trigger before the action, and check the two clocks"
+		if m.Seq <= e.InboxCreatedAfter {
+			advice = "lease the address before the action that sends"
+		}
+		explanation := phrase.Sprintf("A matching mail came %s: %s.", when, advice)
+		found = append(found, finding{verdict: Stale, explanation: explanation, mail: m, detail: phrase.Sprintf("it came %s", when)})
 	}
 	return found
 }

@@ -2,7 +2,9 @@ package verdict
 
 import (
 	"fmt"
+	"time"
 
+	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
@@ -10,14 +12,17 @@ func (e Evidence) openTransaction() []finding {
 	if e.Open == nil {
 		return nil
 	}
-	cause := ""
-	if e.Open.DelayedBy != "" {
-		cause = fmt.Sprintf(": a fault rule (%s) is delaying it for another %s",
-			e.Open.DelayedBy, phrase.Duration(e.Open.DelayedUntil.Sub(e.Now)))
-	}
-	explanation := fmt.Sprintf("An SMTP transaction for %s began %s ago and is still open%s. Wait longer rather than sending again.",
-		e.target(), phrase.Duration(e.Now.Sub(e.Open.Began)), cause)
+	explanation := phrase.Sprintf("%s Wait longer rather than sending again.", e.Open.describe(e.Target, e.Now))
 	return []finding{{verdict: DeliveryInProgress, retryable: true, explanation: explanation}}
+}
+
+func (t *OpenTransaction) describe(target Target, now time.Time) phrase.Text {
+	cause := ""
+	if t.DelayedBy != "" {
+		cause = fmt.Sprintf(": a fault rule (%s) is delaying it for another %s", t.DelayedBy, phrase.Duration(t.DelayedUntil.Sub(now)))
+	}
+	return phrase.Sprintf("An SMTP transaction for %s began %s ago and is still open%s.",
+		target.name(), phrase.Duration(now.Sub(t.Began)), cause)
 }
 
 func (e Evidence) failedAttempt() []finding {
@@ -25,48 +30,64 @@ func (e Evidence) failedAttempt() []finding {
 		return nil
 	}
 	last := e.Attempts[0]
-	reason := phrase.Quote(last.Reason)
-	var what string
-	switch {
-	case last.Code == 0:
-		what = "broke off: " + reason + ". Look in the app's log for a send error or a short timeout."
-	case last.Temporary():
-		what = "was refused with " + reason + ". The sender should try again; check that it does."
-	default:
-		what = "was refused with " + reason + ". Sending the same mail again will not help."
+	advice := "Sending the same mail again will not help."
+	if last.Code == 0 {
+		advice = "Look in the app's log for a send error or a short timeout."
+	} else if last.Temporary() {
+		advice = "The sender should try again; check that it does."
 	}
-	explanation := fmt.Sprintf("An SMTP transaction for %s %s", e.target(), what)
+	explanation := phrase.Sprintf("%s %s", describeAttempt(last, e.Target), advice)
 	return []finding{{verdict: SMTPRejected, retryable: last.Temporary(), explanation: explanation}}
+}
+
+func describeAttempt(attempt message.Attempt, target Target) phrase.Text {
+	what := "An SMTP transaction"
+	if protocol := attempt.Session.Protocol; protocol != "" && protocol != message.ProtocolSMTP {
+		what = fmt.Sprintf("A request to the %s API", protocol)
+	}
+	reason := phrase.Quoted(phrase.Reply, attempt.Reason)
+	if attempt.Code == 0 {
+		return phrase.Sprintf("%s for %s broke off: %s.", what, target.name(), reason)
+	}
+	return phrase.Sprintf("%s for %s was refused with %s.", what, target.name(), reason)
 }
 
 // noDelivery is the finding that always applies.
 func (e Evidence) noDelivery() finding {
 	missing := "mail"
-	if len(e.NoRecipient) == 0 && len(e.Arrivals) > 0 {
+	if len(e.Arrivals) > 0 {
 		missing = "further mail"
 	}
-	explanation := fmt.Sprintf("No %s came for %s. %s", missing, e.target(), e.whatSendersDid())
+	explanation := phrase.Sprintf("No %s came for %s. %s%s", missing, e.name(), e.whatSendersDid(), e.whereToSend())
 	return finding{verdict: NoDelivery, retryable: true, explanation: explanation}
 }
 
-func (e Evidence) whatSendersDid() string {
+func (e Evidence) whatSendersDid() phrase.Text {
 	inWindow := phrase.Mails(int(e.InWindow))
 	switch {
 	case len(e.NoRecipient) > 0:
-		return fmt.Sprintf("A sender connected but failed before it named a recipient (%s): check the app's TLS and login settings.",
-			phrase.Quote(e.NoRecipient[0].Reason))
+		return phrase.Sprintf("A sender connected but failed before it named a recipient (%s): "+
+			"check the app's TLS and login settings.", phrase.Quoted(phrase.Reply, e.NoRecipient[0].Reason))
 	case len(e.Arrivals) > 0:
-		return "Senders did connect, but what came is already claimed and does not fit: check that the app sends this one."
+		return phrase.Sprintf("Senders did connect, but what came is already claimed and does not fit: " +
+			"check that the app sends this one.")
 	case e.InWindow > 0 && e.Recipient == "":
-		return fmt.Sprintf("Senders did connect and %s came meanwhile, so check the filter and the run marker.", inWindow)
+		return phrase.Sprintf("Senders did connect and %s came meanwhile, so check the filter and the run marker.", inWindow)
 	case e.InWindow > 0:
-		return fmt.Sprintf("Senders did connect and %s came for others, so check that the app sends this one.", inWindow)
+		return phrase.Sprintf("Senders did connect and %s came for others, so check that the app sends this one.", inWindow)
 	case e.LastConnected.IsZero():
-		return fmt.Sprintf("No sender has connected since catcher started %s ago: check the app's SMTP host and port.",
+		return phrase.Sprintf("No sender has connected since catcher started %s ago: check the app's SMTP host and port.",
 			phrase.Duration(e.Now.Sub(e.Started)))
 	case e.LastConnected.Before(e.Boundary):
-		return fmt.Sprintf("No sender connected after the boundary (the last one did %s ago): "+
-			"check that the action ran and that the app's mail queue is being worked.", phrase.Duration(e.Now.Sub(e.LastConnected)))
+		return phrase.Sprintf("No sender connected after the boundary (the last one did %s ago): check that the action ran, "+
+			"the app's SMTP host and port, and that its mail queue is being worked.", phrase.Duration(e.Now.Sub(e.LastConnected)))
 	}
-	return "A sender connected but delivered nothing: check the app's log, and its TLS and login settings."
+	return phrase.Sprintf("A sender connected but delivered nothing: check the app's log, and its TLS and login settings.")
+}
+
+func (e Evidence) whereToSend() string {
+	if e.SMTPPort == "" {
+		return ""
+	}
+	return " catcher takes SMTP on port " + e.SMTPPort + "."
 }

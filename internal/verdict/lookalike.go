@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,21 +9,23 @@ import (
 	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
-// MisaddressReason says how a mail for someone else seems to have been meant for want, or returns "".
+// MisaddressReason says how a mail for someone else seems to have been meant for want, or returns nil.
 // isInbox tells the addresses that belong to other tests, which are no mistakes.
-func MisaddressReason(want string, m *message.Summary, isInbox func(address string) bool) string {
+func MisaddressReason(want string, m *message.Summary, isInbox func(address string) bool) phrase.Text {
+	wanted := phrase.Bare(phrase.Address, want)
 	for _, got := range m.Envelope.Recipients() {
 		how := resemblance(want, got)
 		if how != "" && !isInbox(got) {
-			return fmt.Sprintf("it went to %s, not %s (%s)", got, want, how)
+			return phrase.Sprintf("it went to %s, not %s (%s)", phrase.Bare(phrase.Address, got), wanted, how)
 		}
 	}
 	for _, named := range slices.Concat(m.To, m.Cc, m.Bcc) {
 		if message.AddressMatches(want, message.CanonicalAddress(named.Address)) {
-			return fmt.Sprintf("it has %s only in a header: the envelope sent it to %s", want, phrase.List(m.Envelope.To))
+			return phrase.Sprintf("it has %s only in a header: the envelope sent it to %s",
+				wanted, phrase.BareList(phrase.Address, m.Envelope.To))
 		}
 	}
-	return ""
+	return nil
 }
 
 // resemblance says how got differs from want if it looks like a mistake, and "" otherwise. Addresses that differ only

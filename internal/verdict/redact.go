@@ -1,109 +1,100 @@
 package verdict
 
 import (
-	"regexp"
-	"strconv"
-	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/catcher-mail/catcher/internal/extract"
-	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
 const hidden = "***"
 
-type redactPatterns struct{ url, link, address, token, groups, quoted *regexp.Regexp }
+// Audience is who will read a redacted text.
+type Audience int
 
-var patterns = sync.OnceValue(func() redactPatterns {
-	return redactPatterns{
-		url:     regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://\S*`),
-		link:    regexp.MustCompile(`(?i)(?:\[.*\]\(|[a-z][a-z0-9+.-]*:\S*[/?]|www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}[/?])\S*`),
-		address: regexp.MustCompile(`(?:"[^"@]*"|[^\s<>"(),;:@]+)@[^\s<>"(),;]+`),
-		// A word with a digit in it, and any digits that follow it in groups.
-		token:  regexp.MustCompile(`[A-Za-z_-]*\p{Nd}[\p{Nd}A-Za-z_-]*(?:[.·\p{Zs}\p{Pd}\p{Cf}]\p{Nd}+)*`),
-		groups: regexp.MustCompile(`\b[A-Z]{2,4} \d{2,}\b|\b[A-Z0-9]{3,4}(?: [A-Z0-9]{3,4})+\b`),
-		quoted: regexp.MustCompile(`"(?:[^"\\]|\\.)*"`),
-	}
-})
+// Both lose a mail's codes, passwords, link paths and queries, and see its addresses masked.
+const (
+	// FailureMessage is what a client prints for the test's own author. It keeps the test's own filter.
+	FailureMessage Audience = iota
+	// RunReport is kept as a CI artifact. It also loses header values and words of a body.
+	RunReport
+)
 
-// MaskAddress keeps an address's first character and its domain.
-func MaskAddress(address string) string {
-	local, domain := message.SplitAddress(address)
-	if local == "" || local == "*" {
-		return address
-	}
-	_, first := utf8.DecodeRuneInString(local)
-	if domain == "" {
-		return local[:first] + hidden
-	}
-	return local[:first] + hidden + "@" + domain
-}
-
-// MaskAddresses masks every address in a text.
-func MaskAddresses(text string) string {
-	if !strings.Contains(text, "@") {
-		return text
-	}
-	return patterns().address.ReplaceAllStringFunc(text, MaskAddress)
-}
-
-// Redactor makes text from or about a mail safe to keep.
+// Redactor makes the values in receipts safe to show.
 type Redactor struct {
-	codes  secrets
-	phrase secrets
+	audience  Audience
+	codes     secrets
+	bodyWords secrets
+	unsure    bool
 }
 
-// NewRedactor hides the given codes, besides all that merely looks like one.
-func NewRedactor(codes []string) Redactor { return Redactor{codes: newSecrets(codes...)} }
+// NewRedactor hides the given codes wherever they stand.
+func NewRedactor(audience Audience, codes []string) Redactor {
+	return Redactor{audience: audience, codes: newSecrets(codes...)}
+}
 
-// AlsoHiding returns a redactor whose Text hides some words of a body too.
-func (r Redactor) AlsoHiding(phrase string) Redactor {
-	r.phrase = newSecrets(phrase)
+// WithBodyWords returns a redactor that knows some words of a body, which a run report hides.
+func (r Redactor) WithBodyWords(words string) Redactor {
+	if r.audience == RunReport {
+		r.bodyWords = newSecrets(words)
+	}
 	return r
 }
 
-// Name is for a test's name, by which people find a receipt: it loses only addresses, URLs and known codes.
-func (r Redactor) Name(name string) string {
-	if strings.Contains(name, "://") {
-		name = patterns().url.ReplaceAllString(name, hidden)
-	}
-	return r.codes.hide(MaskAddresses(name))
+// Unsure returns a redactor for a mail whose codes are not known, because it is deleted or none was found. It hides
+// whatever could be one.
+func (r Redactor) Unsure() Redactor {
+	r.unsure = true
+	return r
 }
 
-// Text masks the addresses in a subject or filter value, and hides its links and whatever could be a code.
-func (r Redactor) Text(text string) string {
-	if text == "" {
+// Text returns a sentence with its values redacted.
+func (r Redactor) Text(text phrase.Text) string { return text.Render(r.Value) }
+
+// Value returns one value redacted.
+func (r Redactor) Value(kind phrase.Kind, value string) string {
+	if value == "" {
 		return ""
 	}
-	if strings.ContainsAny(text, "/?.(") {
-		text = patterns().link.ReplaceAllString(text, hidden)
-	}
-	text = MaskAddresses(text)
-	// A deleted mail has no body left to tell its code, so the text is asked too.
-	own := newSecrets(extract.New(text, "", "").Codes()...)
-	text = own.hide(r.codes.hide(r.phrase.hide(text)))
-	if !strings.ContainsFunc(text, unicode.IsDigit) {
-		return text
-	}
-	return patterns().token.ReplaceAllStringFunc(patterns().groups.ReplaceAllStringFunc(text, hideToken), hideToken)
-}
-
-func hideToken(token string) string {
-	if utf8.RuneCountInString(token) < 4 || !strings.ContainsFunc(token, unicode.IsDigit) {
-		return token
+	isReport := r.audience == RunReport
+	switch kind {
+	case phrase.Plain:
+		return value
+	case phrase.URL:
+		return hideLinkPath(value)
+	case phrase.Address:
+		return MaskAddress(value)
+	case phrase.Reply:
+		return MaskAddresses(value)
+	case phrase.Name:
+		return r.codes.hide(MaskAddresses(hideURLs(value)))
+	case phrase.Mail:
+		return r.mailText(value)
+	case phrase.Header, phrase.LinkText:
+		if !isReport {
+			return r.mailText(value)
+		}
+	case phrase.Filter:
+		if isReport {
+			return r.mailText(value)
+		}
+		return r.codes.hide(value)
+	case phrase.FilterHeader, phrase.FilterBody:
+		if !isReport {
+			return r.codes.hide(value)
+		}
 	}
 	return hidden
 }
 
-// Explanation is Text for our own sentences, which keep their counts, times and IDs.
-func (r Redactor) Explanation(text string) string {
-	return MaskAddresses(patterns().quoted.ReplaceAllStringFunc(text, func(quoted string) string {
-		inside, err := strconv.Unquote(quoted)
-		if err != nil {
-			return strconv.Quote(hidden)
-		}
-		return strconv.Quote(r.Text(inside))
-	}))
+func (r Redactor) mailText(text string) string {
+	// A subject may state a code that the body does not.
+	ownCodes := newSecrets(extract.New(text, "", "").Codes()...)
+	text = hideLinkPaths(text)
+	text = r.bodyWords.hide(text)
+	text = r.codes.hide(text)
+	text = ownCodes.hide(text)
+	text = MaskAddresses(text)
+	if r.unsure {
+		return hidePossibleCodes(text)
+	}
+	return text
 }

@@ -1,6 +1,10 @@
 package verdict
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/catcher-mail/catcher/internal/phrase"
+)
 
 func TestResemblance(t *testing.T) {
 	tests := []struct {
@@ -28,30 +32,54 @@ func TestResemblance(t *testing.T) {
 	}
 }
 
-func TestRedactor(t *testing.T) {
-	redactor := NewRedactor([]string{"WXYZQR", ""})
-	for text, want := range map[string]string{
-		"482913 is your code":                  "*** is your code",
-		"Code: 482 913, or G-48-29":            "Code: ***, or ***",
-		"Your code is wxy zqr":                 "Your code is ***",
-		"验证码４８２９１３":                            "验证码***",
-		"Open https://example.com/v?t=abc now": "Open *** now",
-		"Use 482–913 or 482·913":               "Use *** or ***",
-		"Use ABC 123 or XK7 PQ2":               "Use *** or ***",
-		"QWRTZP is your verification code":     "*** is your verification code",
-		"Open myapp:verify?t=abc now":          "Open *** now",
-		"Open localhost:3000/verify/abc":       "Open ***",
-		"Re: NEW PLAN for [run:ci]":            "Re: NEW PLAN for [run:ci]",
-		"Open example.com/verify/abc":          "Open ***",
-		"Hello reader@example.com, step 2":     "Hello r***@example.com, step 2",
-		`For "front desk"@example.com`:         `For "***@example.com`,
+func TestEachKindOfValueIsRedactedForItsAudience(t *testing.T) {
+	const same = "="
+	codes := []string{"WXYZQR", ""}
+	for _, tt := range []struct {
+		kind                       phrase.Kind
+		value, inMessage, inReport string
+	}{
+		{phrase.Mail, "Your invoice 2027-0042", same, same},
+		{phrase.Mail, "Re: NEW PLAN for [run:ci]", same, same},
+		{phrase.Mail, "Use wxy zqr", "Use ***", "Use ***"},
+		{phrase.Mail, "482913 is your code", "*** is your code", "*** is your code"},
+		{phrase.Mail, "Open https://example.com/v?t=abc now", "Open https://example.com/*** now", "Open https://example.com/*** now"},
+		{phrase.Mail, "Open localhost:3000/verify/abc", "Open localhost:3000/***", "Open localhost:3000/***"},
+		{phrase.Mail, "Open myapp:verify?t=abc now", "Open myapp:*** now", "Open myapp:*** now"},
+		{phrase.Mail, `For "front desk"@example.com`, `For "***@example.com`, `For "***@example.com`},
+		{phrase.URL, "http://127.0.0.1:3000?token=abc", "http://127.0.0.1:3000/***", "http://127.0.0.1:3000/***"},
+		{phrase.URL, "https://example.com/", same, same},
+		{phrase.URL, "https://user:secret@example.com/", "https:***", "https:***"},
+		{phrase.URL, "myapp://secret", "myapp:***", "myapp:***"},
+		{phrase.Code, "apple-river-stone", "***", "***"},
+		{phrase.Reply, "451 4.0.0 Refused by a fault rule", same, same},
+		{phrase.Address, "reader@example.com", "r***@example.com", "r***@example.com"},
+		{phrase.Filter, "Your invoice 2027-0043", same, same},
+		{phrase.Filter, "reader@example.com", same, "r***@example.com"},
+		{phrase.Filter, "WXYZQR", "***", "***"},
+		{phrase.Header, "abcdef", same, "***"},
+		{phrase.FilterHeader, "abcdef", same, "***"},
+		{phrase.FilterBody, "Dear reader", same, "***"},
+		{phrase.Name, "login.spec.ts/case 1234 types WXYZQR", "login.spec.ts/case 1234 types ***", "login.spec.ts/case 1234 types ***"},
 	} {
-		if got := redactor.Text(text); got != want {
-			t.Errorf("Text(%q) = %q, want %q", text, got, want)
+		for audience, want := range map[Audience]string{FailureMessage: tt.inMessage, RunReport: tt.inReport} {
+			if want == same {
+				want = tt.value
+			}
+			if got := NewRedactor(audience, codes).Value(tt.kind, tt.value); got != want {
+				t.Errorf("%s %q for audience %d = %q, want %q", tt.kind, tt.value, audience, got, want)
+			}
 		}
 	}
-	got := redactor.Explanation(`It came 1500 ms early for reader@example.com, with only "482913", "[Sign in](myapp:abc)".`)
-	if want := `It came 1500 ms early for r***@example.com, with only "***", "***".`; got != want {
-		t.Errorf("Explanation = %q, want %q", got, want)
+}
+
+func TestWhereAMailsCodesAreUnknownAnyPossibleOneIsHidden(t *testing.T) {
+	redactor := NewRedactor(FailureMessage, nil).Unsure()
+	for text, want := range map[string]string{
+		"Use 482–913 or 482·913": "Use *** or ***", "Use ABC 123 or XK7 PQ2": "Use *** or ***", "Step 2": "Step 2",
+	} {
+		if got := redactor.Value(phrase.Mail, text); got != want {
+			t.Errorf("%q = %q, want %q", text, got, want)
+		}
 	}
 }

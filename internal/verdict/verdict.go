@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
-// Verdict is how a claim ended.
+// Verdict is how a claim or an expectation ended.
 type Verdict string
 
 // The verdicts. Of those that apply, the one listed first in Verdicts wins.
@@ -44,8 +45,9 @@ type Observed struct {
 type Diagnosis struct {
 	Verdict     Verdict
 	Retryable   bool
-	Explanation string
+	Explanation phrase.Text
 	Observed    []Observed
+	Details     []phrase.Text // of each observed mail
 }
 
 func (v Verdict) rank() int { return slices.Index(Verdicts, v) }

@@ -5,6 +5,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/catcher-mail/catcher/internal/event"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
@@ -16,16 +17,17 @@ const keptCursorTimes = 4096
 
 // Resolver makes windows. It is safe for concurrent use.
 type Resolver struct {
-	db  *store.Store
-	hub *wake.Hub
+	db     *store.Store
+	hub    *wake.Hub
+	events *event.Log
 	// cursorTimes has when each cursor was last issued, so that a diagnosis can say by how much a mail missed it.
 	cursorTimes *lru.Cache[int64, time.Time]
 }
 
 // NewResolver makes a resolver.
-func NewResolver(db *store.Store, hub *wake.Hub) *Resolver {
+func NewResolver(db *store.Store, hub *wake.Hub, events *event.Log) *Resolver {
 	cursorTimes, _ := lru.New[int64, time.Time](keptCursorTimes) // fails only for a size below 1
-	return &Resolver{db: db, hub: hub, cursorTimes: cursorTimes}
+	return &Resolver{db: db, hub: hub, events: events, cursorTimes: cursorTimes}
 }
 
 // IssueCursor returns the cursor of a head that was just read, and remembers the time.
@@ -59,7 +61,7 @@ func (r *Resolver) resolveFrom(f match.Filter, cursor int64, boundaryAt time.Tim
 			return Window{}, err
 		}
 		w.Inbox = &inbox
-		w.Terms = append(w.Terms, match.To(inbox.Address))
+		w.Terms = append(w.Terms, match.ForInbox(inbox.Address, int64(inbox.ID)))
 		w.addBoundary(inbox.After, inbox.CreatedAt)
 		w.addBoundary(inbox.After, inbox.TriggeredAt())
 	}

@@ -2,7 +2,9 @@ package window
 
 import (
 	"context"
+	"slices"
 
+	"github.com/catcher-mail/catcher/internal/event"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/wake"
 )
@@ -10,15 +12,17 @@ import (
 // Watch follows a filter's window through time. One goroutine uses it.
 type Watch struct {
 	Window
-	resolver *Resolver
-	filter   match.Filter
-	waiter   *wake.Waiter
-	stale    bool // the window has been looked at since it was resolved
+	resolver   *Resolver
+	filter     match.Filter
+	waiter     *wake.Waiter
+	stale      bool // the window has been looked at since it was resolved
+	seenEvents int
 }
 
 // Watch resolves a filter, and listens for what can change its answer and for more topics. The caller closes it.
 func (r *Resolver) Watch(f match.Filter, topics ...string) (*Watch, error) {
 	mark := r.hub.Mark()
+	seenEvents := r.events.Count()
 	w, err := r.Resolve(f)
 	if err != nil {
 		return nil, err
@@ -28,8 +32,11 @@ func (r *Resolver) Watch(f match.Filter, topics ...string) (*Watch, error) {
 	if w.Inbox != nil {
 		f.Inbox = w.Inbox.ID.String()
 	}
+	if w.DependsOnState() {
+		topics = append(topics, wake.TopicEvents)
+	}
 	waiter := r.hub.ListenSince(mark, append(topics, w.topic())...)
-	return &Watch{Window: w, resolver: r, filter: f, waiter: waiter}, nil
+	return &Watch{Window: w, resolver: r, filter: f, waiter: waiter, seenEvents: seenEvents}, nil
 }
 
 // Loop is wake.Waiter.Loop, with the window up to date at each look.
@@ -53,6 +60,19 @@ func (w *Watch) Refresh() error {
 	}
 	w.Window = fresh
 	return nil
+}
+
+// StateChanged reports whether mail that was looked at before may now give another answer, because the filter depends
+// on its state and some mail has been read, tagged or claimed since the last call.
+func (w *Watch) StateChanged() bool {
+	if !w.DependsOnState() {
+		return false
+	}
+	var events []event.Event
+	events, w.seenEvents = w.resolver.events.Since(w.seenEvents)
+	return slices.ContainsFunc(events, func(e event.Event) bool {
+		return e.Type == event.Read || e.Type == event.Tagged || e.Type == event.Claim || e.Type == event.Resync
+	})
 }
 
 // Close stops listening.

@@ -38,6 +38,9 @@ func (w Window) Term(more ...match.Term) match.Term {
 	return match.And(terms...)
 }
 
+// DependsOnState reports whether a mail can come to match, or stop matching, as it is read, tagged or claimed.
+func (w Window) DependsOnState() bool { return slices.ContainsFunc(w.Terms, match.Term.DependsOnState) }
+
 // After returns the part of the span that follows a sequence number.
 func (w Window) After(seq int64) store.Span {
 	return store.Span{After: max(w.Span.After, seq), UpTo: w.Span.UpTo}

@@ -5,6 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/catcher-mail/catcher/internal/event"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
@@ -39,7 +40,7 @@ func TestTheLatestBoundaryWins(t *testing.T) {
 		send()
 		last := send()
 
-		r := NewResolver(db, &wake.Hub{})
+		r := newResolver(db)
 		for _, tt := range []struct {
 			filter match.Filter
 			after  int64
@@ -58,7 +59,7 @@ func TestTheLatestBoundaryWins(t *testing.T) {
 }
 
 func TestABadFilterIsRefusedByName(t *testing.T) {
-	r := NewResolver(storetest.Open(t), &wake.Hub{})
+	r := newResolver(storetest.Open(t))
 	for name, filter := range map[string]match.Filter{
 		"bad_cursor": {After: "2027-01-02"}, "unknown_inbox": {Inbox: "nobody@example.com"}, "bad_address": {Inbox: "*@example.com"},
 	} {
@@ -72,7 +73,7 @@ func TestAWatchByAddressDoesNotFollowTheNextHolder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		db := storetest.Open(t)
 		inbox := addLease(t, db)
-		watch, err := NewResolver(db, &wake.Hub{}).Watch(match.Filter{Inbox: inbox.Address})
+		watch, err := newResolver(db).Watch(match.Filter{Inbox: inbox.Address})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -83,4 +84,9 @@ func TestAWatchByAddressDoesNotFollowTheNextHolder(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func newResolver(db *store.Store) *Resolver {
+	hub := &wake.Hub{}
+	return NewResolver(db, hub, event.NewLog(hub, wake.TopicEvents))
 }

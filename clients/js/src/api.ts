@@ -72,6 +72,7 @@ export interface Receipt {
   test: string | null;
   attempt: number | null;
   inbox: string | null;
+  inboxId: string | null;
   filter: Filter;
   createdAt: string;
   triggeredAt: string | null;
@@ -80,6 +81,8 @@ export interface Receipt {
   receivedAt: string | null;
   observedAt: string;
   elapsedMs: number;
+  /** How long the claim was allowed to wait. */
+  waitMs: number;
   releasedAt: string | null;
   claimId: string | null;
   messageId: string | null;
@@ -93,7 +96,7 @@ export interface Receipt {
   inWindow: number;
   /** Near misses. */
   observed: Observed[];
-  /** This receipt as a run report shows it, safe to keep. */
+  /** This receipt without the mail's codes, passwords, link paths and queries. */
   redacted?: Receipt;
 }
 
@@ -120,10 +123,12 @@ export interface ExpectRequest extends Filter {
   waitMs?: number;
   /** How long to wait after that for one too many: 2,000 by default. */
   settleMs?: number;
+  test?: string;
+  attempt?: number;
 }
 
 export interface Expectation {
-  verdict: "met" | "too_many" | "too_few";
+  verdict: "met" | "too_many" | "too_few" | "smtp_rejected" | "delivery_in_progress" | "deleted";
   explanation: string;
   count: number;
   messageIds: string[];
@@ -139,6 +144,10 @@ export interface InboxRequest {
   ttlMs?: number;
   /** How long to queue while another holds the address. */
   waitMs?: number;
+  /** How long the address stays closed if the lease ends before a claim has passed: 5,000 by default. */
+  quietMs?: number;
+  /** Generate the address at this domain. */
+  domain?: string;
 }
 
 /** The schema `Inbox`. That name belongs to the class, which adds methods to these fields. */

@@ -45,3 +45,20 @@ CREATE TABLE releases (
   reason TEXT NOT NULL,
   PRIMARY KEY (seq, id)
 ) STRICT, WITHOUT ROWID;
+
+-- A lease that ends unsettled keeps its address closed for quiet milliseconds.
+ALTER TABLE inboxes ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE inboxes ADD COLUMN settled INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE inboxes ADD COLUMN late_mail_at INTEGER NOT NULL DEFAULT 0; -- of the last mail in the quiet time
+ALTER TABLE inboxes ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;      -- roughly; retention spares an inbox in use
+UPDATE inboxes SET used_at = ifnull(triggers ->> '$[#-1]', created_at);
+ALTER TABLE messages ADD COLUMN leases TEXT NOT NULL DEFAULT '[]'; -- JSON: the lease that owns each recipient's copy
+
+-- What a run's report has besides receipts: expectations, and claims whose caller gave up.
+CREATE TABLE run_records (
+  id INTEGER PRIMARY KEY,
+  run TEXT NOT NULL COLLATE NOCASE,
+  kind TEXT NOT NULL,
+  body TEXT NOT NULL -- JSON
+) STRICT;
+CREATE INDEX run_records_by_run ON run_records (run);

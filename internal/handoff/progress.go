@@ -1,0 +1,79 @@
+package handoff
+
+import (
+	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/optional"
+	"github.com/catcher-mail/catcher/internal/store"
+)
+
+// keptProgress is how many different requests' progress is remembered.
+const keptProgress = 1024
+
+// progress says that a request can take no mail up to a sequence number: each is claimed, or does not match. With it a
+// waiting claim reads only new mail, and a test that claims many mails in turn does not read the earlier ones again.
+type progress struct {
+	upTo     int64
+	unclaims uint64 // Claims.unclaims at the time; a mail given back since then may lie before upTo
+}
+
+// progressKey is all of a request that decides which mail it can take.
+type progressKey struct {
+	filter           match.Spec
+	inbox            store.Serial
+	cursor           int64
+	code             match.CodeSpec
+	link             match.LinkSpec
+	hasCode, hasLink bool
+}
+
+func newProgressKey(filter match.Spec, inbox store.Serial, asked extraction) progressKey {
+	return progressKey{
+		filter:  filter,
+		inbox:   inbox,
+		code:    optional.OrZero(asked.Code),
+		link:    optional.OrZero(asked.Link),
+		hasCode: asked.Code != nil,
+		hasLink: asked.Link != nil,
+	}
+}
+
+func (c *claim) progressKey() progressKey {
+	key := newProgressKey(c.request.Spec, optional.OrZero(c.scope.Inbox).ID, extractionOf(c.request))
+	key.cursor = c.scope.Cursor
+	return key
+}
+
+// sharesProgress is false where a mail that was ruled out can come to match.
+func (c *claim) sharesProgress() bool { return !c.mayReread && !c.scope.DependsOnState() }
+
+// resumeProgress starts from where the same request last got to.
+func (c *claim) resumeProgress() {
+	if c.sharesProgress() {
+		c.ruledOut, _ = c.service.progress.Get(c.progressKey())
+	}
+}
+
+// forgetOutdatedProgress comes before each look.
+func (c *claim) forgetOutdatedProgress() {
+	unclaims := c.service.unclaims.Load()
+	if c.scope.StateChanged() {
+		c.ruledOut.upTo = 0
+		c.counted = counted{}
+	}
+	if c.ruledOut.unclaims != unclaims {
+		c.ruledOut = progress{unclaims: unclaims}
+	}
+}
+
+func (c *claim) ruleOut(upTo int64) {
+	c.ruledOut.upTo = max(c.ruledOut.upTo, upTo)
+	if c.sharesProgress() {
+		c.service.progress.Add(c.progressKey(), c.ruledOut)
+	}
+}
+
+// counted is how many mails up to a sequence number have matched a claim that has a minCount.
+type counted struct {
+	upTo    int64
+	matches int
+}
