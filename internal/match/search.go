@@ -23,15 +23,32 @@ func (w Word) Whole() string {
 	return w.Prefix + ":" + w.Text
 }
 
+// quotes has the curly ones too, since phones and Macs curl quotes as they are typed.
+const quotes = `"“”„`
+
+// SearchWord writes the word of a search that SplitSearch reads as this prefix and text.
+func SearchWord(prefix, text string) string {
+	if !strings.ContainsFunc(text, unicode.IsSpace) && !strings.ContainsAny(text, quotes) {
+		return prefix + ":" + text
+	}
+	for _, quote := range strings.Split(quotes, "") {
+		text = strings.ReplaceAll(text, quote, quote+quote)
+	}
+	return prefix + `:"` + text + `"`
+}
+
 // SplitSearch cuts a search into words at spaces outside quotes. A word that starts with one of the negators is
-// negated. An open quote runs to the end, since searches arrive as they are being typed.
+// negated. An open quote runs to the end, since searches arrive as they are being typed. Inside quotes, a doubled
+// quote stands for one.
 func SplitSearch(search, negators string) []Word {
 	var words []Word
 	var word Word
 	var text strings.Builder
 	quoted := false
 	plain := true // the word has had no quote or prefix yet
-	for _, r := range search + "\x00" {
+	runes := []rune(search + "\x00")
+	for i := 0; i < len(runes); i++ {
+		r := runes[i]
 		switch {
 		case r == 0 || unicode.IsSpace(r) && !quoted:
 			word.Text = text.String()
@@ -41,7 +58,10 @@ func SplitSearch(search, negators string) []Word {
 			word = Word{}
 			plain = true
 			text.Reset()
-		case strings.ContainsRune(`"“”„`, r): // phones and Macs curl quotes as they are typed
+		case quoted && strings.ContainsRune(quotes, r) && runes[i+1] == r:
+			text.WriteRune(r)
+			i++
+		case strings.ContainsRune(quotes, r):
 			quoted = !quoted
 			plain = false
 		case plain && text.Len() == 0 && !word.Not && strings.ContainsRune(negators, r):
