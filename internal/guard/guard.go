@@ -61,7 +61,8 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.HasPrefix(path, g.BasePath+"/"):
 		g.serveUnderBasePath(w, r)
 	case path == "/" || path == g.BasePath:
-		http.Redirect(w, r, g.BasePath+"/", http.StatusFound)
+		home := url.URL{Path: g.BasePath + "/", RawQuery: r.URL.RawQuery}
+		http.Redirect(w, r, home.String(), http.StatusFound)
 	default:
 		problem.NotFound("unknown_route", "All routes are under %s/ (--base-path).", g.BasePath).Write(w)
 	}

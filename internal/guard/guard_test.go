@@ -123,6 +123,7 @@ func TestBasePath(t *testing.T) {
 		{"/healthz", 200, "/healthz"},
 		{"/", 302, "/mail/"},
 		{"/mail", 302, "/mail/"},
+		{"/mail?q=a%2Bb", 302, "/mail/?q=a%2Bb"},
 		{"/v1/tags", 404, ""},
 		{"/mailbox/v1/tags", 404, ""},
 	} {
