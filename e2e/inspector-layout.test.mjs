@@ -45,6 +45,7 @@ function scrollingSideways(page) {
   return page.evaluate(() =>
     [...document.querySelectorAll("*")]
       .filter((element) => element === document.documentElement || getComputedStyle(element).overflowX === "auto")
+      .filter((element) => !element.matches(".settings pre")) // a setting must stay on one line
       .filter((element) => element.scrollWidth > element.clientWidth)
       .map((element) => `${element.tagName}#${element.id}`),
   );

@@ -21,14 +21,14 @@ for (const host of ["127.0.0.1", plainHost]) {
     const page = await open(t, `http://${host}:${catcher.httpPort}`);
     assert.equal(await page.evaluate(() => "clipboard" in navigator), host !== plainHost);
     await row(page, "Older").getByRole("button", { name: "Copy code" }).click();
-    await page.getByText("Code copied").waitFor();
+    await page.getByText(/^Code \d+ copied$/).waitFor();
     assert.equal(await pasted(page), "481516");
 
     await page.goto(`http://${host}:${catcher.httpPort}`);
     await page.keyboard.press("j");
     await heading(page, "Newer").waitFor();
     await page.keyboard.press("c");
-    await page.getByText("Code copied").waitFor();
+    await page.getByText(/^Code \d+ copied$/).waitFor();
     assert.equal(await pasted(page), "234290");
   });
 }

@@ -34,6 +34,7 @@ func (s *server) run(ctx context.Context) error {
 		group.Go(func() error { return task(ctx) })
 	}
 	err := group.Wait()
+	s.services.DelayedDeletes.Finish()
 	return errors.Join(err, s.close())
 }
 

@@ -18,6 +18,7 @@ type ListOptions struct {
 	Limit       int    // 0 is all
 	Skip        int    // matches to pass over first
 	Before      string // a cursor
+	UpTo        string // a cursor: only mail that had come when it was issued
 	Oldest      bool   // oldest first
 	Wait        time.Duration
 	SkipPreview bool // the caller needs no previews, so no body has to be read
@@ -65,6 +66,13 @@ func (s *Service) List(ctx context.Context, f match.Filter, options ListOptions)
 }
 
 func (s *Service) readPage(ctx context.Context, span store.Span, term match.Term, options ListOptions) (Page, error) {
+	if options.UpTo != "" {
+		seq, err := s.windows.ParseCursor("upTo", options.UpTo)
+		if err != nil {
+			return Page{}, err
+		}
+		span.UpTo = min(span.UpTo, seq)
+	}
 	head := span.UpTo
 	if before := strings.TrimSpace(options.Before); before != "" {
 		seq, err := s.windows.ParseCursor("before", before)
@@ -81,6 +89,8 @@ func (s *Service) readPage(ctx context.Context, span store.Span, term match.Term
 	switch {
 	case options.Oldest && options.isFull(page):
 		page.Cursor = page.Messages[len(page.Messages)-1].Cursor
+	case options.UpTo != "" && !options.Oldest:
+		page.Cursor = s.db.Cursor(head)
 	case options.Oldest && span.UpTo < head:
 		page.Cursor = s.db.Cursor(max(span.UpTo, span.After))
 	default:
@@ -121,7 +131,25 @@ func (s *Service) IDs(ctx context.Context, f match.Filter) (ids []string, err er
 	if err != nil {
 		return nil, err
 	}
-	err = s.searcher.Each(ctx, search.Query{Span: w.Span, Term: w.Term()}, func(m *content.Mail) error {
+	return s.findIDs(ctx, search.Query{Span: w.Span, Term: w.Term()})
+}
+
+// IDsUpTo is IDs for the mail that had come when a cursor was issued.
+func (s *Service) IDsUpTo(ctx context.Context, f match.Filter, cursor string) ([]string, error) {
+	w, err := s.windows.Resolve(f)
+	if err != nil {
+		return nil, err
+	}
+	seq, err := s.windows.ParseCursor("upTo", cursor)
+	if err != nil {
+		return nil, err
+	}
+	w.Span.UpTo = min(w.Span.UpTo, seq)
+	return s.findIDs(ctx, search.Query{Span: w.Span, Term: w.Term()})
+}
+
+func (s *Service) findIDs(ctx context.Context, q search.Query) (ids []string, err error) {
+	err = s.searcher.Each(ctx, q, func(m *content.Mail) error {
 		ids = append(ids, m.ID)
 		return nil
 	})

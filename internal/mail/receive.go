@@ -111,5 +111,14 @@ func (s *Service) RecordAttempt(attempt message.Attempt) error {
 
 // Attempts returns the newest deliveries that were refused or broke off.
 func (s *Service) Attempts(limit int) ([]message.Attempt, error) {
-	return s.db.Attempts.Find(store.HistoryQuery{Span: store.Span{UpTo: s.db.Head()}, Limit: limit})
+	return s.AttemptsBefore(0, limit)
+}
+
+// AttemptsBefore is Attempts for those with a sequence number below seq. A seq of 0 is no bound.
+func (s *Service) AttemptsBefore(seq int64, limit int) ([]message.Attempt, error) {
+	span := store.Span{UpTo: s.db.Head()}
+	if seq > 0 {
+		span.UpTo = min(span.UpTo, seq-1)
+	}
+	return s.db.Attempts.Find(store.HistoryQuery{Span: span, Limit: limit})
 }

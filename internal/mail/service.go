@@ -68,6 +68,12 @@ func (s *Service) Health() error { return s.db.Health() }
 // Cursor returns the cursor after which all future mail comes.
 func (s *Service) Cursor() string { return s.windows.IssueCursor(s.db.Head()) }
 
+// IsOwnCursor reports whether a cursor is a place in this database, and not one from before a restart with another.
+func (s *Service) IsOwnCursor(cursor string) bool {
+	seq, ok := s.db.ParseCursor(cursor)
+	return ok && s.db.Cursor(seq) == cursor
+}
+
 // Counts returns the number of stored mails and of unread ones, without a query.
 func (s *Service) Counts() (stored, unread int64) { return s.db.Messages.Counts() }
 

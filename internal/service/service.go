@@ -49,6 +49,8 @@ type Set struct {
 	Backups     Backups
 	Maintenance *maintenance.Worker // the caller runs it
 	Log         *slog.Logger
+
+	DelayedDeletes *mail.DelayedDeletes // the caller finishes them
 }
 
 // Settings are named values that outlast a restart.
@@ -92,5 +94,7 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 		Backups:     db.Backups,
 		Maintenance: maintenance.New(db, index, mails, log),
 		Log:         log,
+
+		DelayedDeletes: mail.NewDelayedDeletes(mails, log),
 	}, nil
 }

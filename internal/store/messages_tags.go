@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"slices"
+	"strings"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -11,6 +12,8 @@ import (
 type Tag struct {
 	Name  string `json:"name"`
 	Count int    `json:"count"`
+	// FromAddress is whether the tag's newest mail has it in a plus address.
+	FromAddress bool `json:"-"`
 }
 
 // Tags returns the first tags in alphabetical order, each spelled as on its newest mail. A limit of -1 is all.
@@ -22,14 +25,15 @@ func (ms Messages) Tags(limit int, withCounts bool) ([]Tag, error) {
 			SELECT (SELECT min(key) FROM postings WHERE key > keys.key) FROM keys WHERE key < 'tag;'`+limitClause+`)
 		SELECT key,
 			(SELECT tags FROM messages WHERE seq = (SELECT max(seq) FROM postings WHERE key = keys.key)),
+			(SELECT envelope || addresses FROM messages WHERE seq = (SELECT max(seq) FROM postings WHERE key = keys.key)),
 			iif(?, (SELECT count(*) FROM postings WHERE key = keys.key), 0)
 		FROM keys WHERE key < 'tag;'`, limit, withCounts)
 }
 
 func readTag(rows *sql.Rows) (tag Tag, err error) {
-	var key string
+	var key, addresses string
 	var encoded sql.RawBytes
-	if err := rows.Scan(&key, &encoded, &tag.Count); err != nil {
+	if err := rows.Scan(&key, &encoded, &addresses, &tag.Count); err != nil {
 		return Tag{}, err
 	}
 	var names []string
@@ -39,6 +43,8 @@ func readTag(rows *sql.Rows) (tag Tag, err error) {
 			tag.Name = name
 		}
 	}
+	plusTag := "+" + tag.Name
+	tag.FromAddress = strings.Contains(addresses, plusTag+"@") || strings.Contains(addresses, plusTag+"+")
 	return tag, err
 }
 

@@ -84,10 +84,10 @@ func TestTagsFollowRetagAndDelete(t *testing.T) {
 	_, err := s.Messages.Delete([]int64{3}, "a test")
 	check(t, err)
 
-	if got, err := s.Messages.Tags(-1, true); err != nil || !slices.Equal(got, []Tag{{"Billing", 2}, {"zebra", 1}}) {
+	if got, err := s.Messages.Tags(-1, true); err != nil || !slices.Equal(got, []Tag{{Name: "Billing", Count: 2}, {Name: "zebra", Count: 1}}) {
 		t.Errorf("all tags = %v, %v", got, err)
 	}
-	if got, err := s.Messages.Tags(1, false); err != nil || !slices.Equal(got, []Tag{{"Billing", 0}}) {
+	if got, err := s.Messages.Tags(1, false); err != nil || !slices.Equal(got, []Tag{{Name: "Billing"}}) {
 		t.Errorf("first tag = %v, %v", got, err)
 	}
 }

@@ -16,7 +16,8 @@ import (
 
 const (
 	pageSize = 50
-	maxTags  = 50
+	// heldHeader has the cursor of the list that the script is holding still.
+	heldHeader = "Catcher-Held-At"
 	// duplicateWindow separates a double send from a user who asks for the same mail again later.
 	duplicateWindow = time.Minute
 )
@@ -28,13 +29,13 @@ func (h *handlers) home(w http.ResponseWriter, r *http.Request) error {
 		return h.redirectToNewer(w, r, location, after)
 	}
 	if r.Header.Get(regionHeader) == "list" {
-		list, err := h.list(r.Context(), location)
+		list, err := h.list(r.Context(), location, r.Header.Get(heldHeader))
 		if err != nil {
 			return err
 		}
 		return render(w, r, http.StatusOK, templates.Rows(list))
 	}
-	stored, _ := h.mails.Counts()
+	stored, _ := h.listedCounts()
 	return h.showBesideList(w, r, http.StatusOK, "", templates.Home(location, h.ports(r), stored == 0))
 }
 
@@ -43,7 +44,7 @@ func (h *handlers) showBesideList(
 ) error {
 	page := h.page(r, templates.MailSection, title)
 	if r.Header.Get(regionHeader) == "" {
-		list, err := h.list(r.Context(), page.Location)
+		list, err := h.list(r.Context(), page.Location, "")
 		if err != nil {
 			return err
 		}
@@ -52,50 +53,51 @@ func (h *handlers) showBesideList(
 	return h.show(w, r, status, page, content)
 }
 
-// list reads one page. It never counts a search's matches, so its cost does not grow with the store.
-func (h *handlers) list(ctx context.Context, location templates.Location) (*templates.List, error) {
-	tags, err := h.mails.Tags(maxTags)
+// list reads one page. Given the cursor of an earlier read as heldAt, it reads the same page as it is now, and only
+// counts the mail that has come since.
+func (h *handlers) list(ctx context.Context, location templates.Location, heldAt string) (*templates.List, error) {
+	tags, err := h.mails.TagNames(1)
 	if err != nil {
 		return nil, err
 	}
-	list := &templates.List{Location: location, Tags: tags}
-	list.Stored, list.Unread = h.mails.Counts()
+	list := &templates.List{Location: location, HasTags: len(tags) > 0}
+	list.Stored, _ = h.listedCounts()
 	term, err := match.ParseSearch(location.Search)
 	if err != nil {
 		list.Hint = err.Error()
 		return list, nil
 	}
-	page, err := h.mails.List(ctx, match.Where(term), mail.ListOptions{Limit: pageSize + 1, Before: location.Before})
+	if !h.mails.IsOwnCursor(heldAt) {
+		heldAt = ""
+	}
+	filter := match.Where(term)
+	page, err := h.listed(ctx, filter, mail.ListOptions{Limit: pageSize + 1, Before: location.Before, UpTo: heldAt})
 	if err != nil {
 		return nil, err
 	}
-	list.Messages = page.Messages
+	list.Cursor = page.Cursor
+	list.Messages = page.Messages[:min(len(page.Messages), pageSize)]
 	list.DuplicateOf = findDuplicates(page.Messages)
 	list.HasOlder = len(page.Messages) > pageSize
-	if list.HasOlder {
-		list.Messages = page.Messages[:pageSize]
+
+	list.Matches = len(list.Messages)
+	hasOtherPages := list.HasOlder || location.Before != ""
+	if location.Search != "" && hasOtherPages {
+		if list.Matches, err = h.count(ctx, filter, list.Cursor); err != nil {
+			return nil, err
+		}
 	}
-	return list, nil
+	if heldAt != "" && location.Before == "" {
+		filter.After = heldAt
+		list.Arrived, err = h.count(ctx, filter, "")
+	}
+	return list, err
 }
 
-// redirectToNewer redirects to the page that ends just above a cursor, so that page URLs need only before.
-func (h *handlers) redirectToNewer(
-	w http.ResponseWriter, r *http.Request, location templates.Location, after string,
-) error {
-	filter, err := match.Spec{Q: location.Search, After: after}.Filter()
-	if err != nil {
-		return err
-	}
-	newer, err := h.mails.List(r.Context(), filter, mail.ListOptions{Limit: pageSize + 1, Oldest: true, SkipPreview: true})
-	if err != nil {
-		return err
-	}
-	before := ""
-	if len(newer.Messages) > pageSize {
-		before = newer.Messages[pageSize].Cursor
-	}
-	http.Redirect(w, r, location.Page(before), http.StatusFound)
-	return nil
+// count stops just past templates.MaxCounted, so that its cost does not grow with the store.
+func (h *handlers) count(ctx context.Context, filter match.Filter, upTo string) (int, error) {
+	page, err := h.listed(ctx, filter, mail.ListOptions{Limit: templates.MaxCounted + 1, UpTo: upTo, SkipPreview: true})
+	return len(page.Messages), err
 }
 
 // findDuplicates maps the ID of each duplicate to the ID of the earlier mail. mails must be newest first.

@@ -2,7 +2,7 @@ package web
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -16,6 +16,8 @@ import (
 const (
 	// updateInterval is the least time between two updates, so that a burst of mail causes few requests from a page.
 	updateInterval = 200 * time.Millisecond
+	// heartbeatInterval is the most time between two updates, so that a page can tell a quiet server from a stalled one.
+	heartbeatInterval = 3 * time.Second
 	// maxNotifiedRecipients is how many recipients a desktop notification shows.
 	maxNotifiedRecipients = 3
 )
@@ -23,14 +25,15 @@ const (
 // update tells a page that something has changed. It has what the title and a notification need; the page fetches
 // the rest.
 type update struct {
-	Unread int64       `json:"unread"`
-	Faults int         `json:"faults"`
-	Newest *newestMail `json:"newest"`
+	Heartbeat bool        `json:"heartbeat"` // nothing has changed
+	Unread    int64       `json:"unread"`
+	Faults    int         `json:"faults"`
+	Newest    *newestMail `json:"newest"`
 }
 
 type newestMail struct {
 	ID      string `json:"id"`
-	Seq     int64  `json:"seq"`
+	At      int64  `json:"at"` // in Unix milliseconds
 	Subject string `json:"subject"`
 	To      string `json:"to"`
 }
@@ -45,11 +48,10 @@ func (h *handlers) live(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	return json.NewEncoder(w).Encode(current)
+	return writeJSON(w, current)
 }
 
-// streamUpdates sends one update at once, and another after each change.
+// streamUpdates sends one update at once, another after each change, and heartbeats in between.
 func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
 	var feed *mail.Feed // nil before the first update
 	var intervalOver <-chan time.Time
@@ -60,8 +62,14 @@ func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
 	}()
 	socket.Serve(w, r, func(ctx context.Context) ([]any, error) {
 		if feed != nil {
-			if _, err := feed.Next(ctx); err != nil {
+			changed, err := waitForChange(ctx, feed)
+			if err != nil {
 				return nil, err
+			}
+			if !changed {
+				current, err := h.currentUpdate(ctx)
+				current.Heartbeat = true
+				return []any{current}, err
 			}
 			<-intervalOver
 		}
@@ -80,9 +88,20 @@ func (h *handlers) streamUpdates(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
+// waitForChange waits for at most heartbeatInterval.
+func waitForChange(ctx context.Context, feed *mail.Feed) (changed bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, heartbeatInterval)
+	defer cancel()
+	_, err = feed.Next(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 func (h *handlers) currentUpdate(ctx context.Context) (update, error) {
 	current := update{Faults: len(h.faults.Rules())}
-	_, current.Unread = h.mails.Counts()
+	_, current.Unread = h.listedCounts()
 	page, err := h.mails.List(ctx, match.Filter{}, mail.ListOptions{Limit: 1, SkipPreview: true})
 	if err != nil || len(page.Messages) == 0 {
 		return current, err
@@ -91,7 +110,7 @@ func (h *handlers) currentUpdate(ctx context.Context) (update, error) {
 	to := m.Envelope.To[:min(len(m.Envelope.To), maxNotifiedRecipients)]
 	current.Newest = &newestMail{
 		ID:      m.ID,
-		Seq:     m.Seq,
+		At:      m.ReceivedAt.UnixMilli(),
 		Subject: templates.Subject(m.Subject),
 		To:      strings.Join(to, ", "),
 	}

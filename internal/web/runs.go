@@ -7,10 +7,7 @@ import (
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
-const (
-	maxRuns     = 200
-	maxAttempts = 100
-)
+const maxRuns = 200
 
 func (h *handlers) listRuns(w http.ResponseWriter, r *http.Request) error {
 	runs, err := h.runs.Newest(maxRuns)
@@ -36,13 +33,4 @@ func (h *handlers) run(w http.ResponseWriter, r *http.Request) error {
 	page := h.page(r, templates.RunsSection, "Run "+history.ID)
 	timeline := templates.NewTimeline(page.Location, history, report, onlyFailures, from)
 	return h.show(w, r, http.StatusOK, page, templates.Run(timeline))
-}
-
-func (h *handlers) refused(w http.ResponseWriter, r *http.Request) error {
-	attempts, err := h.mails.Attempts(maxAttempts)
-	if err != nil {
-		return err
-	}
-	page := h.page(r, templates.RefusedSection, "Refused deliveries")
-	return h.show(w, r, http.StatusOK, page, templates.Refused(page.Location, h.faults.Rules(), attempts))
 }

@@ -3,6 +3,7 @@ package web
 
 import (
 	"bytes"
+	"encoding/json"
 	"log/slog"
 	"net/http"
 
@@ -39,6 +40,7 @@ const regionHeader = "Catcher-Region"
 
 type handlers struct {
 	mails    *mail.Service
+	deletes  *mail.DelayedDeletes
 	faults   *fault.Service
 	checks   *checker.Service
 	releases *release.Service
@@ -51,7 +53,7 @@ type handlers struct {
 
 // New returns the handler for Paths.
 func New(services *service.Set, options Options) http.Handler {
-	h := &handlers{mails: services.Mail, faults: services.Faults, checks: services.Checks, releases: services.Releases, claims: services.Claims, runs: services.Runs, log: services.Log, options: options, assets: static.New()}
+	h := &handlers{mails: services.Mail, deletes: services.DelayedDeletes, faults: services.Faults, checks: services.Checks, releases: services.Releases, claims: services.Claims, runs: services.Runs, log: services.Log, options: options, assets: static.New()}
 	mux := http.NewServeMux()
 	routes := map[string]func(http.ResponseWriter, *http.Request) error{
 		"GET /{$}":                        h.home,
@@ -66,6 +68,12 @@ func New(services *service.Set, options Options) http.Handler {
 		"GET /setup":                      h.setup,
 		"GET /live":                       h.live,
 		"POST /mail/{action}":             h.change,
+		"POST /messages/{id}/delete":      h.deleteLater,
+		"POST /messages/{id}/undelete":    h.undoDelete,
+		"GET /neighbour":                  h.neighbour,
+		"GET /search":                     h.redirectSearch,
+		"GET /tags":                       h.tags,
+		"POST /import":                    h.importFile,
 		"POST /sample":                    h.sendSample,
 		"/":                               notFound,
 	}
@@ -112,7 +120,7 @@ func (h *handlers) location(r *http.Request) templates.Location {
 }
 
 func (h *handlers) page(r *http.Request, section templates.Section, title string) templates.Page {
-	_, unread := h.mails.Counts()
+	_, unread := h.listedCounts()
 	return templates.Page{
 		Location: h.location(r),
 		Section:  section,
@@ -148,4 +156,9 @@ func render(w http.ResponseWriter, r *http.Request, status int, component templ.
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // fails only when the browser has disconnected
 	return nil
+}
+
+func writeJSON(w http.ResponseWriter, value any) error {
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(value)
 }

@@ -167,6 +167,7 @@ func TestChangesTouchOnlyTheChosenMail(t *testing.T) {
 	s := start(t)
 	first := s.deliver("To: reader@example.com\nSubject: First\n\n")
 	second := s.deliver("To: reader@example.com\nSubject: Second\n\n")
+	shown := s.services.Mail.Cursor()
 	for _, tt := range []struct {
 		action string
 		form   url.Values
@@ -174,14 +175,16 @@ func TestChangesTouchOnlyTheChosenMail(t *testing.T) {
 		search string
 		want   []string
 	}{
-		{"read", url.Values{"id": {first}}, 204, "is:read", []string{first}},
-		{"unread", url.Values{"all": {"true"}}, 204, "is:read", nil},
-		{"tag", url.Values{"id": {first, second}, "tag": {"Keep"}}, 204, "tag:keep", []string{second, first}},
-		{"untag", url.Values{"id": {first}, "tag": {"keep"}}, 204, "tag:keep", []string{second}},
-		{"delete", nil, 204, "", []string{second, first}},
-		{"delete", url.Values{"all": {"true"}, "q": {"is:unr"}}, 422, "", []string{second, first}},
+		{"read", url.Values{"id": {first}}, 200, "is:read", []string{first}},
+		{"unread", url.Values{"upTo": {shown}}, 200, "is:read", nil},
+		{"tag", url.Values{"id": {first, second}, "tag": {"Keep"}}, 200, "tag:keep", []string{second, first}},
+		{"untag", url.Values{"id": {first}, "tag": {"keep"}}, 200, "tag:keep", []string{second}},
+		{"delete", nil, 200, "", []string{second, first}},
+		{"delete", url.Values{"upTo": {shown}, "q": {"is:unr"}}, 422, "", []string{second, first}},
+		{"delete", url.Values{"upTo": {"bcdfghjk_2"}}, 409, "", []string{second, first}},
+		{"delete", url.Values{"upTo": {""}}, 409, "", []string{second, first}},
 		{"shred", url.Values{"id": {first}}, 404, "", []string{second, first}},
-		{"delete", url.Values{"all": {"true"}, "q": {"second"}}, 204, "", []string{first}},
+		{"delete", url.Values{"upTo": {shown}, "q": {"second"}}, 200, "", []string{first}},
 	} {
 		response, _ := s.post("/mail/"+tt.action, tt.form)
 		_, page := s.get("/?q=" + tt.search)

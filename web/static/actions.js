@@ -1,58 +1,38 @@
 // What buttons do, by their data-action.
+import { allShown, deleteAll, deleteOpen, deleteSelected, undoDelete } from "./deleting.js";
 import { $, ask, confirmDeletion, copy, plural, toast } from "./dom.js";
-import { listIsHidden, neighbour, select, selected, showNewest } from "./list.js";
-import { currentSearch, home, openPane, refreshList, refreshPane } from "./navigation.js";
+import { showMail } from "./navigation.js";
 import { prefer, preferences } from "./preferences.js";
 import { loadRemote } from "./preview.js";
+import { refreshList, refreshPane } from "./refresh.js";
 import { release } from "./release.js";
+import { unlessRunning } from "./repeats.js";
+import { select, selected } from "./selection.js";
 import { address, change, request } from "./server.js";
 
 const openID = () => $(".reader").dataset.id;
-const selectedIDs = () => selected().map((row) => row.dataset.id);
+const outcomes = { read: "marked as read", unread: "marked as unread", tag: "tagged" };
 
 async function changeOpen(action, more) {
   await change(action, [openID()], more);
-  await Promise.all([refreshPane(), refreshList()]);
+  await Promise.all([refreshPane(), refreshList("own change")]);
+}
+
+async function changeMany(action, ids, more) {
+  const count = await change(action, ids, more);
+  toast(`${plural(count, "mail")} ${outcomes[action]}`);
+  await refreshList("own change");
 }
 
 async function changeSelected(action, more) {
-  await change(action, selectedIDs(), more);
+  const ids = selected().map((row) => row.dataset.id);
+  await changeMany(action, ids, more);
   select(selected(), false);
-  await refreshList(true);
 }
 
 async function tagWith(changer) {
   const tag = await ask("Tag name", "Add tag");
   if (tag) await changer("tag", { tag });
-}
-
-async function deleteOpen() {
-  const seq = Number($(".reader").dataset.seq);
-  const next = neighbour(seq, 1) ?? neighbour(seq, -1);
-  await change("delete", [openID()]);
-  await openPane(next && !listIsHidden() ? $(".subject", next) : home, "replace");
-  await refreshList(true);
-  toast("Mail deleted");
-}
-
-async function deleteSelected() {
-  const ids = selectedIDs();
-  if (ids.length > 1 && !(await confirmDeletion(plural(ids.length, "mail")))) return;
-  await changeSelected("delete");
-  if (ids.includes($(".reader")?.dataset.id)) await openPane(home, "replace");
-  toast(`${plural(ids.length, "mail")} deleted`);
-}
-
-async function changeAll(action) {
-  await change(action, [], { all: "true", q: currentSearch() });
-  await refreshList(true);
-}
-
-async function deleteAll() {
-  const everything = `all ${plural(Number($("#list").dataset.stored), "mail")}`;
-  if (!(await confirmDeletion(currentSearch() ? `all mail that matches “${currentSearch()}”` : everything))) return;
-  await changeAll("delete");
-  await openPane(home, "replace");
 }
 
 async function check(button) {
@@ -65,14 +45,8 @@ async function check(button) {
   }
 }
 
-export async function showMail(url) {
-  if (!$("#list")) return location.assign(url);
-  await openPane(url);
-  await refreshList(true);
-}
-
 const actions = {
-  "copy-code": (button) => copy(button.dataset.copy, "Code"),
+  "copy-code": (button) => copy(button.dataset.copy, `Code ${button.dataset.copy}`),
   "copy-link": (button) => copy(button.dataset.copy, "Link"),
   "copy-address": (button) => copy(button.dataset.copy, "Address"),
   "copy-block": (button) => copy(button.nextElementSibling.textContent, "Text"),
@@ -87,9 +61,10 @@ const actions = {
   "unread-selected": () => changeSelected("unread"),
   "tag-selected": () => tagWith(changeSelected),
   "delete-selected": deleteSelected,
-  "read-all": () => changeAll("read"),
+  "read-all": () => changeMany("read", [], allShown()),
   "delete-all": deleteAll,
-  newest: showNewest,
+  undo: undoDelete,
+  newest: () => refreshList("newest"),
 
   "load-remote": loadRemote,
   "always-remote": () => prefer("remote", "on"),
@@ -109,8 +84,10 @@ const actions = {
 };
 
 export async function act(name, button) {
+  // Buttons with the same data do the same thing, as does the key for them.
+  const work = JSON.stringify({ action: name, ...button?.dataset });
   try {
-    await actions[name](button);
+    await unlessRunning(work, () => actions[name](button));
   } catch (error) {
     toast(error.message);
   }

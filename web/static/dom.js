@@ -4,6 +4,8 @@ export const $$ = (selector, within = document) => [...within.querySelectorAll(s
 
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+export const delay = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 let toastTimer;
 
 /** Says something briefly. Longer text stays longer. */
@@ -13,7 +15,8 @@ export function toast(text) {
   toastTimer = setTimeout(() => ($("#toast").textContent = ""), 2000 + 50 * text.length);
 }
 
-function answer(dialog, title) {
+/** Shows a dialog, and resolves to whether it was closed with yes. */
+export function answer(dialog, title) {
   $("h2", dialog).textContent = title;
   dialog.returnValue = "";
   dialog.showModal();

@@ -1,53 +1,44 @@
 // Keyboard shortcuts. The help dialog lists them.
 import { act } from "./actions.js";
 import { $, $$, toast } from "./dom.js";
-import { listIsHidden, neighbour, rows, select, selected } from "./list.js";
-import { home, openList, openPane } from "./navigation.js";
-
-let heading; // the row that is being opened, so that quick presses go on from it
-
-async function step(direction) {
-  let row = neighbour(Number((heading ?? $(".reader"))?.dataset.seq), direction);
-  const page = $(`#pager [rel=${direction > 0 ? "next" : "prev"}]`);
-  if (!row && page) {
-    await openList(page);
-    row = neighbour(Number($(".reader")?.dataset.seq), direction);
-  }
-  if (!row) return;
-  heading = row;
-  row.scrollIntoView({ block: "nearest" });
-  $(".subject", row).focus({ preventScroll: true });
-  await openPane($(".subject", row));
-  if (heading === row) heading = null;
-}
+import { listIsHidden } from "./list.js";
+import { isWaiting, openPane, whenLoaded } from "./navigation.js";
+import { repeatableKeys } from "./repeats.js";
+import { select, selected } from "./selection.js";
+import { newestRow, step } from "./stepping.js";
+import { home } from "./view.js";
 
 function turnTab(direction) {
   const tabs = $$("[role=tab]");
   tabs.at((tabs.findIndex((tab) => tab.ariaSelected === "true") + direction) % tabs.length)?.click();
 }
 
-/** Presses a control of the open mail or, while none is open, of the focused or else the newest row. */
-function press(selector, lack) {
-  const mail = $(".reader") ?? document.activeElement.closest(".row") ?? rows()[0];
+/** Presses a control of the open mail or, while none is open, of the newest. */
+async function press(selector, lack) {
+  const mail = $(".reader") ?? (await newestRow());
   const control = mail && $(selector, mail);
   if (control) control.click();
   else if (mail) toast(lack);
 }
 
-function onChosen(action) {
-  if (selected().length) act(`${action}-selected`);
-  else if ($(".reader")) act(action);
+async function onChosen(action) {
+  if (selected().length) await act(`${action}-selected`);
+  else if ($(".reader")) await act(action);
 }
 
 function toggleRow() {
   const row = document.activeElement.closest(".row") ?? $(".row:has([aria-current])");
-  if (row) select([row], !$("input", row).checked);
+  if (row && !$("input", row).disabled) select([row], !$("input", row).checked);
 }
 
-function back() {
-  if ($(".menu[open]")) $(".menu[open]").open = false;
-  else if (selected().length) select(selected(), false);
-  else if ($(".reader")) openPane(home);
+async function back() {
+  if (selected().length) select(selected(), false);
+  else if ($(".reader")) await openPane(home);
+}
+
+function closeMenu(menu) {
+  menu.open = false;
+  $("summary", menu).focus();
 }
 
 async function search() {
@@ -58,8 +49,8 @@ async function search() {
 }
 
 const shortcuts = {
-  j: () => step(1),
-  k: () => step(-1),
+  j: () => step("older"),
+  k: () => step("newer"),
   c: () => press("[data-action=copy-code]", "This mail has no code"),
   o: () => press("#open-link, .go", "This mail has no action link"),
   x: toggleRow,
@@ -67,13 +58,15 @@ const shortcuts = {
   t: () => onChosen("tag"),
   "#": () => onChosen("delete"),
   Delete: () => onChosen("delete"),
+  z: () => act("undo"),
   m: () => act("exact"),
   "[": () => turnTab(-1),
   "]": () => turnTab(1),
-  "/": search,
-  "?": () => act("help"),
   Escape: back,
 };
+
+// These run at once: the letters that follow a "/" must reach the search box.
+const immediate = { "/": search, "?": () => act("help") };
 
 // Arrows keep their usual job everywhere else.
 const arrows = {
@@ -83,19 +76,48 @@ const arrows = {
   ArrowRight: ["[role=tab]", "]"],
 };
 
-export function startKeys() {
-  document.addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    if (modified || $("dialog[open]")) return;
-    if (target.matches("input:not([type=checkbox]), select")) {
-      if (key === "Escape" && !target.value) target.blur();
-      return;
-    }
-    const [within, alias] = arrows[key] ?? [];
-    const shortcut = shortcuts[within && target.closest(within) ? alias : key];
-    if (!shortcut) return;
-    event.preventDefault();
-    shortcut();
+let queue = Promise.resolve();
+let lastQueued = null; // null once the queue is empty
+
+/** Runs shortcuts in order, each on the view that the one before it led to: a quick "j", "c" copies the next mail's code. */
+function enqueue(key, isHeldDown) {
+  const isRepeat = lastQueued?.key === key && (isHeldDown || !repeatableKeys.includes(key));
+  if (isRepeat) return;
+  const entry = { key };
+  lastQueued = entry;
+  queue = queue.then(async () => {
+    await run(shortcuts[key]);
+    if (lastQueued === entry) lastQueued = null;
   });
+}
+
+async function run(shortcut) {
+  await whenLoaded();
+  if (isWaiting()) return;
+  try {
+    await shortcut();
+  } catch (error) {
+    toast(error.message);
+  }
+}
+
+function onKey(event) {
+  const { target, key } = event;
+  const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  if (modified || $("dialog[open]")) return;
+  if (key === "Escape" && $(".menu[open]")) return closeMenu($(".menu[open]"));
+  if (target.matches("input:not([type=checkbox]), textarea, select")) {
+    if (key === "Escape" && !target.value) target.blur();
+    return;
+  }
+  const [within, alias] = arrows[key] ?? [];
+  const name = within && target.closest(within) ? alias : key;
+  if (!immediate[name] && !shortcuts[name]) return;
+  event.preventDefault();
+  if (immediate[name]) immediate[name]();
+  else enqueue(name, event.repeat);
+}
+
+export function startKeys() {
+  document.addEventListener("keydown", onKey);
 }

@@ -6,9 +6,17 @@ export const base = document.documentElement.dataset.base;
 /** A URL of ours. fetch refuses a relative one on a page that was opened with a password in its address. */
 export const address = (path) => new URL(base + path, location.origin);
 
+let reads = new AbortController();
+
+/** Fails the reads that are under way. A server that has stalled would leave them waiting for ever. */
+export function abortReads() {
+  reads.abort();
+  reads = new AbortController();
+}
+
 /** Makes a request, and throws the server's own words if it is refused. */
 export async function request(method, path, body) {
-  const response = await fetch(address(path), { method, body }).catch(() => {
+  const response = await fetch(address(path), { method, body, signal: method === "GET" ? reads.signal : null }).catch(() => {
     throw new Error("catcher cannot be reached.");
   });
   if (response.ok) return response;
@@ -16,9 +24,11 @@ export async function request(method, path, body) {
   throw new Error(problem.detail ?? `The request failed with status ${response.status}.`);
 }
 
-/** Does something to the mail with these IDs. `more` holds further form fields. */
-export function change(action, ids, more = {}) {
-  return request("POST", `/mail/${action}`, new URLSearchParams([...ids.map((id) => ["id", id]), ...Object.entries(more)]));
+/** Does something to the mail with these IDs, and returns how many mails that was. `more` holds further form fields. */
+export async function change(action, ids, more = {}) {
+  const form = new URLSearchParams([...ids.map((id) => ["id", id]), ...Object.entries(more)]);
+  const response = await request("POST", `/mail/${action}`, form);
+  return (await response.json()).count;
 }
 
 // What the server last said of each element, since the script adds to what is shown.
@@ -32,9 +42,16 @@ export function adopt(root) {
   localise(root);
 }
 
+// What a proxy answers while catcher is down.
+const gatewayErrors = [502, 503, 504];
+
 /** Fetches the element with this ID from a page. `element` is null if the page no longer has it. */
-export async function region(id, url, signal) {
-  const response = await fetch(location.origin + url.pathname + url.search, { headers: { "Catcher-Region": id }, signal });
+export async function region(id, url, { signal = reads.signal, headers } = {}) {
+  const response = await fetch(location.origin + url.pathname + url.search, {
+    headers: { ...headers, "Catcher-Region": id },
+    signal: AbortSignal.any([signal, reads.signal]),
+  });
+  if (gatewayErrors.includes(response.status)) throw new Error("catcher cannot be reached.");
   const holder = document.createElement("template");
   holder.innerHTML = await response.text();
   const element = holder.content.getElementById(id);

@@ -25,3 +25,13 @@ export function localise(root) {
     element.title = element.dateTime;
   }
 }
+
+/** A row of today shows no date, so times are written again when the day changes. */
+export function startTimes() {
+  let day = new Date().toDateString();
+  setInterval(() => {
+    if (day === new Date().toDateString()) return;
+    day = new Date().toDateString();
+    localise(document);
+  }, 1000);
+}

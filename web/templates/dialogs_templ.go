@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 var shortcuts = [][2]string{
 	{"j", "Older mail"}, {"k", "Newer mail"}, {"c", "Copy the code"}, {"o", "Open the link"}, {"/", "Search"}, {"?", "All shortcuts"},
-	{"x", "Select"}, {"u", "Mark unread"}, {"t", "Add a tag"}, {"#", "Delete"}, {"[", "Previous tab"}, {"]", "Next tab"},
-	{"m", "Times to the millisecond"}, {"Esc", "Back to the list"},
+	{"x", "Select"}, {"u", "Mark unread"}, {"t", "Add a tag"}, {"#", "Delete"}, {"z", "Undo the delete"},
+	{"[", "Previous tab"}, {"]", "Next tab"}, {"m", "Times to the millisecond"}, {"Esc", "Back to the list"},
 }
 
 func keyList(keys [][2]string) templ.Component {
@@ -101,7 +101,7 @@ func dialogs() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<h2>Search</h2><p>Words or parts of words, <code>\"a phrase\"</code> <code>-not</code> <code>a OR b</code> <code>to:</code> <code>from:</code> <code>subject:</code> <code>run:</code> <code>tag:</code> <code>is:unread</code> <code>is:claimed</code> <code>has:code</code> <code>has:link</code> <code>has:attachment</code></p><footer><button>Close</button></footer></form></dialog> <dialog id=\"confirm\" role=\"alertdialog\" aria-labelledby=\"confirm-title\"><form method=\"dialog\"><h2 id=\"confirm-title\">Delete?</h2><p>This cannot be undone.</p><footer><button>Cancel</button><button class=\"danger\" value=\"yes\">Delete</button></footer></form></dialog> <dialog id=\"ask\" aria-labelledby=\"ask-title\"><form method=\"dialog\"><h2 id=\"ask-title\">Value</h2><input type=\"text\" required autocomplete=\"off\" aria-labelledby=\"ask-title\"><footer><button type=\"button\" data-action=\"dismiss\">Cancel</button><button class=\"primary\" value=\"yes\">OK</button></footer></form></dialog> <input id=\"import\" type=\"file\" accept=\".eml,message/rfc822\" multiple hidden aria-label=\"Mail files to import\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<h2>Search</h2><p>Words or parts of words, <code>\"a phrase\"</code> <code>-not</code> <code>a OR b</code> <code>to:</code> <code>from:</code> <code>subject:</code> <code>run:</code> <code>tag:</code> <code>is:unread</code> <code>is:claimed</code> <code>has:code</code> <code>has:link</code> <code>has:attachment</code></p><footer><button>Close</button></footer></form></dialog> <dialog id=\"confirm\" role=\"alertdialog\" aria-labelledby=\"confirm-title\"><form method=\"dialog\"><h2 id=\"confirm-title\">Delete?</h2><p>This cannot be undone.</p><footer><button>Cancel</button><button class=\"danger\" value=\"yes\">Delete</button></footer></form></dialog> <dialog id=\"ask\" aria-labelledby=\"ask-title\"><form method=\"dialog\"><h2 id=\"ask-title\">Value</h2><input type=\"text\" required autocomplete=\"off\" aria-labelledby=\"ask-title\"><footer><button type=\"button\" data-action=\"dismiss\">Cancel</button><button class=\"primary\" value=\"yes\">OK</button></footer></form></dialog> <dialog id=\"import-report\" aria-labelledby=\"import-title\"><form method=\"dialog\"><h2 id=\"import-title\">Import</h2><ul></ul><footer><button>Close</button></footer></form></dialog> <input id=\"import\" type=\"file\" accept=\".eml,message/rfc822\" multiple hidden aria-label=\"Mail files to import\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

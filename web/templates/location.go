@@ -3,7 +3,8 @@ package templates
 
 import (
 	"net/url"
-	"strings"
+
+	"github.com/catcher-mail/catcher/internal/match"
 )
 
 // Location is the state that a page's URL holds. Its methods return the URLs of related views.
@@ -42,14 +43,7 @@ func (l Location) openTab(id, tab string) string {
 func (l Location) searchURL(search string) string { return l.link("/", "q", search) }
 
 func (l Location) searchByField(field, value string) string {
-	return l.searchURL(searchWord(field, value))
-}
-
-func searchWord(field, value string) string {
-	if strings.Contains(value, " ") {
-		value = `"` + value + `"`
-	}
-	return field + ":" + value
+	return l.searchURL(match.SearchWord(field, value))
 }
 
 func (l Location) run(id string) string { return l.link("/runs/" + url.PathEscape(id)) }

@@ -43,6 +43,7 @@ func Open(t testing.TB, path string, options service.Options, retention store.Re
 	stop = func() {
 		cancel()
 		running.Wait()
+		services.DelayedDeletes.Finish()
 		if err := db.Close(); err != nil {
 			t.Error(err)
 		}
