@@ -87,7 +87,7 @@ test("a failed receipt leads to its run, and from there to the near miss", async
   await deliver(catcher, { to: inbox.address, subject: "Welcome" });
   const { body: receipt } = await catcher.api("POST", "/v1/claims", { inbox: inbox.id, subject: "Reset", waitMs: 0, test: "resets" });
   const page = await open(t, receipt.runUrl);
-  assert.match(await page.getByRole("list", { name: "Timeline" }).innerText(), /Inbox[^]*Trigger[^]*Welcome[^]*resets\s+filter_mismatch/);
+  assert.match(await page.getByRole("list", { name: "Timeline" }).innerText(), /resets[^]*Inbox[^]*Trigger[^]*Welcome[^]*filter_mismatch/);
   await link(page.getByRole("list", { name: "Near misses" }), "Welcome").click();
   await heading(page, "Welcome").waitFor();
   await catcher.api("POST", "/v1/claims", { inbox: inbox.id, test: "signs up" });

@@ -89,3 +89,11 @@ func appendDecoded[T any](list []T, encoded []byte) ([]T, error) {
 	err := json.Unmarshal(encoded, &value)
 	return append(list, value), err
 }
+
+// LeaseIDs returns the IDs of the leases that a mail belongs to.
+func LeaseIDs(m *message.Summary) (ids []string) {
+	for _, owned := range m.Leases {
+		ids = append(ids, store.Serial(owned.Inbox).String())
+	}
+	return ids
+}

@@ -22,7 +22,7 @@ func TestAFailureMessageKeepsWhatExplainsIt(t *testing.T) {
 			inMessage: `its subject "Your invoice 2027-0042" does not include "Your invoice 2027-0043"`},
 		{request: handoff.ClaimRequest{Link: &match.LinkSpec{Host: "localhost"}},
 			inMessage: `no link with host "localhost", only "Confirm your address" to "http://127.0.0.1:3000/***"`,
-inReport: `no link with host "localhost", only "***" to "http://127.0.0.1:3000/***"`},
+			inReport:  `no link with host "localhost", only "***" to "http://127.0.0.1:3000/***"`},
 		{request: handoff.ClaimRequest{Code: &match.CodeSpec{Length: 4}},
 			inMessage: `no code of 4 characters, only "***" (6 characters)`},
 		{request: from(match.Spec{Header: "X-Token: other"}),

@@ -29,8 +29,8 @@ func (h *handlers) run(w http.ResponseWriter, r *http.Request) error {
 	}
 	query := r.URL.Query()
 	from, _ := strconv.Atoi(query.Get("from")) // 0, the first entry, unless it is a number
-	onlyFailures := query.Get("only") == "failures"
+	options := templates.TimelineOptions{OnlyFailures: query.Get("only") == "failures", From: from, At: query.Get("at")}
 	page := h.page(r, templates.RunsSection, "Run "+history.ID)
-	timeline := templates.NewTimeline(page.Location, history, report, onlyFailures, from)
+	timeline := templates.NewTimeline(page.Location, history, report, options)
 	return h.show(w, r, http.StatusOK, page, templates.Run(timeline))
 }

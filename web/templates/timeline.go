@@ -1,58 +1,50 @@
 package templates
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/handoff"
-	"github.com/catcher-mail/catcher/internal/message"
-	"github.com/catcher-mail/catcher/internal/verdict"
+	"github.com/catcher-mail/catcher/internal/match"
 )
 
 const timelinePage = 300
 
-// Timeline is one page of all that happened in a run, oldest first.
+// TimelineOptions say which page of a run is shown.
+type TimelineOptions struct {
+	OnlyFailures bool
+	From         int    // the index of the first entry
+	At           string // the ID of a claim or expectation; it picks the page instead of From
+}
+
+// Timeline is one page of all that happened in a run, grouped by test. Tests with a failure come first.
 type Timeline struct {
 	Location
-	history      *handoff.History
-	report       *handoff.Report
-	onlyFailures bool
-	entries      []entry
-	from, total  int
-	began        time.Time
-	failed       int
-	duplicates   map[string]bool
-	lateBy       map[string]int64
+	history *handoff.History
+	report  *handoff.Report
+	options TimelineOptions
+
+	entries []entry // of this page
+	total   int
+	began   time.Time
+
+	failedClaims, failedExpectations, waiting int
+	duplicates                                map[string]bool
+	lateBy                                    map[string]int64
 }
 
-// entry is one line of a timeline. One of its pointers is set.
-type entry struct {
-	at      time.Time
-	what    string
-	inbox   *handoff.Inbox
-	mail    *message.Summary
-	receipt *handoff.Receipt
-	attempt *message.Attempt
-}
-
-func (e entry) failed() bool {
-	if e.receipt != nil {
-		return e.receipt.Verdict != verdict.Claimed
-	}
-	return e.attempt != nil
-}
-
-// NewTimeline returns the page that starts at the entry numbered from.
-func NewTimeline(location Location, h *handoff.History, report *handoff.Report, onlyFailures bool, from int) *Timeline {
+// NewTimeline returns one page of a run.
+func NewTimeline(location Location, h *handoff.History, report *handoff.Report, options TimelineOptions) *Timeline {
 	t := &Timeline{
-		Location:     location,
-		history:      h,
-		report:       report,
-		onlyFailures: onlyFailures,
-		began:        h.CreatedAt.Time,
-		duplicates:   map[string]bool{},
-		lateBy:       map[string]int64{},
+		Location:   location,
+		history:    h,
+		report:     report,
+		options:    options,
+		began:      h.CreatedAt.Time,
+		duplicates: map[string]bool{},
+		lateBy:     map[string]int64{},
 	}
 	for _, group := range report.Duplicates {
 		for _, id := range group[1:] {
@@ -62,56 +54,63 @@ func NewTimeline(location Location, h *handoff.History, report *handoff.Report, 
 	for _, late := range report.Late {
 		t.lateBy[late.MessageID] = late.LateByMs
 	}
-	for _, receipt := range h.Receipts {
-		if receipt.Verdict != verdict.Claimed {
-			t.failed++
-		}
+	all := groupedEntries(h)
+	t.count(all)
+	if options.OnlyFailures {
+		all = slices.DeleteFunc(all, func(e entry) bool { return e.test.status != testFailed })
 	}
-	all := entries(h)
-	if len(all) > 0 && all[0].at.Before(t.began) {
-		t.began = all[0].at
-	}
-	if onlyFailures {
-		all = slices.DeleteFunc(all, func(e entry) bool { return !e.failed() })
+	if options.At != "" {
+		index := slices.IndexFunc(all, func(e entry) bool { return e.id == options.At })
+		t.options.From = max(index, 0) / timelinePage * timelinePage
 	}
 	t.total = len(all)
-	t.from = min(max(from, 0), len(all))
-	t.entries = first(all[t.from:], timelinePage)
+	t.options.From = min(max(t.options.From, 0), len(all))
+	t.entries = first(all[t.options.From:], timelinePage)
 	return t
 }
 
-// entries sorts by time. Causes are added before their effects, and keep that order within a millisecond.
-func entries(h *handoff.History) (all []entry) {
-	for _, inbox := range h.Inboxes {
-		all = append(all, entry{at: inbox.CreatedAt.Time, what: "Inbox", inbox: &inbox})
-		for _, at := range inbox.Triggers {
-			all = append(all, entry{at: at, what: "Trigger", inbox: &inbox})
+func (t *Timeline) count(all []entry) {
+	for _, e := range all {
+		if e.at.Before(t.began) {
+			t.began = e.at
+		}
+		switch {
+		case e.isWaiting():
+			t.waiting++
+		case e.failed() && e.expectation != nil:
+			t.failedExpectations++
+		case e.failed() && e.receipt != nil:
+			t.failedClaims++
 		}
 	}
-	for _, attempt := range h.Attempts {
-		all = append(all, entry{at: attempt.At, what: "Refused", attempt: &attempt})
-	}
-	for _, m := range h.Messages {
-		all = append(all, entry{at: m.ReceivedAt, what: "Mail", mail: m})
-	}
-	for _, receipt := range h.Receipts {
-		all = append(all, entry{at: receipt.ObservedAt.Time, what: "Claim", receipt: &receipt})
-	}
-	for _, inbox := range h.Inboxes {
-		if !inbox.EndedAt.IsZero() {
-			all = append(all, entry{at: inbox.EndedAt, what: "Released", inbox: &inbox})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b entry) int { return a.at.Compare(b.at) })
-	return all
+}
+
+// startsTest reports whether the page's entry at an index is the first of its test on this page.
+func (t *Timeline) startsTest(index int) bool {
+	return index == 0 || t.entries[index].test != t.entries[index-1].test
 }
 
 func (t *Timeline) only(what string) string { return t.link("/runs/"+t.history.ID, "only", what) }
 
 func (t *Timeline) pageFrom(from int) string {
 	only := ""
-	if t.onlyFailures {
+	if t.options.OnlyFailures {
 		only = "failures"
 	}
 	return t.link("/runs/"+t.history.ID, "only", only, "from", strconv.Itoa(max(from, 0)))
+}
+
+// filterField is one field that a claim's filter sets.
+type filterField struct{ name, value string }
+
+// filterFields leaves out the inbox and run, which the page shows by themselves.
+func filterFields(spec match.Spec) (fields []filterField) {
+	spec.Inbox = ""
+	spec.Run = ""
+	for field, value := range reflect.ValueOf(spec).Fields() {
+		if value.String() != "" {
+			fields = append(fields, filterField{field.Tag.Get("query"), value.String()})
+		}
+	}
+	return fields
 }
