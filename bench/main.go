@@ -110,6 +110,7 @@ func chooseRows(opts options) ([]row, error) {
 			dropInRows(opts.Stored),
 			outgoingRows(),
 			npmRows(opts.Stored),
+			pythonRows(opts.Stored),
 			checkRows(),
 			mailboxRows(opts.Stored),
 			inspectorRows(opts.Stored),
