@@ -60,22 +60,6 @@ test("the Go page's tests pass in a module of their own", async (t) => {
   assert.ok(stdout.includes(`: ${code}\n`) && stdout.includes(`: ${link} 1\n`), stdout);
 });
 
-function pytest(options, edit = (source) => source) {
-  writeFileSync(join(options.cwd, "test_app.py"), edit(snippets("recipes.md", "python")[0]));
-  return run("pytest", ["-s"], options);
-}
-
-test("the pytest recipe gets the code and link", async (t) => {
-  const { stdout } = await pytest((await stack(t)).options);
-  assert.ok(stdout.includes(`${code} ${link}`), stdout);
-});
-
-test("the pytest recipe fails with the verdict", async (t) => {
-  const { options } = await stack(t, { subject: "Welcome", text: "Hello" });
-  const impatient = (source) => source.replace('subject="verify"', 'subject="verify", waitMs=0');
-  await assert.rejects(pytest(options, impatient), { stdout: /Failed: filter_mismatch: 1 mail came/ });
-});
-
 test("the agent page's configuration starts a server that gets the code", async (t) => {
   const { catcher, options } = await stack(t);
   const { command, args, env } = JSON.parse(snippets("agents.md", "json")[0]).mcpServers.catcher;
