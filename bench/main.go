@@ -104,6 +104,7 @@ func chooseRows(opts options) ([]row, error) {
 		rows = slices.Concat(
 			rows,
 			clientRows(),
+			claimRows(opts.Stored),
 			filterRows(opts.Stored),
 			featureRows(opts.Stored),
 			lifecycleRows(opts.Stored),

@@ -10,6 +10,8 @@ func mainRows(stored int) []row {
 	rows := []row{
 		{name: "handoffs, 32 at once", unit: perSecond, stored: stored, effect: adds,
 			catcher: handoffs(catcherHandoff), mailpit: handoffs(mailpitHandoff), inbucket: handoffs(inbucketHandoff)},
+		{name: "server CPU per handoff", unit: milliseconds, stored: stored, effect: adds,
+			catcher: cpuPerHandoff(catcherHandoff), inbucket: cpuPerHandoff(inbucketHandoff)},
 		{name: "handoffs, Mailpit's search bounded by `after:`", unit: perSecond, stored: stored, effect: adds,
 			catcher: handoffs(catcherHandoff), mailpit: handoffs(mailpitBoundedHandoff)},
 		{name: "handoffs, Mailpit through its WebSocket", unit: perSecond, stored: stored, effect: adds,
@@ -42,25 +44,31 @@ func mainRows(stored int) []row {
 	}...)
 }
 
-// handoffs measures a whole handoff: get an address, send a mail on a new connection, end up holding its code.
-func handoffs(handoff func(*server, *mail) (code string, err error)) measure {
+// A handoffFunc does a whole handoff: get an address, send a mail on a new connection, end up holding its code.
+type handoffFunc func(*server, *mail) (code string, err error)
+
+func handoffs(handoff handoffFunc) measure {
 	return func(s *server) (float64, error) {
-		mails := s.mails.prebuilt(small, s.scaled(2000))
-		q := newQuota(len(mails), s.roundTime)
-		err := inParallel(32, func() error {
-			for i := range q.jobs {
-				code, err := handoff(s, mails[i])
-				if err != nil {
-					return err
-				}
-				if code != mails[i].code {
-					return fmt.Errorf("code %q, want %q", code, mails[i].code)
-				}
-			}
-			return nil
-		})
+		q, err := runHandoffs(s, handoff)
 		return q.rate(), err
 	}
+}
+
+func runHandoffs(s *server, handoff handoffFunc) (*quota, error) {
+	mails := s.mails.prebuilt(small, s.scaled(2000))
+	q := newQuota(len(mails), s.roundTime)
+	return q, inParallel(32, func() error {
+		for i := range q.jobs {
+			code, err := handoff(s, mails[i])
+			if err != nil {
+				return err
+			}
+			if code != mails[i].code {
+				return fmt.Errorf("code %q, want %q", code, mails[i].code)
+			}
+		}
+		return nil
+	})
 }
 
 func newest(path string) measure { return lists(always(query{path: path, count: pageSize})) }
