@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -28,7 +29,7 @@ func Words(s string) string { return collapse(s, Case) }
 // Loose is Words with accents and character width folded too.
 func Loose(s string) string { return collapse(s, foldLoose) }
 
-// LooseLines is Loose for several texts, each on a line of its own. It copies a large text only twice.
+// LooseLines is Loose for several texts, each on a line of its own.
 func LooseLines(texts []string) string {
 	size := 0
 	for _, text := range texts {
@@ -40,12 +41,15 @@ func LooseLines(texts []string) string {
 		out = append(out, line...)
 		out = append(out, '\n')
 	}
-	return string(out)
+	return asString(out)
 }
 
 func collapse(s string, foldOther func(string) string) string {
-	return string(appendFolded(make([]byte, 0, len(s)), s, foldOther))
+	return asString(appendFolded(make([]byte, 0, len(s)), s, foldOther))
 }
+
+// asString saves the copy of a text that may be as large as a mail. The caller must not use text afterwards.
+func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // appendFolded fills an empty buffer. It lowers ASCII itself, and calls the far slower foldOther only for the rest.
 func appendFolded(out []byte, s string, foldOther func(string) string) []byte {
@@ -56,14 +60,26 @@ func appendFolded(out []byte, s string, foldOther func(string) string) []byte {
 		}
 		// A combining mark may come next, and belongs with the last ASCII letter.
 		start := max(0, n-1)
-		end := n
-		for end < len(s) && (s[end] >= utf8.RuneSelf || s[end] == ' ') {
-			end++
-		}
+		end := n + nonASCIIPrefix(s[n:])
 		out = appendCollapsed(out, s[:start])
 		out = appendCollapsed(out, foldOther(strings.Map(plainSpacing, s[start:end])))
 		s = s[end:]
 	}
+}
+
+// nonASCIIPrefix includes spaces. It ends a long run early, between characters that do not combine, because folding
+// makes several copies of it.
+func nonASCIIPrefix(s string) int {
+	const longRun = 32 << 10
+	for i := range len(s) {
+		if s[i] < utf8.RuneSelf && s[i] != ' ' {
+			return i
+		}
+		if i >= longRun && utf8.RuneStart(s[i]) && norm.NFKC.PropertiesString(s[i:]).BoundaryBefore() {
+			return i
+		}
+	}
+	return len(s)
 }
 
 func appendCollapsed(out []byte, s string) []byte {

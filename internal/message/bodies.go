@@ -68,18 +68,3 @@ func (c *contents) isBody(p, parent *Part) bool {
 	}
 	return p.Filename == ""
 }
-
-func joinBodies(parts []*Part) string {
-	texts := make([]string, 0, 4)
-	for _, p := range parts {
-		text := p.Text()
-		if p.ContentType == textPlain && strings.EqualFold(p.media.param("format"), "flowed") {
-			deleteSpace := strings.EqualFold(p.media.param("delsp"), "yes")
-			text = unflow(text, deleteSpace)
-		}
-		if len(parts) == 1 || trimSpace(text) != "" {
-			texts = append(texts, text)
-		}
-	}
-	return strings.Join(texts, "\r\n")
-}

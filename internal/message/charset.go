@@ -22,22 +22,30 @@ import (
 // toUTF8 converts text from its declared charset. Text with no usable charset is UTF-8 if it is valid as such, and
 // otherwise windows-1252. A byte order mark overrides both, as it does in a browser.
 func toUTF8(text []byte, charset string) string {
-	enc, _ := lookupCharset(charset)
-	if (enc == nil || enc == unicode.UTF8) && utf8.Valid(text) {
+	if isUTF8Already(text, charset) {
 		return string(bytes.TrimPrefix(text, []byte(utf8BOM)))
 	}
-	if enc == nil {
-		enc = charmap.Windows1252
-	}
-	var decoder transform.Transformer = enc.NewDecoder()
-	if !strings.HasPrefix(charset, "utf-32") { // whose little-endian mark begins like UTF-16's
-		decoder = unicode.BOMOverride(decoder)
-	}
-	decoded, _, err := transform.Bytes(decoder, text)
+	decoded, _, err := transform.Bytes(charsetDecoder(charset), text)
 	if err != nil {
 		decoded = text
 	}
 	return strings.ToValidUTF8(string(decoded), "\uFFFD")
+}
+
+func isUTF8Already(text []byte, charset string) bool {
+	enc, _ := lookupCharset(charset)
+	return (enc == nil || enc == unicode.UTF8) && utf8.Valid(text)
+}
+
+func charsetDecoder(charset string) transform.Transformer {
+	enc, _ := lookupCharset(charset)
+	if enc == nil {
+		enc = charmap.Windows1252
+	}
+	if strings.HasPrefix(charset, "utf-32") { // whose little-endian mark begins like UTF-16's
+		return enc.NewDecoder()
+	}
+	return unicode.BOMOverride(enc.NewDecoder())
 }
 
 // lookupCharset takes a lower-case name. It returns no encoding for a name that says nothing about 8-bit bytes.

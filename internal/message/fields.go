@@ -8,10 +8,14 @@ import (
 
 // These bound the memory and time that a hostile header can take.
 const (
-	maxMailFields = 10_000
-	maxPartFields = 100
-	maxFieldBytes = 1 << 20
+	maxMailFields  = 10_000
+	maxPartFields  = 100
+	maxFieldBytes  = 1 << 20
+	maxHeaderBytes = 2 << 20 // no field that starts later is read
 )
+
+// MaxHeadBytes is how far into a mail the fields that ReadHead returns can reach.
+const MaxHeadBytes = maxHeaderBytes + maxFieldBytes
 
 const utf8BOM = "\xef\xbb\xbf"
 
@@ -27,6 +31,8 @@ type fieldBlock struct {
 type fieldSpan struct{ start, nameEnd, valueStart, end int }
 
 func (s fieldSpan) tooLong() bool { return s.end-s.valueStart > maxFieldBytes }
+
+func (s fieldSpan) keptEnd() int { return min(s.end, s.valueStart+maxFieldBytes) }
 
 // readFields reads up to limit fields from the header block at the start of raw. It is not net/textproto's reader
 // because that loses the order and spelling of names and gives up at a malformed line.
@@ -56,7 +62,7 @@ func readFields(raw []byte, limit int) fieldBlock {
 
 		lineEnd := pos + len(line)
 		switch {
-		case startsField && len(spans) < limit:
+		case startsField && len(spans) < limit && pos+colon < maxHeaderBytes:
 			span := fieldSpan{start: pos, nameEnd: pos + nameEnd, valueStart: pos + colon + 1, end: lineEnd}
 			spans = append(spans, span)
 		case startsField:
@@ -93,11 +99,10 @@ func copyFields(raw []byte, spans []fieldSpan) []Header {
 	if len(spans) == 0 {
 		return nil
 	}
-	text := string(raw[:spans[len(spans)-1].end])
+	text := string(raw[:spans[len(spans)-1].keptEnd()])
 	headers := make([]Header, len(spans))
 	for i, s := range spans {
-		valueEnd := min(s.end, s.valueStart+maxFieldBytes)
-		headers[i] = Header{Name: text[s.start:s.nameEnd], Raw: unfold(text[s.valueStart:valueEnd])}
+		headers[i] = Header{Name: text[s.start:s.nameEnd], Raw: unfold(text[s.valueStart:s.keptEnd()])}
 	}
 	return headers
 }

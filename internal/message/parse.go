@@ -11,8 +11,8 @@ type Parsed struct {
 	Warnings    []string
 }
 
-// Parse reads what can be read of any mail, and names what is wrong with it in Warnings. Parts may refer to raw,
-// which must not change while they are in use.
+// Parse reads what can be read of any mail, and names what is wrong with it in Warnings. Parts and bodies
+// refer to raw, which must not change while they are in use.
 func Parse(raw []byte) *Parsed {
 	text := withLineFeeds(raw)
 	block := readFields(text, maxMailFields)
@@ -26,10 +26,13 @@ func Parse(raw []byte) *Parsed {
 
 	var found contents
 	found.add(root, nil)
+	bodies := bodyReader{bytesLeft: max(maxTextBytes, len(raw)), warnings: &w}
+	plain := bodies.join(found.text)
+	html := bodies.join(found.html)
 	return &Parsed{
 		Head:        head,
-		Text:        joinBodies(found.text),
-		HTML:        joinBodies(found.html),
+		Text:        plain,
+		HTML:        html,
 		Root:        root,
 		Attachments: found.attachments,
 		Warnings:    w,

@@ -85,14 +85,4 @@ func (p *Part) Size() int {
 	return len(p.Bytes())
 }
 
-// Text returns the part's content as valid UTF-8.
-func (p *Part) Text() string {
-	content := p.Bytes()
-	charset := p.Charset
-	if enc, _ := lookupCharset(charset); enc == nil && p.ContentType == textHTML {
-		charset = metaCharset(content)
-	}
-	return toUTF8(content, charset)
-}
-
 func (p *Part) isMultipart() bool { return strings.HasPrefix(p.ContentType, "multipart/") }

@@ -29,12 +29,17 @@ func decodeBase64(encoded []byte) []byte {
 		return out[:n]
 	}
 	out = out[:0]
+	const digitsAtOnce = 4096
 	var digits []byte
 	for piece := range bytes.SplitSeq(encoded, []byte("=")) {
 		digits = digits[:0]
 		for _, c := range piece {
 			if isBase64Digit[c] {
 				digits = append(digits, c)
+			}
+			if len(digits) == digitsAtOnce {
+				out, _ = base64.RawStdEncoding.AppendDecode(out, digits)
+				digits = digits[:0]
 			}
 		}
 		if len(digits)%4 == 1 { // too few bits for a byte

@@ -17,15 +17,21 @@ const (
 
 // treeReader builds a mail's tree of parts, one multipart at a time and within the limits.
 type treeReader struct {
-	partsLeft int
-	bytesLeft int
-	warnings  *warnings
+	partsLeft       int
+	bytesLeft       int
+	headerBytesLeft int
+	warnings        *warnings
 }
 
 // readTree returns the root part of a mail whose header block has been read.
 func readTree(raw []byte, block fieldBlock, w *warnings) *Part {
 	root := newPart(raw, block)
-	reader := treeReader{partsLeft: maxParts, bytesLeft: maxCopies*len(raw) + extraCopyBytes, warnings: w}
+	reader := treeReader{
+		partsLeft:       maxParts,
+		bytesLeft:       maxCopies*len(raw) + extraCopyBytes,
+		headerBytesLeft: maxHeaderBytes,
+		warnings:        w,
+	}
 	reader.addChildren(root, 0)
 	root.ID = "1"
 	if len(root.Children) > 0 {
@@ -48,18 +54,25 @@ func (r *treeReader) addChildren(parent *Part, depth int) {
 		return
 	}
 
+	// The parts refer to the mail instead of enmime's copies, which would stay in memory for every level.
 	for i, source := range sources {
+		start := guarded.delimiters[i].end
+		sources[i] = parent.body[start : start+len(source)]
+	}
+
+	for i, source := range sources {
+		if r.headerBytesLeft <= 0 {
+			r.warnings.add("The parts' headers have over %d MB; the other parts are only in the mail's source.",
+				maxHeaderBytes>>20)
+			return
+		}
 		if r.partsLeft == 0 {
 			r.warnTooManyParts()
 			return
 		}
 		r.partsLeft--
 		child := readPart(source)
-		if child.isMultipart() {
-			// Refer to the mail instead, or a copy of the innermost content would stay in memory for every level.
-			start := guarded.delimiters[i].end
-			child = readPart(parent.body[start : start+len(source)])
-		}
+		r.headerBytesLeft -= len(child.header)
 		if i < len(sources)-1 || guarded.closed {
 			child.body = trimLineEnd(child.body, guarded.doubledCR)
 		}

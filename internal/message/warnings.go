@@ -29,8 +29,8 @@ func (w *warnings) checkHeader(block fieldBlock) {
 		w.add("The header has a line that is not a field, or no blank line before the body.")
 	}
 	if block.truncated {
-		w.add("The header has more than %d fields, or a field of over 1 MB; the rest is only in the mail's source.",
-			maxMailFields)
+		w.add("The header has more than %d fields or 2 MB, or a field of over 1 MB; "+
+			"the rest is only in the mail's source.", maxMailFields)
 	}
 }
 
