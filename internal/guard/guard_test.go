@@ -44,6 +44,7 @@ func TestHost(t *testing.T) {
 		{"mail.home.arpa", "", 200},
 		{"mail.example.com", "", 403},
 		{"mail.example.com.", "", 403},
+		{"mail.example.com..", "", 403},
 		{"team.github.io", "", 403},
 		{"localhost.example.com", "", 403},
 		{"MAIL.example.com.:443", "mail.example.com", 200},

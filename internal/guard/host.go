@@ -27,10 +27,10 @@ func (g *guard) checkHost(r *http.Request) *problem.Error {
 			"If it is yours, add it to --allowed-hosts (CATCHER_ALLOWED_HOSTS).", host)
 }
 
-// hostname returns the name in lower case, without its port or a final dot.
+// hostname returns the name in lower case, without its port or final dots.
 func hostname(hostport string) string {
 	u := url.URL{Host: hostport}
-	return strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	return strings.TrimRight(strings.ToLower(u.Hostname()), ".")
 }
 
 // isPrivate reports whether the host is an IP address, or a name that nobody can register.
