@@ -18,6 +18,7 @@ func (cmd *serveCommand) Run(console *shell.Console) error {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(console.Stderr, &slog.HandlerOptions{Level: config.LogLevel}))
+	limitMemory(log)
 	s, err := open(config, log)
 	if err != nil {
 		return err
