@@ -1,6 +1,7 @@
 package match
 
 import (
+	"errors"
 	"regexp"
 	"regexp/syntax"
 
@@ -12,6 +13,9 @@ import (
 func SubjectRegex(pattern string) (Term, error) {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
+		return Term{}, err
+	}
+	if err := checkRegexSize(pattern, tree); err != nil {
 		return Term{}, err
 	}
 	re, err := regexp.Compile("(?i)" + pattern)
@@ -27,6 +31,21 @@ func SubjectRegex(pattern string) (Term, error) {
 			return phrase.Sprintf("its subject %s does not match %s", subjectOf(m), label)
 		},
 	}), nil
+}
+
+// maxRepeatedSteps is how many instructions the counted repeats of a pattern may add. Matching costs their number times
+// the length of each subject.
+const maxRepeatedSteps = 1000
+
+func checkRegexSize(pattern string, tree *syntax.Regexp) error {
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return err
+	}
+	if len(program.Inst) > 2*len(pattern)+maxRepeatedSteps {
+		return errors.New("its counted repeats make it too slow; use * or + instead of a large {n}")
+	}
+	return nil
 }
 
 // literals returns texts of which every match has one, or nil if there are none.
