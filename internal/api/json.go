@@ -5,10 +5,12 @@ import (
 	"errors"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 )
 
 func jsonFormat() huma.Format {
-	return huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
+	return huma.Format{Marshal: jsonstream.Encoder{}.Encode, Unmarshal: unmarshal}
 }
 
 // unmarshal accepts 1500.0 as an integer, as JSON Schema does. Python writes that for 1.5 * 1000.

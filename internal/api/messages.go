@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/catcher-mail/catcher/internal/handoff"
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/problem"
@@ -19,8 +20,8 @@ const maxTags = 1000
 
 // MessageList is a page of mail.
 type MessageList struct {
-	Messages []view.ListedMessage `json:"messages"`
-	Cursor   string               `json:"cursor" doc:"Pass as after to get later mail, without gap or repeat."`
+	Messages jsonstream.List[view.ListedMessage] `json:"messages"`
+	Cursor   string                              `json:"cursor" doc:"Pass as after to get later mail, without gap or repeat."`
 }
 
 // Deletion says how much was deleted.
@@ -87,7 +88,7 @@ func (h messageHandlers) list(ctx context.Context, in *listMessagesInput) (*resp
 		return nil, err
 	}
 	defer done()
-	page, err := h.mails.List(ctx, filter, mail.ListOptions{
+	page, err := h.mails.Stream(ctx, filter, mail.ListOptions{
 		Limit:  in.Limit,
 		Before: in.Before,
 		Oldest: filter.After != "",
@@ -96,10 +97,7 @@ func (h messageHandlers) list(ctx context.Context, in *listMessagesInput) (*resp
 	if err != nil {
 		return nil, err
 	}
-	list := MessageList{Messages: make([]view.ListedMessage, len(page.Messages)), Cursor: page.Cursor}
-	for i, m := range page.Messages {
-		list.Messages[i] = view.Listed(m)
-	}
+	list := MessageList{Messages: jsonstream.Map(page.Messages, view.Listed), Cursor: page.Cursor}
 	return respond(http.StatusOK, list), nil
 }
 

@@ -8,7 +8,9 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/check/support"
 	"github.com/catcher-mail/catcher/internal/fault"
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/view"
 )
 
 func humaConfig(options Options) huma.Config {
@@ -21,6 +23,8 @@ func humaConfig(options Options) huma.Config {
 	config.Formats = map[string]huma.Format{"application/json": jsonFormat(), "json": jsonFormat()}
 	config.RejectUnknownQueryParameters = true
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.Schemas.RegisterTypeAlias(
+		reflect.TypeFor[jsonstream.List[view.ListedMessage]](), reflect.TypeFor[[]view.ListedMessage]())
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[message.Time](), reflect.TypeFor[time.Time]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"basicAuth": {Type: "http", Scheme: "basic", Description: "The login from --auth. Without that flag, none is needed."},

@@ -12,6 +12,7 @@ import (
 // Body works out each answer when it is first asked for, and keeps it. It is safe for concurrent use, so that all who
 // want a mail at one time share the work.
 type Body struct {
+	Raw    []byte
 	Parsed *message.Parsed
 
 	mu        sync.Mutex
@@ -21,7 +22,7 @@ type Body struct {
 // Parse reads a whole mail. raw must not change while the Body is in use.
 func Parse(raw []byte) *Body {
 	parsed := message.Parse(raw)
-	return &Body{Parsed: parsed, extractor: extract.New(parsed.Subject, parsed.Text, parsed.HTML)}
+	return &Body{Raw: raw, Parsed: parsed, extractor: extract.New(parsed.Subject, parsed.Text, parsed.HTML)}
 }
 
 // Text returns the text body or, if that is blank, readable text made from the HTML.

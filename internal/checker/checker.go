@@ -68,6 +68,9 @@ func (s *Service) CheckSpam(ctx context.Context, id string) (spam.Report, error)
 	if err != nil {
 		return spam.Report{}, err
 	}
+	if err := s.mails.Reserve(ctx, summary); err != nil {
+		return spam.Report{}, err
+	}
 	raw, err := s.mails.Raw(summary)
 	if err != nil {
 		return spam.Report{}, err
@@ -87,13 +90,9 @@ func (s *Service) withMail(ctx context.Context, id string, use func(check.Mail))
 		return err
 	}
 	defer m.Close()
-	raw, err := s.mails.Raw(m.Summary)
-	if err != nil {
-		return err
-	}
 	parsed := m.Body.Parsed
 	use(check.Mail{
-		Raw:        raw,
+		Raw:        m.Body.Raw,
 		Parsed:     parsed,
 		Content:    extract.New(parsed.Subject, parsed.Text, parsed.HTML),
 		Recipients: m.Envelope.To,

@@ -17,7 +17,7 @@ import (
 // Small mail has its own, so that it never queues behind a large one.
 const (
 	smallMail   = 2 << 20
-	smallBudget = 16 << 20
+	smallBudget = 8 << 20
 	largeBudget = 48 << 20
 )
 
@@ -35,8 +35,11 @@ type Loader struct {
 type sharedBody struct {
 	users int // guarded by Loader.mu
 
-	parsing *semaphore.Weighted // a lock that a context can interrupt; guards the fields below
-	body    *body.Body
+	// working is a lock that a context can interrupt. It is held to parse the mail, fold its text or test it, since
+	// each of those makes copies of it.
+	working    *semaphore.Weighted
+	body       *body.Body
+	searchText string
 }
 
 // NewLoader makes a loader with nothing open.
@@ -58,40 +61,45 @@ func (l *Loader) budgetFor(m *message.Summary) (budget *semaphore.Weighted, shar
 }
 
 // acquire returns a mail's body, and waits for room in the budget if nobody has it open. The caller releases it.
-func (l *Loader) acquire(ctx context.Context, m *message.Summary) (*body.Body, error) {
+func (l *Loader) acquire(ctx context.Context, m *message.Summary) (*sharedBody, error) {
 	l.mu.Lock()
 	shared := l.open[m.Seq]
 	if shared == nil {
-		shared = &sharedBody{parsing: semaphore.NewWeighted(1)}
+		shared = &sharedBody{working: semaphore.NewWeighted(1)}
 		l.open[m.Seq] = shared
 	}
 	shared.users++
 	l.mu.Unlock()
 
-	parsed, err := l.parseOnce(ctx, m, shared)
-	if err != nil {
+	if err := shared.work(ctx, func() error { return l.parseOnce(ctx, m, shared) }); err != nil {
 		l.release(m)
-	}
-	return parsed, err
-}
-
-func (l *Loader) parseOnce(ctx context.Context, m *message.Summary, shared *sharedBody) (*body.Body, error) {
-	if err := shared.parsing.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer shared.parsing.Release(1)
+	return shared, nil
+}
+
+// work runs do while nobody else works on the mail.
+func (s *sharedBody) work(ctx context.Context, do func() error) error {
+	if err := s.working.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.working.Release(1)
+	return do()
+}
+
+func (l *Loader) parseOnce(ctx context.Context, m *message.Summary, shared *sharedBody) error {
 	if shared.body != nil {
-		return shared.body, nil
+		return nil
 	}
 	budget, share := l.budgetFor(m)
 	if err := budget.Acquire(ctx, share); err != nil {
-		return nil, err
+		return err
 	}
 	var err error
 	if shared.body, err = l.parse(m); err != nil {
 		budget.Release(share)
 	}
-	return shared.body, err
+	return err
 }
 
 // parse turns a panic into an error, so that one mail cannot use up the budget for good.

@@ -15,11 +15,11 @@ var ErrUnreadable = errors.New("the parser failed")
 // Mail is a stored mail whose parts are loaded on request. One goroutine uses it, and closes it.
 //
 // A loaded body holds a share of the budget until Close. So that nobody waits for a share that they hold themselves,
-// close one mail before loading the body of another, and before any slow write to the network.
+// close one mail before loading the body of another, and use CloseAfter for a write to the network.
 type Mail struct {
 	match.Mail
-	loader     *Loader
-	holdsShare bool
+	loader *Loader
+	shared *sharedBody // set while the body holds a share
 }
 
 // Mail returns a mail of which only the summary is loaded.
@@ -29,8 +29,8 @@ func (l *Loader) Mail(summary *message.Summary) *Mail {
 
 // Close gives back the body's share of the budget. What has been loaded can still be read.
 func (m *Mail) Close() {
-	if m.holdsShare {
-		m.holdsShare = false
+	if m.shared != nil {
+		m.shared = nil
 		m.loader.release(m.Summary)
 	}
 }
@@ -62,24 +62,47 @@ func (m *Mail) Load(ctx context.Context, parts ...match.Part) error {
 // Matches loads as much as the term needs, and reports whether the mail meets it.
 func (m *Mail) Matches(ctx context.Context, term match.Term) (bool, error) {
 	for {
-		answer, missing := term.Evaluate(&m.Mail)
-		if answer != match.Maybe {
-			return answer == match.Yes, nil
+		var answer match.Answer
+		var missing match.Part
+		err := m.work(ctx, func() error {
+			answer, missing = term.Evaluate(&m.Mail)
+			return nil
+		})
+		if err != nil || answer != match.Maybe {
+			return answer == match.Yes, err
 		}
-		if err := m.Load(ctx, missing); err != nil {
+		if err := m.loadToDecide(ctx, missing); err != nil {
 			return false, err
 		}
 	}
 }
 
-func (m *Mail) loadBody(ctx context.Context) error {
-	parsed, err := m.loader.acquire(ctx, m.Summary)
-	if err != nil {
+// loadToDecide loads the part that a term has asked for or, where that is a search text which takes a parse, only the
+// body. The body often decides the term, and that saves folding all its text.
+func (m *Mail) loadToDecide(ctx context.Context, missing match.Part) error {
+	if missing != match.PartSearchText || m.Body != nil {
+		return m.Load(ctx, missing)
+	}
+	if err := m.loadIndexedText(); err != nil || m.SearchText != "" {
 		return err
 	}
-	m.holdsShare = true
-	m.Body = parsed
-	m.Head = &parsed.Parsed.Head
+	return m.loadBody(ctx)
+}
+
+// work runs do, which reads the body if that is loaded. Those who share a body take turns.
+func (m *Mail) work(ctx context.Context, do func() error) error {
+	if m.shared == nil {
+		return do()
+	}
+	return m.shared.work(ctx, do)
+}
+
+func (m *Mail) loadBody(ctx context.Context) (err error) {
+	if m.shared, err = m.loader.acquire(ctx, m.Summary); err != nil {
+		return err
+	}
+	m.Body = m.shared.body
+	m.Head = &m.Body.Parsed.Head
 	return nil
 }
 
@@ -100,21 +123,36 @@ func (m *Mail) loadPreview(ctx context.Context) error {
 	return nil
 }
 
-// loadSearchText takes the text from the index if it is there, which saves a parse.
 func (m *Mail) loadSearchText(ctx context.Context) error {
-	if m.Body == nil && m.Preview != nil {
-		texts, err := m.loader.db.Index.Texts(store.Span{After: m.Seq - 1, UpTo: m.Seq})
-		if err != nil {
+	if m.Body == nil {
+		if err := m.loadIndexedText(); err != nil || m.SearchText != "" {
 			return err
 		}
-		if len(texts) == 1 && texts[0].Text != "" {
-			m.SearchText = texts[0].Text
-			return nil
+		if err := m.loadBody(ctx); err != nil {
+			return err
 		}
 	}
-	if err := m.Load(ctx, match.PartBody); err != nil {
-		return err
+	if m.shared == nil { // the mail has been closed
+		m.SearchText = match.SearchText(m.Summary, m.Body)
+		return nil
 	}
-	m.SearchText = match.SearchText(m.Summary, m.Body)
-	return nil
+	return m.shared.work(ctx, func() error {
+		if m.shared.searchText == "" {
+			m.shared.searchText = match.SearchText(m.Summary, m.Body)
+		}
+		m.SearchText = m.shared.searchText
+		return nil
+	})
+}
+
+// loadIndexedText takes the search text from the index if it is there, which saves a parse.
+func (m *Mail) loadIndexedText() error {
+	if m.Preview == nil {
+		return nil
+	}
+	texts, err := m.loader.db.Index.Texts(store.Span{After: m.Seq - 1, UpTo: m.Seq})
+	if len(texts) == 1 {
+		m.SearchText = texts[0].Text
+	}
+	return err
 }

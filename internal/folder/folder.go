@@ -4,6 +4,7 @@ package folder
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/catcher-mail/catcher/internal/content"
@@ -21,6 +22,7 @@ const topicFlags = "flags"
 // Service opens folders. It is safe for concurrent use.
 type Service struct {
 	db       *store.Store
+	loader   *content.Loader
 	searcher *search.Searcher
 	hub      *wake.Hub
 	events   *event.Log
@@ -28,8 +30,11 @@ type Service struct {
 }
 
 // New makes the service.
-func New(db *store.Store, searcher *search.Searcher, hub *wake.Hub, events *event.Log) *Service {
-	return &Service{db: db, searcher: searcher, hub: hub, events: events, flags: event.NewLog(hub, topicFlags)}
+func New(db *store.Store, loader *content.Loader, searcher *search.Searcher, hub *wake.Hub, events *event.Log) *Service {
+	return &Service{
+		db: db, loader: loader, searcher: searcher, hub: hub, events: events,
+		flags: event.NewLog(hub, topicFlags),
+	}
 }
 
 // Entry is a mail in a Folder. One that is Removed has gone, but keeps its index until Compact.
@@ -38,7 +43,7 @@ type Entry = store.Entry
 // Folder is one client's view of an account's mail. A mail keeps its index until the client can be told otherwise.
 // One goroutine uses it at a time, and it need not be closed.
 type Folder struct {
-	Entries []Entry // oldest first
+	Entries Entries
 
 	service    *Service
 	stored     store.Folder
@@ -67,39 +72,52 @@ func (f *Folder) Generation() uint32 { return f.service.db.Folders.Generation() 
 func (f *Folder) NextSeq() int64 { return f.head + 1 }
 
 // Index returns the index of the entry with this Seq, or else of the first later one.
-func (f *Folder) Index(seq int64) (index int, found bool) { return findEntry(f.Entries, seq) }
+func (f *Folder) Index(seq int64) (index int, found bool) {
+	return slices.BinarySearch(f.Entries.seqs, seq)
+}
 
 func findEntry(entries []Entry, seq int64) (index int, found bool) {
 	return slices.BinarySearchFunc(entries, seq, func(e Entry, seq int64) int { return cmp.Compare(e.Seq, seq) })
 }
 
 // ID returns the message ID of the mail at an index.
-func (f *Folder) ID(index int) string { return f.service.db.MessageID(f.Entries[index].Seq) }
+func (f *Folder) ID(index int) string { return f.service.db.MessageID(f.Entries.At(index).Seq) }
 
 func (f *Folder) seqs(indexes []int) []int64 {
 	seqs := make([]int64, len(indexes))
 	for i, index := range indexes {
-		seqs[i] = f.Entries[index].Seq
+		seqs[i] = f.Entries.At(index).Seq
 	}
 	return seqs
 }
 
 func (f *Folder) allIndexes() []int {
-	indexes := make([]int, len(f.Entries))
+	indexes := make([]int, f.Entries.Len())
 	for i := range indexes {
 		indexes[i] = i
 	}
 	return indexes
 }
 
-// Summaries returns the mail at these indexes, oldest first, except any that has been deleted.
-func (f *Folder) Summaries(indexes []int) ([]*message.Summary, error) {
-	return f.service.db.Messages.GetMany(f.seqs(indexes))
+// Summaries yields the mail at these indexes, which are in order, except any that has been deleted.
+func (f *Folder) Summaries(indexes []int) iter.Seq2[*message.Summary, error] {
+	return f.service.db.Messages.Each(f.seqs(indexes))
+}
+
+// Summary returns the mail at an index. found is false for one that has been deleted.
+func (f *Folder) Summary(index int) (m *message.Summary, found bool, err error) {
+	m, err = f.service.db.Messages.Get(f.Entries.At(index).Seq)
+	return m, err == nil, store.IgnoreNotFound(err)
 }
 
 // Sizes returns the CRLFSize of each entry.
 func (f *Folder) Sizes() ([]int64, error) {
 	return f.service.db.Folders.CRLFSizes(f.seqs(f.allIndexes()))
+}
+
+// Reserve waits until there is memory for a mail's Content, and keeps it until ctx ends.
+func (f *Folder) Reserve(ctx context.Context, m *message.Summary) error {
+	return f.service.loader.Reserve(ctx, m)
 }
 
 // Content returns a mail with every line ending in CRLF. found is false for one that has been deleted.
@@ -146,14 +164,14 @@ func (f *Folder) Change(ctx context.Context, indexes []int, change func(Entry) E
 		}
 		// If another client changed one meanwhile, the next Refresh finds the difference.
 		for _, index := range batch {
-			f.set(index, change(f.Entries[index]))
+			f.set(index, change(f.Entries.At(index)))
 		}
 	}
 	return nil
 }
 
 func (f *Folder) set(index int, entry Entry) {
-	f.Entries[index] = entry
+	f.Entries.set(index, entry)
 	if entry.Removed {
 		f.hasRemoved = true
 	}

@@ -39,7 +39,7 @@ func TestEachAccountHasItsOwnMailAndFlags(t *testing.T) {
 	for name, want := range map[string][]folder.Entry{
 		"a@example.com": {{Seq: 2, Flags: `\Seen`}}, "b@example.com": {{Seq: 2}}, "anyone": {{Seq: 1}, {Seq: 2}},
 	} {
-		if got := open(t, services, name).Entries; !slices.Equal(got, want) {
+		if got := entriesOf(open(t, services, name)); !slices.Equal(got, want) {
 			t.Errorf("%s has %+v, want %+v", name, got, want)
 		}
 	}
@@ -58,7 +58,14 @@ func TestDeletedMailKeepsItsIndexUntilCompact(t *testing.T) {
 	check(t, err)
 	found, err := f.Narrow(t.Context(), []int{0, 1}, match.Subject.Includes("new"))
 	check(t, err)
-	if !slices.Equal(f.Entries, []folder.Entry{{Seq: 1, Removed: true}, {Seq: 2}}) || !slices.Equal(sizes, []int64{0, 16}) || !slices.Equal(found, []int{1}) {
+	if !slices.Equal(entriesOf(f), []folder.Entry{{Seq: 1, Removed: true}, {Seq: 2}}) || !slices.Equal(sizes, []int64{0, 16}) || !slices.Equal(found, []int{1}) {
 		t.Errorf("entries %+v, sizes %v, found %v", f.Entries, sizes, found)
 	}
+}
+
+func entriesOf(f *folder.Folder) (entries []folder.Entry) {
+	for _, entry := range f.Entries.All() {
+		entries = append(entries, entry)
+	}
+	return entries
 }

@@ -31,7 +31,7 @@ func (f *Folder) Refresh() (flagged []int64, err error) {
 	if err != nil {
 		return flagged, err
 	}
-	f.Entries = append(f.Entries, arrived...)
+	f.Entries.append(arrived)
 	f.head = head
 	return flagged, nil
 }
@@ -43,7 +43,7 @@ func (f *Folder) reread(events []event.Event) (flagged []int64, err error) {
 		return nil, err
 	}
 	for _, index := range indexes {
-		entry := f.Entries[index]
+		entry := f.Entries.At(index)
 		i, stillThere := findEntry(current, entry.Seq)
 		if !stillThere {
 			entry.Removed = true
@@ -82,14 +82,8 @@ func (f *Folder) Compact() (dropped []int) {
 	if !f.hasRemoved {
 		return nil
 	}
-	for index, entry := range f.Entries {
-		if entry.Removed {
-			dropped = append(dropped, index)
-		}
-	}
-	f.Entries = slices.DeleteFunc(f.Entries, func(e Entry) bool { return e.Removed })
 	f.hasRemoved = false
-	return dropped
+	return f.Entries.dropRemoved()
 }
 
 // Watch calls look at once, and again whenever the folder may have changed, until ctx ends or look fails.

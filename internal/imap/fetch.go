@@ -1,6 +1,7 @@
 package imap
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -56,11 +57,10 @@ func (s *session) fetchBatch(w *imapserver.FetchWriter, indexes []int, options *
 	if err := selected.Change(s.ctx, newlySeen, flagChange(imap.StoreFlagsAdd, imap.FlagSeen)); err != nil {
 		return s.clientError(err)
 	}
-	summaries, err := selected.Summaries(indexes)
-	if err != nil {
-		return s.clientError(err)
-	}
-	for _, summary := range summaries {
+	for summary, err := range selected.Summaries(indexes) {
+		if err != nil {
+			return s.clientError(err)
+		}
 		index, _ := selected.Index(summary.Seq)
 		items := *options
 		if slices.Contains(newlySeen, index) {
@@ -76,7 +76,7 @@ func (s *session) fetchBatch(w *imapserver.FetchWriter, indexes []int, options *
 func (selected *selection) unseenAmong(indexes []int) []int {
 	var unseen []int
 	for _, index := range indexes {
-		if !hasFlag(selected.Entries[index], imap.FlagSeen) {
+		if !hasFlag(selected.Entries.At(index), imap.FlagSeen) {
 			unseen = append(unseen, index)
 		}
 	}
@@ -89,6 +89,12 @@ func (s *session) fetchOne(
 	selected := s.selected
 	isLoaded := selected.last != nil && selected.last.seq == summary.Seq
 	if needsContent(options) && !isLoaded {
+		selected.last = nil
+		replying, done := context.WithCancel(s.ctx)
+		defer done()
+		if err := selected.Reserve(replying, summary); err != nil {
+			return s.clientError(err)
+		}
 		content, found, err := selected.Content(summary)
 		if err != nil || !found {
 			return s.clientError(err)
@@ -135,10 +141,10 @@ func (selected *selection) startReply(
 ) *imapserver.FetchResponseWriter {
 	reply := w.CreateMessage(uint32(index + 1))
 	if options.UID {
-		reply.WriteUID(imap.UID(selected.Entries[index].Seq))
+		reply.WriteUID(imap.UID(selected.Entries.At(index).Seq))
 	}
 	if options.Flags {
-		reply.WriteFlags(flagsOf(selected.Entries[index]))
+		reply.WriteFlags(flagsOf(selected.Entries.At(index)))
 	}
 	return reply
 }

@@ -92,7 +92,7 @@ func (s *session) Expunge(_ *imapserver.ExpungeWriter, uids *imap.UIDSet) error 
 		uids = &imap.UIDSet{{Start: 1}} // 1:*
 	}
 	indexes := slices.DeleteFunc(selected.indexes(*uids), func(index int) bool {
-		return !hasFlag(selected.Entries[index], imap.FlagDeleted)
+		return !hasFlag(selected.Entries.At(index), imap.FlagDeleted)
 	})
 	err := selected.Change(s.ctx, indexes, func(entry folder.Entry) folder.Entry {
 		entry.Removed = entry.Removed || hasFlag(entry, imap.FlagDeleted)

@@ -13,7 +13,7 @@ type indexRange struct{ start, end int }
 // ranges converts sequence numbers or UIDs to indexes. go-imap represents * as 0. A range can be in either order, so
 // n:* includes the last mail even if n is above it (RFC 3501 section 6.4.8).
 func (selected *selection) ranges(set imap.NumSet) (all []indexRange) {
-	count := len(selected.Entries)
+	count := selected.Entries.Len()
 	if count == 0 {
 		return nil
 	}
@@ -25,7 +25,7 @@ func (selected *selection) ranges(set imap.NumSet) (all []indexRange) {
 			all = append(all, indexRange{start: min(a, b) - 1, end: min(max(a, b), count)})
 		}
 	case imap.UIDSet:
-		last := selected.Entries[count-1].Seq
+		last := selected.Entries.At(count - 1).Seq
 		for _, r := range set {
 			a := cmp.Or(int64(r.Start), last)
 			b := cmp.Or(int64(r.Stop), last)
@@ -41,7 +41,7 @@ func (selected *selection) ranges(set imap.NumSet) (all []indexRange) {
 func (selected *selection) indexes(set imap.NumSet) (indexes []int) {
 	for _, r := range selected.ranges(set) {
 		for index := r.start; index < r.end; index++ {
-			if !selected.Entries[index].Removed {
+			if !selected.Entries.At(index).Removed {
 				indexes = append(indexes, index)
 			}
 		}

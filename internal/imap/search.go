@@ -22,7 +22,7 @@ func (s *session) Search(
 	selected := s.selected
 	c := selected.condition(criteria)
 	var indexes []int
-	for index, entry := range selected.Entries {
+	for index, entry := range selected.Entries.All() {
 		if !entry.Removed && c.passes(index) {
 			indexes = append(indexes, index)
 		}
@@ -42,7 +42,7 @@ func (selected *selection) searchResult(kind imapserver.NumKind, indexes []int) 
 	numbers := make([]uint32, len(indexes))
 	for i, index := range indexes {
 		if kind == imapserver.NumKindUID {
-			numbers[i] = uint32(selected.Entries[index].Seq)
+			numbers[i] = uint32(selected.Entries.At(index).Seq)
 		} else {
 			numbers[i] = uint32(index + 1)
 		}
@@ -94,10 +94,10 @@ func (selected *selection) condition(criteria *imap.SearchCriteria) condition {
 		addSetTest(set)
 	}
 	for _, flag := range criteria.Flag {
-		c.tests = append(c.tests, func(index int) bool { return hasFlag(selected.Entries[index], flag) })
+		c.tests = append(c.tests, func(index int) bool { return hasFlag(selected.Entries.At(index), flag) })
 	}
 	for _, flag := range criteria.NotFlag {
-		c.tests = append(c.tests, func(index int) bool { return !hasFlag(selected.Entries[index], flag) })
+		c.tests = append(c.tests, func(index int) bool { return !hasFlag(selected.Entries.At(index), flag) })
 	}
 	for _, criteria := range criteria.Not {
 		not := selected.condition(&criteria)

@@ -2,7 +2,6 @@ package imap
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -66,12 +65,11 @@ func (s *session) Select(name string, options *imap.SelectOptions) (*imap.Select
 	if err != nil {
 		return nil, err
 	}
-	s.selected = &selection{Folder: opened, readOnly: options.ReadOnly, exists: len(opened.Entries)}
-	firstUnseen := slices.IndexFunc(opened.Entries, func(e folder.Entry) bool { return !hasFlag(e, imap.FlagSeen) })
+	s.selected = &selection{Folder: opened, readOnly: options.ReadOnly, exists: opened.Entries.Len()}
 	data := &imap.SelectData{
 		Flags:             systemFlags(),
-		NumMessages:       uint32(len(opened.Entries)),
-		FirstUnseenSeqNum: uint32(firstUnseen + 1), // 0 if there is none
+		NumMessages:       uint32(opened.Entries.Len()),
+		FirstUnseenSeqNum: firstUnseen(opened),
 		UIDNext:           imap.UID(opened.NextSeq()),
 		UIDValidity:       opened.Generation(),
 	}
@@ -79,6 +77,16 @@ func (s *session) Select(name string, options *imap.SelectOptions) (*imap.Select
 		data.PermanentFlags = append(systemFlags(), imap.FlagWildcard)
 	}
 	return data, nil
+}
+
+// firstUnseen returns a message number, or 0 if all mail is seen.
+func firstUnseen(f *folder.Folder) uint32 {
+	for index, entry := range f.Entries.All() {
+		if !hasFlag(entry, imap.FlagSeen) {
+			return uint32(index + 1)
+		}
+	}
+	return 0
 }
 
 func (s *session) Unselect() error {
@@ -97,7 +105,7 @@ func (s *session) Status(name string, options *imap.StatusOptions) (*imap.Status
 		return nil, err
 	}
 	var unseen, deleted uint32
-	for _, entry := range folder.Entries {
+	for _, entry := range folder.Entries.All() {
 		if !hasFlag(entry, imap.FlagSeen) {
 			unseen++
 		}
@@ -120,7 +128,7 @@ func (s *session) Status(name string, options *imap.StatusOptions) (*imap.Status
 		UIDNext:     imap.UID(folder.NextSeq()),
 		UIDValidity: folder.Generation(),
 		Size:        &total,
-		NumMessages: new(uint32(len(folder.Entries))),
+		NumMessages: new(uint32(folder.Entries.Len())),
 		NumRecent:   new(uint32),
 		NumUnseen:   &unseen,
 		NumDeleted:  &deleted,

@@ -47,8 +47,8 @@ func (s *session) writeUpdates(w *imapserver.UpdateWriter, allowExpunge bool) er
 		return err
 	}
 	selected := s.selected
-	if len(selected.Entries) > selected.exists {
-		if err := w.WriteNumMessages(uint32(len(selected.Entries))); err != nil {
+	if selected.Entries.Len() > selected.exists {
+		if err := w.WriteNumMessages(uint32(selected.Entries.Len())); err != nil {
 			return err
 		}
 	}
@@ -62,13 +62,13 @@ func (s *session) writeUpdates(w *imapserver.UpdateWriter, allowExpunge bool) er
 	}
 	flagged := selected.flagged
 	selected.flagged = nil
-	selected.exists = len(selected.Entries)
+	selected.exists = selected.Entries.Len()
 	for _, seq := range flagged {
 		index, ok := selected.Index(seq)
 		if !ok {
 			continue
 		}
-		flags := flagsOf(selected.Entries[index])
+		flags := flagsOf(selected.Entries.At(index))
 		if err := w.WriteMessageFlags(uint32(index+1), imap.UID(seq), flags); err != nil {
 			return err
 		}

@@ -70,12 +70,15 @@ func (f *Feed) read(ctx context.Context) (events []event.Event, err error) {
 			return nil, err
 		}
 	}
-	options := ListOptions{Limit: feedBatch, Oldest: true, SkipPreview: f.options.SkipPreview}
+	options := ListOptions{Limit: feedBatch, Oldest: true, SkipPreview: f.options.SkipPreview, keptBytes: keptBytes}
 	page, err := f.mails.readPage(ctx, f.watch.After(f.seenSeq), f.watch.Term(), options)
 	if err != nil {
 		return nil, err
 	}
 	pageEnd, _ := f.mails.db.ParseCursor(page.Cursor)
+	if len(page.moreSeqs) > 0 {
+		pageEnd = page.moreSeqs[0] - 1 // the next call returns them
+	}
 	f.seenSeq = max(f.seenSeq, pageEnd)
 	f.seenEvents = seenEvents
 	for _, m := range page.Messages {

@@ -23,6 +23,8 @@ type ListOptions struct {
 	Wait        time.Duration
 	SkipPreview bool // the caller needs no previews, so no body has to be read
 	Count       bool // count all matches too, at a cost that grows with their number unless the filter is empty
+
+	keptBytes int // if set, the mail past this much memory goes in Page.moreSeqs
 }
 
 // Page is a list of mail.
@@ -32,7 +34,11 @@ type Page struct {
 	Cursor string
 	// Matches and Unread are set if ListOptions.Count was.
 	Matches, Unread int64
+
+	moreSeqs []int64 // the rest of the page
 }
+
+func (p Page) length() int { return len(p.Messages) + len(p.moreSeqs) }
 
 // List finds mail. With a Wait, it holds back an empty answer until mail matches or the time is up.
 func (s *Service) List(ctx context.Context, f match.Filter, options ListOptions) (page Page, err error) {
@@ -87,6 +93,8 @@ func (s *Service) readPage(ctx context.Context, span store.Span, term match.Term
 		return Page{}, err
 	}
 	switch {
+	case options.Oldest && options.isFull(page) && len(page.moreSeqs) > 0:
+		page.Cursor = s.db.Cursor(page.moreSeqs[len(page.moreSeqs)-1])
 	case options.Oldest && options.isFull(page):
 		page.Cursor = page.Messages[len(page.Messages)-1].Cursor
 	case options.UpTo != "" && !options.Oldest:
@@ -99,7 +107,7 @@ func (s *Service) readPage(ctx context.Context, span store.Span, term match.Term
 	return page, nil
 }
 
-func (o ListOptions) isFull(page Page) bool { return o.Limit > 0 && len(page.Messages) == o.Limit }
+func (o ListOptions) isFull(page Page) bool { return o.Limit > 0 && page.length() == o.Limit }
 
 // collect pages and counts in one pass.
 func (s *Service) collect(ctx context.Context, q search.Query, options ListOptions) (Page, error) {
@@ -107,14 +115,21 @@ func (s *Service) collect(ctx context.Context, q search.Query, options ListOptio
 		q.Limit = options.Skip + options.Limit
 	}
 	page := Page{Messages: []*message.Summary{}}
+	size := 0
 	err := s.searcher.Each(ctx, q, func(m *content.Mail) error {
-		if page.Matches >= int64(options.Skip) && !options.isFull(page) {
+		switch {
+		case page.Matches < int64(options.Skip) || options.isFull(page):
+			// It is only counted.
+		case options.keptBytes > 0 && size >= options.keptBytes:
+			page.moreSeqs = append(page.moreSeqs, m.Seq)
+		default:
 			if !options.SkipPreview {
 				if err := m.Load(ctx, match.PartPreview); err != nil {
 					return err
 				}
 			}
 			page.Messages = append(page.Messages, m.Summary)
+			size += m.MemorySize()
 		}
 		page.Matches++
 		if !m.Read {

@@ -44,7 +44,7 @@ func (s *Service) Open(ctx context.Context, id string) (*content.Mail, error) {
 }
 
 // Read returns a mail with its header, body and preview loaded. It is for a caller that goes on to write to the
-// network, so it has given back its share of the parse budget and needs no closing.
+// network until ctx ends, and needs no closing: see content.Mail.CloseAfter. To read several mails, give each its own ctx.
 func (s *Service) Read(ctx context.Context, id string) (*match.Mail, error) {
 	summary, err := s.Summary(id)
 	if err != nil {
@@ -56,11 +56,17 @@ func (s *Service) Read(ctx context.Context, id string) (*match.Mail, error) {
 // Load is Read for a listed mail, and only these parts of it.
 func (s *Service) Load(ctx context.Context, summary *message.Summary, parts ...match.Part) (*match.Mail, error) {
 	m := s.loader.Mail(summary)
-	defer m.Close()
+	defer m.CloseAfter(ctx)
 	if err := m.Load(ctx, parts...); err != nil {
 		return nil, unknownMessage(summary.ID, err)
 	}
 	return &m.Mail, nil
+}
+
+// Reserve waits until there is memory for a mail's bytes, and keeps it until ctx ends. Call it before Raw, unless the
+// mail's body is loaded.
+func (s *Service) Reserve(ctx context.Context, m *message.Summary) error {
+	return s.loader.Reserve(ctx, m)
 }
 
 // Raw returns a mail's bytes as they were received.

@@ -26,6 +26,29 @@ type Summary struct {
 	Preview *Preview     // nil until the body has been read
 }
 
+// MemorySize estimates the bytes that the summary takes.
+func (s *Summary) MemorySize() int {
+	const perSummary, perString = 512, 16
+	size := perSummary + len(s.Subject) + len(s.MessageID)
+	if s.From != nil {
+		size += len(s.From.Name) + len(s.From.Address)
+	}
+	for _, list := range [][]Address{s.To, s.Cc, s.Bcc, s.ReplyTo} {
+		for _, a := range list {
+			size += 2*perString + len(a.Name) + len(a.Address)
+		}
+	}
+	for _, list := range [][]string{s.Envelope.To, s.Runs, s.Tags} {
+		for _, text := range list {
+			size += perString + len(text)
+		}
+	}
+	if s.Preview != nil {
+		size += len(s.Preview.Snippet) + len(s.Preview.Link)
+	}
+	return size
+}
+
 // Claim says that one recipient's copy of a mail is taken.
 type Claim struct {
 	Recipient string // in canonical form

@@ -43,7 +43,7 @@ func (s *session) AuthenticatePlain(ctx context.Context, _, user, password strin
 }
 
 func (s *session) index(number int) (int, error) {
-	if number < 1 || number > len(s.folder.Entries) || s.deleted[number-1] {
+	if number < 1 || number > s.folder.Entries.Len() || s.deleted[number-1] {
 		return 0, &pop3server.Error{Message: "No such message"}
 	}
 	return number - 1, nil
@@ -58,8 +58,8 @@ func listing[T any](s *session, number int, describe func(index int) T) ([]T, er
 		}
 		return []T{describe(index)}, nil
 	}
-	all := make([]T, 0, len(s.folder.Entries))
-	for index := range s.folder.Entries {
+	all := make([]T, 0, s.folder.Entries.Len())
+	for index := range s.folder.Entries.All() {
 		if !s.deleted[index] {
 			all = append(all, describe(index))
 		}
@@ -94,41 +94,64 @@ func (s *session) Uidl(_ context.Context, number int) ([]pop3.MessageUidl, error
 	})
 }
 
-func (s *session) content(number int) ([]byte, error) {
+// open returns what cut leaves of a mail. Its memory is reserved until the reply is closed.
+func (s *session) open(number int, cut func(content []byte) []byte) (*reply, error) {
+	ctx, release := context.WithCancel(s.ctx)
+	content, err := s.content(ctx, number)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	return &reply{Reader: bytes.NewReader(cut(content)), release: release}, nil
+}
+
+type reply struct {
+	*bytes.Reader
+	release func()
+}
+
+func (r *reply) Close() error {
+	r.release()
+	return nil
+}
+
+func (s *session) content(ctx context.Context, number int) ([]byte, error) {
 	index, err := s.index(number)
 	if err != nil {
 		return nil, err
 	}
-	summaries, err := s.folder.Summaries([]int{index})
+	deleted := &pop3server.Error{Message: "The message has been deleted from catcher"}
+	summary, found, err := s.folder.Summary(index)
 	if err != nil {
 		return nil, s.clientError(err)
 	}
-	deleted := &pop3server.Error{Message: "The message has been deleted from catcher"}
-	if len(summaries) == 0 {
+	if !found {
 		return nil, deleted
 	}
-	content, found, err := s.folder.Content(summaries[0])
-	if !found {
+	if err := s.folder.Reserve(ctx, summary); err != nil {
+		return nil, s.clientError(err)
+	}
+	content, found, err := s.folder.Content(summary)
+	if err == nil && !found {
 		return nil, deleted
 	}
 	return content, s.clientError(err)
 }
 
 func (s *session) Retr(_ context.Context, number int) (io.ReadCloser, error) {
-	content, err := s.content(number)
+	body, err := s.open(number, func(content []byte) []byte { return content })
 	if err != nil {
 		return nil, err
 	}
-	body := io.NopCloser(bytes.NewReader(content))
-	return pop3server.SizedBody(body, int64(len(content))), nil
+	return pop3server.SizedBody(body, body.Size()), nil
 }
 
 func (s *session) Top(_ context.Context, number, bodyLines int) (io.ReadCloser, error) {
-	content, err := s.content(number)
+	body, err := s.open(number, func(content []byte) []byte { return top(content, bodyLines) })
 	if err != nil {
 		return nil, err
 	}
-	return io.NopCloser(bytes.NewReader(top(content, bodyLines))), nil
+	return body, nil
 }
 
 // top returns a mail's header, the blank line after it, and the first bodyLines lines of its body.

@@ -49,7 +49,9 @@ func (f *forwarder) send(ctx context.Context, m *message.Summary) error {
 	if f.relay.wasRelayedByUs(ctx, m) {
 		return fmt.Errorf("%w: this catcher has passed it on before, so forwarding it would loop", follow.ErrRefused)
 	}
-	mail, err := f.relay.prepare(m)
+	sending, done := context.WithCancel(ctx)
+	defer done()
+	mail, err := f.relay.prepare(sending, m)
 	if errors.Is(err, errBadSender) {
 		return fmt.Errorf("%w: %w", follow.ErrRefused, err)
 	}

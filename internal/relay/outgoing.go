@@ -28,11 +28,14 @@ type outgoingMail struct {
 	content []byte
 }
 
-// prepare loads a mail, removes its Bcc fields and adds our loop header.
-func (r *Relay) prepare(m *message.Summary) (outgoingMail, error) {
+// prepare loads a mail, removes its Bcc fields and adds our loop header. Its memory is reserved until ctx ends.
+func (r *Relay) prepare(ctx context.Context, m *message.Summary) (outgoingMail, error) {
 	from := cmp.Or(r.options.From, m.Envelope.From)
 	if strings.ContainsFunc(from, breaksMailCommand) {
 		return outgoingMail{}, errBadSender
+	}
+	if err := r.mails.Reserve(ctx, m); err != nil {
+		return outgoingMail{}, err
 	}
 	raw, err := r.mails.Raw(m)
 	if err != nil {

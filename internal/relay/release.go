@@ -37,7 +37,9 @@ func (r *Relay) Release(ctx context.Context, id string, to []string) (sent, skip
 }
 
 func (r *Relay) sendAndRecord(ctx context.Context, m *message.Summary, to []string) error {
-	mail, err := r.prepare(m)
+	sending, done := context.WithCancel(ctx)
+	defer done()
+	mail, err := r.prepare(sending, m)
 	if err != nil {
 		return err
 	}

@@ -11,20 +11,50 @@ import (
 // maxQueryGrams is enough to rule out nearly all blocks; more would only cost look-ups.
 const maxQueryGrams = 12
 
-// expressionOf returns an FTS5 query that every row with a matching mail meets, or "" if the term allows none.
-func expressionOf(term match.Term) string {
+// FTS5 refuses a query that is nested deeply, and takes memory for each word. Past these limits mail is read directly.
+const (
+	maxQueryDepth = 20
+	maxQueryBytes = 16 << 10
+)
+
+// queryOf returns an FTS5 query that every row with a matching mail meets, or "" if the term allows none.
+func queryOf(term match.Term) string {
+	expression := expressionOf(term, 0)
+	if expression == "" || len(expression) > maxQueryBytes {
+		return ""
+	}
+	return expression + " OR " + string(anyGram.appendTo(nil))
+}
+
+// operands flattens a chain of the term's own operator.
+func operands(term match.Term) []match.Term {
+	var all []match.Term
+	for _, sub := range term.Sub {
+		if sub.Op == term.Op {
+			all = append(all, operands(sub)...)
+		} else {
+			all = append(all, sub)
+		}
+	}
+	return all
+}
+
+func expressionOf(term match.Term, depth int) string {
+	if depth > maxQueryDepth {
+		return ""
+	}
 	var parts []string
 	switch term.Op {
 	case match.OpAnd:
-		for _, sub := range term.Sub {
-			if part := expressionOf(sub); part != "" {
+		for _, sub := range operands(term) {
+			if part := expressionOf(sub, depth+1); part != "" {
 				parts = append(parts, part)
 			}
 		}
 		return join(parts, " AND ")
 	case match.OpOr:
-		for _, sub := range term.Sub {
-			parts = append(parts, expressionOf(sub))
+		for _, sub := range operands(term) {
+			parts = append(parts, expressionOf(sub, depth+1))
 		}
 	case match.OpLeaf:
 		if term.Hints.IndexToken != "" {

@@ -20,6 +20,13 @@ const (
 
 type gram uint32
 
+// maxRowGrams bounds the memory and the room that one row takes. Prose has far fewer, at any length.
+const maxRowGrams = 100_000
+
+// anyGram is the only word of a row whose mail has too many grams, or was not parsed. Every search reads that mail.
+// No hash has this value.
+const anyGram gram = 1 << gramBits
+
 // gramOf is Fibonacci hashing.
 func gramOf(window uint64) gram { return gram(window * 0x9E3779B97F4A7C15 >> (64 - gramBits)) }
 
@@ -36,8 +43,9 @@ func (g gram) appendTo(text []byte) []byte {
 
 // gramSet collects the grams of one row.
 type gramSet struct {
-	seen [1 << gramBits / 64]uint64 // one bit for each gram
-	all  []gram
+	seen   [1 << gramBits / 64]uint64 // one bit for each gram
+	all    []gram
+	hasAny bool // the row gets anyGram instead
 }
 
 func (s *gramSet) add(g gram) {
@@ -45,12 +53,16 @@ func (s *gramSet) add(g gram) {
 	if s.seen[g/64]&bit == 0 {
 		s.seen[g/64] |= bit
 		s.all = append(s.all, g)
+		s.hasAny = s.hasAny || len(s.all) > maxRowGrams
 	}
 }
 
 func (s *gramSet) addText(text string) {
 	var window uint64
 	for _, r := range text {
+		if s.hasAny {
+			return
+		}
 		window = slide(window, r)
 		s.add(gramOf(window))
 		s.add(gramOf(window & twoRunes))
@@ -67,6 +79,10 @@ func (s *gramSet) drain() string {
 		text = g.appendTo(text)
 		s.seen[g/64] = 0
 	}
+	if s.hasAny {
+		text = anyGram.appendTo(nil)
+	}
 	s.all = s.all[:0]
+	s.hasAny = false
 	return string(text)
 }

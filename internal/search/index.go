@@ -18,13 +18,13 @@ import (
 )
 
 // indexFormat is part of the index's version. Raise it with any change to grams, search texts or previews.
-const indexFormat = "2"
+const indexFormat = "3"
 
 const (
 	batchMails  = 1024
-	batchBytes  = 16 << 20
+	batchBytes  = 8 << 20
 	ownRowSize  = 128 << 10 // a larger mail starts a row, so that several are parsed at once
-	maxKeptText = 1 << 20   // a search reads a block's texts at once, so a longer one is made again when needed
+	maxKeptText = 256 << 10 // a search reads a block's texts at once, so a longer one is made again when needed
 )
 
 // Index derives previews, search texts and grams from stored mail. It is safe for concurrent use.
@@ -92,7 +92,7 @@ func (ix *Index) groupByRow(span store.Span) (groups [][]*message.Summary, reach
 		return nil, 0, err
 	}
 	reached = span.UpTo
-	if len(mails) == batchMails {
+	if store.IsFullPage(mails, batchMails) {
 		reached = mails[len(mails)-1].Seq
 	}
 	var size int64
@@ -114,7 +114,15 @@ func (ix *Index) readRow(ctx context.Context, mails []*message.Summary) (store.I
 	grams := ix.gramSets.Get().(*gramSet)
 	var row store.IndexRow
 	for _, summary := range mails {
-		indexed, err := ix.readMail(ctx, summary, grams)
+		var indexed store.IndexedMail
+		err := ix.guardParse(summary, func(skip bool) (err error) {
+			if skip {
+				grams.hasAny = true
+				return nil
+			}
+			indexed, err = ix.readMail(ctx, summary, grams)
+			return err
+		})
 		if errors.Is(err, content.ErrUnreadable) {
 			// A mail that stopped the index would stop every search, at every start.
 			ix.log.Error("cannot index a mail", "message_id", summary.ID)

@@ -45,7 +45,7 @@ func (sc *scan) readDirectly(ctx context.Context, rest store.Span, atLeast int) 
 				return rest, err
 			}
 		}
-		if len(page) < size {
+		if !store.IsFullPage(page, size) {
 			return store.Span{}, nil
 		}
 		rest = rest.Past(page[len(page)-1].Seq)
@@ -101,14 +101,13 @@ func (sc *scan) readBlock(ctx context.Context, block store.Span) error {
 	if len(seqs) == 0 {
 		return ctx.Err()
 	}
-	summaries, err := sc.db.Messages.GetMany(seqs)
-	if err != nil {
-		return err
-	}
 	if block.Newest {
-		slices.Reverse(summaries)
+		slices.Reverse(seqs)
 	}
-	for _, summary := range summaries {
+	for summary, err := range sc.db.Messages.Each(seqs) {
+		if err != nil {
+			return err
+		}
 		m := sc.loader.Mail(summary)
 		m.SearchText = texts[summary.Seq]
 		if err := sc.test(ctx, m); err != nil {

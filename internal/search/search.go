@@ -72,20 +72,25 @@ func selectionOf(term match.Term) (selection store.Selection) {
 // run chooses where candidates come from.
 func (sc *scan) run(ctx context.Context) error {
 	rest := sc.query.Span
-	if sc.selection.PostingKey != "" || rest.UpTo-rest.After <= directMails {
-		// A recipient or run usually has few mails, and then the answer does not wait for the index.
+	isKeyed := sc.selection.PostingKey != ""
+	stored, _ := sc.db.Messages.Counts()
+	if isKeyed || min(stored, rest.UpTo-rest.After) <= directMails {
+		// A recipient or run usually has few mails.
 		var err error
 		if rest, err = sc.readDirectly(ctx, rest, directMails); err != nil || rest.IsEmpty() {
 			return err
 		}
 	}
-	expression := expressionOf(sc.query.Term)
+	expression := queryOf(sc.query.Term)
 	if expression == "" {
 		return sc.readAllDirectly(ctx, rest)
 	}
-	// Where the index cannot be written, as on a full disk, the rest is still searched, only slowly.
-	if err := sc.index.Update(ctx, rest.UpTo); err != nil && !errors.Is(err, store.ErrFull) {
-		return err
+	// One test's search does not wait for other tests' mail to be indexed. It reads its own unindexed mail directly,
+	// as any search does where the index cannot be written.
+	if !isKeyed {
+		if err := sc.index.Update(ctx, rest.UpTo); err != nil && !errors.Is(err, store.ErrFull) {
+			return err
+		}
 	}
 	indexed, unindexed := rest, rest
 	indexed.UpTo = min(max(sc.db.Index.Head(), rest.After), rest.UpTo)

@@ -84,7 +84,7 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 	return &Set{
 		Mail:        mails,
 		Faults:      faults,
-		Folders:     folder.New(db, searcher, hub, events),
+		Folders:     folder.New(db, loader, searcher, hub, events),
 		Checks:      checker.New(mails, options.Checks),
 		Releases:    release.New(db, events),
 		Inboxes:     inboxes,

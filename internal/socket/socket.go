@@ -9,6 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/problem"
 )
 
@@ -74,7 +75,14 @@ func writeFrame(conn *websocket.Conn, frame any) error {
 	if err := conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
 		return err
 	}
-	return conn.WriteJSON(frame)
+	w, err := conn.NextWriter(websocket.TextMessage)
+	if err != nil {
+		return err
+	}
+	if err := (jsonstream.Encoder{EscapeHTML: true}).Encode(w, frame); err != nil {
+		return err
+	}
+	return w.Close()
 }
 
 // writeClose tells the client, if it is still connected, the name of the error that ended the stream.

@@ -72,7 +72,7 @@ func (c Contents) Start(m *message.Summary) ([]byte, error) {
 	if err != nil || m.Size <= chunkSize || hasBlankLine(start) {
 		return start, err
 	}
-	return c.Raw(m)
+	return c.Raw(&message.Summary{Seq: m.Seq, Size: min(m.Size, message.MaxHeadBytes)})
 }
 
 func hasBlankLine(start []byte) bool {

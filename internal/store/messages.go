@@ -2,6 +2,8 @@ package store
 
 import (
 	"errors"
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -15,13 +17,42 @@ func (ms Messages) Get(seq int64) (*message.Summary, error) {
 	return first(ms.store.querySummaries(ms.store.readers, fromMessages+`WHERE m.seq = ?`, seq))
 }
 
-// GetMany returns those of these mails that are stored, oldest first.
-func (ms Messages) GetMany(seqs []int64) ([]*message.Summary, error) {
-	return ms.store.summariesAt(ms.store.readers, seqs)
-}
-
 func (s *Store) summariesAt(db querier, seqs []int64) ([]*message.Summary, error) {
 	return s.querySummaries(db, fromMessages+`WHERE m.seq `+inList+` ORDER BY m.seq`, jsonList(seqs))
+}
+
+// pageBytes bounds the memory that one query's summaries take. A single one can take megabytes.
+const pageBytes = 2 << 20
+
+// Each yields those of these mails that are stored, in the order of seqs, which must rise or fall.
+func (ms Messages) Each(seqs []int64) iter.Seq2[*message.Summary, error] {
+	return ms.store.eachSummary(ms.store.readers, seqs)
+}
+
+func (s *Store) eachSummary(db querier, seqs []int64) iter.Seq2[*message.Summary, error] {
+	const seqsPerQuery = 256
+	direction := Span{Newest: len(seqs) > 1 && seqs[0] > seqs[len(seqs)-1]}
+	query := fromMessages + `WHERE m.seq ` + inList + ` ORDER BY m.seq` + direction.order()
+	return func(yield func(*message.Summary, error) bool) {
+		for rest := seqs; len(rest) > 0; {
+			asked := rest[:min(len(rest), seqsPerQuery)]
+			mails, err := s.querySummariesUpTo(pageBytes, db, query, jsonList(asked))
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			done := len(asked)
+			if IsFullPage(mails, len(asked)) {
+				done = slices.Index(asked, mails[len(mails)-1].Seq) + 1
+			}
+			rest = rest[done:]
+			for _, m := range mails {
+				if !yield(m, nil) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Selection narrows a span by what SQL can tell.
@@ -38,16 +69,26 @@ var stateConditions = map[message.State]string{
 	message.StatePartlyUnclaimed: ` AND m.copies > (SELECT count(*) FROM claims WHERE seq = m.seq)`,
 }
 
-// Page returns the first mails of a selection, in the span's order.
+// IsFullPage reports whether more mail may follow a result of Page.
+func IsFullPage(page []*message.Summary, limit int) bool {
+	size := 0
+	for _, m := range page {
+		size += m.MemorySize()
+	}
+	return len(page) == limit || size >= pageBytes
+}
+
+// Page returns the first mails of a selection, in the span's order. It returns fewer than limit if they are large.
 func (ms Messages) Page(span Span, selection Selection, limit int) ([]*message.Summary, error) {
 	inState := stateConditions[selection.State]
 	if selection.PostingKey == "" {
 		query := fromMessages + `WHERE m.seq > ? AND m.seq <= ?` + inState + ` ORDER BY m.seq` + span.order() + limitClause
-		return ms.store.querySummaries(ms.store.readers, query, span.After, span.UpTo, limit)
+		return ms.store.querySummariesUpTo(pageBytes, ms.store.readers, query, span.After, span.UpTo, limit)
 	}
 	query := `FROM postings p CROSS JOIN messages m ON m.seq = p.seq` + joinPreview +
 		`WHERE p.seq > ? AND p.seq <= ? AND p.key = ?` + inState + ` ORDER BY p.seq` + span.order() + limitClause
-	return ms.store.querySummaries(ms.store.readers, query, span.After, span.UpTo, selection.PostingKey, limit)
+	return ms.store.querySummariesUpTo(pageBytes, ms.store.readers, query,
+		span.After, span.UpTo, selection.PostingKey, limit)
 }
 
 // ForNoInbox returns the newest mail in the span that had a recipient which was no inbox.

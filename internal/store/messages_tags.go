@@ -51,11 +51,10 @@ func readTag(rows *sql.Rows) (tag Tag, err error) {
 // Retag replaces each mail's tags by what change makes of them, and returns the IDs of those that changed.
 func (ms Messages) Retag(seqs []int64, change func(tags []string) []string) (ids []string, err error) {
 	return ms.store.changeInBatches(seqs, func(t *tx, batch []int64) (changed []int64, err error) {
-		mails, err := ms.store.summariesAt(t, batch)
-		if err != nil {
-			return nil, err
-		}
-		for _, m := range mails {
+		for m, err := range ms.store.eachSummary(t, slices.Compact(slices.Sorted(slices.Values(batch)))) {
+			if err != nil {
+				return nil, err
+			}
 			tags := change(slices.Clone(m.Tags))
 			if slices.Equal(tags, m.Tags) {
 				continue

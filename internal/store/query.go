@@ -48,6 +48,13 @@ func queryRow(db querier, query string, args []any, into ...any) error {
 
 // queryAll reads every row. read must not query: it holds one of few connections.
 func queryAll[T any](db querier, read func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	return queryUntil(db, read, func(T) bool { return false }, query, args...)
+}
+
+// queryUntil reads rows up to the first for which isLast holds.
+func queryUntil[T any](
+	db querier, read func(*sql.Rows) (T, error), isLast func(T) bool, query string, args ...any,
+) ([]T, error) {
 	stmt, err := db.prepare(query)
 	if err != nil {
 		return nil, err
@@ -64,6 +71,9 @@ func queryAll[T any](db querier, read func(*sql.Rows) (T, error), query string, 
 			return nil, err
 		}
 		all = append(all, value)
+		if isLast(value) {
+			break
+		}
 	}
 	return all, rows.Err()
 }

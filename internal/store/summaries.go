@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -44,10 +45,20 @@ func addressesOf(m *message.Summary) addressesColumn {
 
 // querySummaries runs the part of a query from FROM on, which names messages as m and has joinPreview.
 func (s *Store) querySummaries(db querier, from string, args ...any) ([]*message.Summary, error) {
+	return s.querySummariesUpTo(math.MaxInt, db, from, args...)
+}
+
+// querySummariesUpTo stops at the summary with which they take maxBytes of memory.
+func (s *Store) querySummariesUpTo(maxBytes int, db querier, from string, args ...any) ([]*message.Summary, error) {
 	// Read before the query: a preview past this seq is missing, or is from an older version of the index.
 	indexed := s.state.Load().indexed
 	read := func(rows *sql.Rows) (*message.Summary, error) { return s.readSummary(rows, indexed) }
-	return queryAll(db, read, summaryColumns+from, args...)
+	size := 0
+	isLast := func(m *message.Summary) bool {
+		size += m.MemorySize()
+		return size >= maxBytes
+	}
+	return queryUntil(db, read, isLast, summaryColumns+from, args...)
 }
 
 func (s *Store) readSummary(rows *sql.Rows, indexed int64) (*message.Summary, error) {

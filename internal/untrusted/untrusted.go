@@ -2,6 +2,7 @@
 package untrusted
 
 import (
+	"io"
 	"mime"
 	"net/http"
 	"regexp"
@@ -28,13 +29,13 @@ func Headers(w http.ResponseWriter, contentType string) {
 // Text serves plain text.
 func Text(w http.ResponseWriter, text string) {
 	Headers(w, "text/plain; charset=utf-8")
-	send(w, []byte(text))
+	sendText(w, text)
 }
 
 // HTML serves a mail's HTML body: as it is to a program, and disarmed to a browser.
 func HTML(w http.ResponseWriter, r *http.Request, html string) {
 	Headers(w, "text/html; charset=utf-8")
-	send(w, []byte(DisarmForBrowser(r, html)))
+	sendText(w, DisarmForBrowser(r, html))
 }
 
 // DisarmForBrowser disarms a page if the request is a browser's.
@@ -99,4 +100,9 @@ func safeFilenameRune(r rune) rune {
 func send(w http.ResponseWriter, content []byte) {
 	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
 	_, _ = w.Write(content) // fails only when the client has disconnected
+}
+
+func sendText(w http.ResponseWriter, text string) {
+	w.Header().Set("Content-Length", strconv.Itoa(len(text)))
+	_, _ = io.WriteString(w, text) // fails only when the client has disconnected
 }

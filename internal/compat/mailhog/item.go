@@ -1,9 +1,10 @@
 package mailhog
 
 import (
-	"strings"
+	"bytes"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -26,7 +27,7 @@ type path struct {
 
 type content struct {
 	Headers map[string][]string
-	Body    string
+	Body    jsonstream.Text
 	Size    int
 	MIME    *multipart
 }
@@ -34,15 +35,16 @@ type content struct {
 type multipart struct{ Parts []content }
 
 type transaction struct {
-	From       string
-	To         []string
-	Data, Helo string
+	From string
+	To   []string
+	Data jsonstream.Text
+	Helo string
 }
 
 func newItem(m *match.Mail, session message.Session) item {
 	root := m.Body.Parsed.Root
 	// MailHog counts the last line break as part of the dot that ends DATA.
-	data := strings.TrimSuffix(string(root.RawHeader())+string(root.Encoded()), "\r\n")
+	data := bytes.TrimSuffix(m.Body.Raw, []byte("\r\n"))
 	bodyStart := min(len(root.RawHeader()), len(data))
 	recipients := make([]path, len(m.Envelope.To))
 	for i, recipient := range m.Envelope.To {
@@ -77,7 +79,7 @@ func partsOf(parent *message.Part) *multipart {
 		body := part.Encoded()
 		parts[i] = content{
 			Headers: wire.ByName(part.Headers, false),
-			Body:    string(body),
+			Body:    body,
 			Size:    len(part.RawHeader()) + len(body),
 			MIME:    partsOf(part),
 		}

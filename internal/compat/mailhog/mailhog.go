@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
+	"github.com/catcher-mail/catcher/internal/event"
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
@@ -63,6 +65,13 @@ func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
 	return h.page(w, r, match.Where(newTerm(text)))
 }
 
+type page struct {
+	Total int64                 `json:"total"`
+	Start int                   `json:"start"`
+	Items jsonstream.List[item] `json:"items"`
+	Count int                   `json:"count"` // after Items, which counts them as they are written
+}
+
 func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
 	paging := wire.Paging(r.URL.Query())
 	if paging.Limit == 0 {
@@ -70,53 +79,59 @@ func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Fil
 	}
 	paging.Limit = min(paging.Limit, maxLimit)
 	paging.SkipPreview = true
-	found, err := h.mails.List(r.Context(), filter, paging)
+	found, err := h.mails.Stream(r.Context(), filter, paging)
 	if err != nil {
 		return err
 	}
-	items, err := h.items(r.Context(), found.Messages...)
-	if err != nil {
-		return err
+	answer := &page{Total: found.Matches, Start: paging.Skip}
+	answer.Items = func(yield func(item, error) bool) {
+		for m, err := range found.Messages {
+			if err != nil {
+				yield(item{}, err)
+				return
+			}
+			goOn := true
+			h.withItem(r.Context(), m, func(next item, err error) {
+				answer.Count++
+				goOn = yield(next, err)
+			})
+			if !goOn {
+				return
+			}
+		}
 	}
-	return wire.JSON(w, map[string]any{
-		"total": found.Matches,
-		"count": len(items),
-		"start": paging.Skip,
-		"items": items,
-	})
+	return wire.JSON(w, answer)
 }
 
-// items leaves out mail that has been deleted since it was listed.
-func (h *handlers) items(ctx context.Context, listed ...*message.Summary) ([]any, error) {
-	items := []any{}
-	for _, m := range listed {
-		next, err := h.item(ctx, m.ID)
-		if errors.Is(err, mail.ErrNotFound) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, next)
+// withItem holds one mail in memory while use runs. It skips a mail that has been deleted since it was listed.
+func (h *handlers) withItem(ctx context.Context, m *message.Summary, use func(item, error)) {
+	ctx, release := context.WithCancel(ctx)
+	defer release()
+	loaded, err := h.item(ctx, m)
+	if !errors.Is(err, mail.ErrNotFound) {
+		use(loaded, err)
 	}
-	return items, nil
 }
 
-func (h *handlers) item(ctx context.Context, id string) (item, error) {
-	m, err := h.mails.Open(ctx, id)
+// item keeps the mail's memory reserved until ctx ends.
+func (h *handlers) item(ctx context.Context, summary *message.Summary) (item, error) {
+	m, err := h.mails.Load(ctx, summary, match.PartBody)
 	if err != nil {
 		return item{}, err
 	}
-	defer m.Close()
-	session, err := h.mails.Session(m.Summary)
+	session, err := h.mails.Session(summary)
 	if err != nil {
 		return item{}, err
 	}
-	return newItem(&m.Mail, session), nil
+	return newItem(m, session), nil
 }
 
 func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
-	found, err := h.item(r.Context(), r.PathValue("id"))
+	m, err := h.mails.Summary(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	found, err := h.item(r.Context(), m)
 	if err != nil {
 		return err
 	}
@@ -163,16 +178,24 @@ func (h *handlers) events(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer feed.Close()
+	var arrived []event.Event
+	release := func() {}
+	defer func() { release() }()
 	socket.Serve(w, r, func(ctx context.Context) ([]any, error) {
-		events, err := feed.Next(ctx)
-		if err != nil {
-			return nil, err
+		release() // the last frame has been sent
+		if len(arrived) == 0 {
+			if arrived, err = feed.Next(ctx); err != nil {
+				return nil, err
+			}
 		}
-		arrived := make([]*message.Summary, len(events))
-		for i, event := range events {
-			arrived[i] = event.Message
+		m := arrived[0].Message
+		arrived = arrived[1:]
+		ctx, release = context.WithCancel(ctx)
+		next, err := h.item(ctx, m)
+		if errors.Is(err, mail.ErrNotFound) {
+			return nil, nil
 		}
-		return h.items(ctx, arrived...)
+		return []any{next}, err
 	})
 	return nil
 }

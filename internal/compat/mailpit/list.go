@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/catcher-mail/catcher/internal/compat/wire"
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -70,14 +71,14 @@ func entryOf(m *message.Summary) entry {
 }
 
 type page struct {
-	Total         int64    `json:"total"`
-	Unread        int64    `json:"unread"`
-	Count         int      `json:"count"`
-	Matches       int64    `json:"messages_count"`
-	UnreadMatches int64    `json:"messages_unread"`
-	Start         int      `json:"start"`
-	Tags          []string `json:"tags"`
-	Messages      []entry  `json:"messages"`
+	Total         int64                   `json:"total"`
+	Unread        int64                   `json:"unread"`
+	Count         int                     `json:"count"`
+	Matches       int64                   `json:"messages_count"`
+	UnreadMatches int64                   `json:"messages_unread"`
+	Start         int                     `json:"start"`
+	Messages      jsonstream.List[entry]  `json:"messages"`
+	Tags          jsonstream.List[string] `json:"tags"` // after Messages, whose tags it includes
 }
 
 func (h *handlers) list(w http.ResponseWriter, r *http.Request) error {
@@ -98,7 +99,7 @@ func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
 
 func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
 	paging := wire.Paging(r.URL.Query())
-	found, err := h.mails.List(r.Context(), filter, paging)
+	found, err := h.mails.Stream(r.Context(), filter, paging)
 	if err != nil {
 		return err
 	}
@@ -107,17 +108,22 @@ func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Fil
 		return err
 	}
 	p := page{
-		Count:         len(found.Messages),
+		Count:         found.Length,
 		Matches:       found.Matches,
 		UnreadMatches: found.Unread,
 		Start:         paging.Skip,
-		Messages:      make([]entry, len(found.Messages)),
 	}
 	p.Total, p.Unread = h.mails.Counts()
-	for i, m := range found.Messages {
-		p.Messages[i] = entryOf(m)
+	p.Messages = jsonstream.Map(found.Messages, func(m *message.Summary) entry {
 		tags = append(tags, m.Tags...)
+		return entryOf(m)
+	})
+	p.Tags = func(yield func(string, error) bool) {
+		for _, tag := range sortedTags(tags) {
+			if !yield(tag, nil) {
+				return
+			}
+		}
 	}
-	p.Tags = sortedTags(tags)
 	return wire.JSON(w, p)
 }

@@ -94,7 +94,7 @@ func TestRoutesThatChangeNothing(t *testing.T) {
 		{"PUT /api/v1/tags/absent", `{"Name": " "}`, 400, "Name"},
 		{"GET /api/v1/search?query=after:2025-01-31&tz=Nowhere", "", 400, "time zone"},
 		{"GET /api/v1/messages?limit=x&start=-1&other=1", "", 200, `"count":1`},
-		{"GET /api/v1/messages?start=9", "", 200, `"messages_count":1,"messages_unread":1,"start":9,"tags":[],"messages":[]`},
+		{"GET /api/v1/messages?start=9", "", 200, `"messages_count":1,"messages_unread":1,"start":9,"messages":[],"tags":[]`},
 		{"GET /api/v1/message/latest?query=to:buyer", "", 404, "not found"},
 		{"GET /api/v1/message/latest/headers?query=to:reader", "", 200, `"Subject":["=?utf-8?q?Caf=C3=A9?= order"]`},
 		{"GET /api/v1/message/ID/part/9", "", 404, "no part"},

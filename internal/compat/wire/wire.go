@@ -3,12 +3,12 @@ package wire
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"net/textproto"
 	"net/url"
 	"strconv"
 
+	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
@@ -21,9 +21,14 @@ type Handler func(http.ResponseWriter, *http.Request) error
 // JSON responds 200 with a value.
 func JSON(w http.ResponseWriter, value any) error {
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(value) // fails only when the client has disconnected
+	if err := (jsonstream.Encoder{EscapeHTML: true}).Encode(w, value); err != nil {
+		abort()
+	}
 	return nil
 }
+
+// abort breaks the connection when a response fails halfway, so that the client does not take a part for the whole.
+func abort() { panic(http.ErrAbortHandler) }
 
 // BadRequest returns a 400, which Mailpit and MailHog use for any mistake.
 func BadRequest(format string, args ...any) error {
@@ -53,13 +58,11 @@ func parseCount(text string, fallback int) int {
 
 // Source serves a mail's bytes as they were received.
 func Source(w http.ResponseWriter, mails *mail.Service, m *message.Summary, contentType string) error {
-	raw, err := mails.Raw(m)
-	if err != nil {
-		return err
-	}
 	untrusted.Headers(w, contentType)
-	w.Header().Set("Content-Length", strconv.Itoa(len(raw)))
-	_, _ = w.Write(raw) // fails only when the client has disconnected
+	w.Header().Set("Content-Length", strconv.FormatInt(m.Size, 10))
+	if err := mails.WriteRaw(w, m); err != nil {
+		abort()
+	}
 	return nil
 }
 
