@@ -63,6 +63,15 @@ def test_code_and_link_skip_mail_that_has_none(server, inbox):
     assert inbox.claim().subject == "Welcome"
 
 
+def test_a_date_that_python_cannot_hold_does_not_lose_the_mail(server, inbox):
+    with smtplib.SMTP(server.smtp_host, server.smtp_port, local_hostname="app") as smtp:
+        smtp.sendmail(
+            "app@example.com", inbox.address, "Date: Mon, 1 Jan 0001 00:00:00 +0100\r\n\r\nYour code is 481516."
+        )
+    receipt = inbox.claim()
+    assert (receipt.code, receipt.queued_at) == ("481516", None)
+
+
 def test_trigger_excludes_earlier_mail(server, inbox):
     send(server, inbox.address, text="Your code is 111213.")
     inbox.trigger()

@@ -46,7 +46,14 @@ def _decode_value(field_type: Any, value: Any) -> Any:
         item_type = get_args(field_type)[0]
         return [_decode_value(item_type, item) for item in value]
     if field_type is datetime:
-        return datetime.fromisoformat(value)
+        return _decode_time(value)
     if isinstance(field_type, type) and dataclasses.is_dataclass(field_type):
         return decode(field_type, value)
     return value
+
+
+def _decode_time(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None  # a mail's Date header can be outside the years 1 to 9999
