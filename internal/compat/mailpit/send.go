@@ -26,11 +26,15 @@ func (h *handlers) deliver(r *http.Request) (*message.Summary, error) {
 	if err := readJSON(r, &body, false); err != nil {
 		return nil, err
 	}
-	envelope, raw, err := body.compose()
+	mail, err := body.mail()
 	if err != nil {
 		return nil, err
 	}
+	raw, err := mail.Bytes()
+	if err != nil {
+		return nil, wire.BadRequest("The mail cannot be built: %v.", err)
+	}
 	user, _, _ := r.BasicAuth()
 	session := message.Session{Via: "http", Protocol: message.ProtocolImport, Remote: r.RemoteAddr, User: user}
-	return h.mails.Deliver(envelope, session, bytes.NewReader(raw))
+	return h.mails.Deliver(mail.Envelope(), session, bytes.NewReader(raw))
 }
