@@ -32,6 +32,7 @@ type Config struct {
 	retentionFlags `group:"Retention (off by default)"`
 	accessFlags    `group:"Access"`
 	tlsFlags       `group:"TLS"`
+	providerFlags  `group:"Provider APIs (off by default)"`
 	mailboxFlags   `group:"IMAP and POP3 (off by default)"`
 	checkFlags     `group:"Checks"`
 	relayFlags     `group:"Release and forwarding (off by default)"`
@@ -74,6 +75,12 @@ type tlsFlags struct {
 	TLSCert  string   `and:"tls" placeholder:"FILE" help:"A certificate, as PEM. By default catcher generates one."`
 	TLSKey   string   `and:"tls" placeholder:"FILE" help:"The certificate's key, as PEM."`
 	TLSHosts []string `placeholder:"NAME" help:"More names for the generated certificate, such as a Compose service."`
+}
+
+type providerFlags struct {
+	Providers      address     `placeholder:"ADDRESS" help:"Serve the sending APIs of SES, SendGrid, Postmark, Mailgun and Resend here."`
+	ProvidersTLS   address     `name:"providers-tls" placeholder:"ADDRESS" help:"Serve the same APIs here, over HTTPS."`
+	ProviderEvents []eventsURL `placeholder:"PROVIDER=URL" help:"Where the app takes a provider's delivery events. May be repeated."`
 }
 
 // The POP3 flags name their variables, because kong would split the word into POP_3.

@@ -21,6 +21,8 @@ func (c *Config) ports() []port {
 		{"http", c.HTTP},
 		{"starttls", c.StartTLS},
 		{"smtps", c.SMTPS},
+		{"providers", c.Providers},
+		{"providers-tls", c.ProvidersTLS},
 		{"imap", c.IMAP},
 		{"pop3", c.POP3},
 	}

@@ -15,10 +15,11 @@ import (
 
 // server is the whole program, with its database open and its ports bound.
 type server struct {
-	config   *Config
-	log      *slog.Logger
-	db       *store.Store
-	services *service.Set
+	config    *Config
+	log       *slog.Logger
+	db        *store.Store
+	services  *service.Set
+	providers *providerSet
 
 	webhooks, forwards follow.Outcomes
 

@@ -9,7 +9,7 @@ import (
 
 // certificates has the zero value for a protocol that does not use TLS.
 type certificates struct {
-	smtp, http, pop3 certificate.Certificate
+	smtp, http, pop3, providers certificate.Certificate
 }
 
 func loadCertificates(config *Config, storage certificate.Storage) (certificates, error) {
@@ -38,12 +38,18 @@ func loadCertificates(config *Config, storage certificate.Storage) (certificates
 			return certificates{}, err
 		}
 	}
+	if config.ProvidersTLS != "" {
+		loaded.providers, err = certificate.Load(*fromFlags, storage)
+		if err != nil {
+			return certificates{}, err
+		}
+	}
 	return loaded, nil
 }
 
 // publicPEM returns the certificate that the API offers for download, or nil if no port uses TLS.
 func (c certificates) publicPEM() []byte {
-	for _, candidate := range []certificate.Certificate{c.smtp, c.http, c.pop3} {
+	for _, candidate := range []certificate.Certificate{c.smtp, c.http, c.pop3, c.providers} {
 		if candidate.PublicPEM != nil {
 			return candidate.PublicPEM
 		}

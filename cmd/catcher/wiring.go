@@ -74,6 +74,10 @@ func (s *server) wire() error {
 	if err != nil {
 		return err
 	}
+	s.providers, err = newProviderSet(services, config.ProviderEvents)
+	if err != nil {
+		return err
+	}
 
 	smtpOptions := smtp.Options{Hostname: config.SMTPHostname, Authenticate: config.SMTPAuth.check, HideAuth: config.NoSMTPAuth}
 	smtpServer := smtp.New(s.services.Mail, s.services.Faults, smtpOptions, s.log)
@@ -85,6 +89,7 @@ func (s *server) wire() error {
 	s.serve("smtp", serveSMTP(smtp.Mode(config.SMTPTLS)))
 	s.serve("starttls", serveSMTP(smtp.OfferStartTLS))
 	s.serve("smtps", serveSMTP(smtp.ImplicitTLS))
+	s.serveProviders(certs)
 
 	s.serve("imap", imap.New(s.services.Mail, s.services.Folders, config.Auth.mailboxLogin, s.log).Serve)
 
@@ -113,7 +118,7 @@ func (s *server) wire() error {
 // routes returns everything that the HTTP port serves.
 func (s *server) routes(certificatePEM []byte, relayer *relay.Relay) http.Handler {
 	base := string(s.config.BasePath)
-	apiOptions := api.Options{BasePath: base, Version: version(), Certificate: certificatePEM}
+	apiOptions := api.Options{BasePath: base, Version: version(), Certificate: certificatePEM, Providers: s.providerAPI()}
 	compatOptions := compat.Options{BasePath: base, Version: version(), Label: s.config.label}
 	webOptions := web.Options{BasePath: base, Version: version(), Ports: s.smtpPorts()}
 	if relayer != nil {
@@ -163,9 +168,9 @@ func (s *server) newRelay() (*relay.Relay, error) {
 	return relay.New(s.services, options)
 }
 
-// followTargets returns everything that is sent each new mail: the forwarder and the webhooks.
+// followTargets returns everything that is sent each new mail: the forwarder, the webhooks and the providers' simulators.
 func (s *server) followTargets(relayer *relay.Relay) []follow.Target {
-	var targets []follow.Target
+	targets := s.providers.events.Simulators()
 	if s.config.forwardsMail() {
 		targets = append(targets, relayer.Forward(string(s.config.ForwardFilter), &s.forwards))
 	}

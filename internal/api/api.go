@@ -18,6 +18,7 @@ type Options struct {
 	Version     string
 	Certificate []byte   // the TLS certificate as PEM, if any port uses TLS
 	Release     Releaser // nil without a relay
+	Providers   Providers
 }
 
 // Paths are the patterns to mount the handler on.
@@ -44,6 +45,7 @@ func New(services *service.Set, options Options) http.Handler {
 	checkHandlers{checks: services.Checks}.register(routes)
 	releaseHandlers{release: options.Release}.register(routes)
 	backupHandlers{backups: services.Backups}.register(routes)
+	providerHandlers{providers: options.Providers}.register(routes)
 	h.mux.HandleFunc("/", h.noRoute)
 	return h
 }

@@ -76,7 +76,7 @@ func (h serverHandlers) cursor(context.Context, *noInput) (*response[Cursor], er
 
 func (h serverHandlers) downloadCertificate(w http.ResponseWriter, _ *http.Request, _ *noInput) error {
 	if h.certificate == nil {
-		return problem.NotFound("no_certificate", "No port uses TLS: start catcher with --starttls, --smtps or --https.")
+		return problem.NotFound("no_certificate", "No port uses TLS: start catcher with --starttls, --smtps, --https or --providers-tls.")
 	}
 	w.Header().Set("Content-Type", "application/x-pem-file")
 	w.Header().Set("Content-Disposition", `attachment; filename="catcher.pem"`)
