@@ -72,7 +72,16 @@ def test_options_are_the_apis_fields(schemas, option_type, schema, set_by_client
 
 @pytest.mark.parametrize(
     "model",
-    [models.Receipt, models.Observed, models.Expectation, models.MessageList, models.Checks, Message, Attachment],
+    [
+        models.Provider,
+        models.Receipt,
+        models.Observed,
+        models.Expectation,
+        models.MessageList,
+        models.Checks,
+        Message,
+        Attachment,
+    ],
 )
 def test_every_field_of_an_answer_is_in_the_api(schemas, model):
     names = {api_name(field.name) for field in dataclasses.fields(model) if not field.name.startswith("_")}
