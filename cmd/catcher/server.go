@@ -29,6 +29,7 @@ type server struct {
 
 // run serves until ctx ends or a task fails. The tasks end first, and the database closes last.
 func (s *server) run(ctx context.Context) error {
+	defer raiseHeapFloor()()
 	s.announce()
 	group, ctx := errgroup.WithContext(ctx)
 	for _, task := range s.tasks {
