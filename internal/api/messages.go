@@ -161,11 +161,7 @@ func (h messageHandlers) deleteMatching(ctx context.Context, in *deleteMatchingI
 		return nil, err
 	}
 	defer done()
-	ids, err := h.mails.IDs(ctx, filter)
-	if err != nil {
-		return nil, err
-	}
-	deleted, err := h.mails.Delete(ids, "DELETE /v1/messages")
+	deleted, err := h.mails.DeleteMatching(ctx, filter, "DELETE /v1/messages")
 	if err != nil {
 		return nil, err
 	}

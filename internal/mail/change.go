@@ -16,16 +16,32 @@ func (s *Service) Delete(ids []string, by string) (int, error) {
 	return len(deleted), err
 }
 
+// DeleteMatching removes all of a filter's mail, and returns how much there was.
+func (s *Service) DeleteMatching(ctx context.Context, f match.Filter, by string) (int, error) {
+	if stored, _ := s.Counts(); f.IsEmpty() && stored > event.MaxIDs { // no event could name them all
+		return s.deleteAll(by)
+	}
+	ids, err := s.IDs(ctx, f)
+	if err != nil {
+		return 0, err
+	}
+	return s.Delete(ids, by)
+}
+
 // DeleteAll removes all mail, and tells feeds so in one event.
 func (s *Service) DeleteAll(ctx context.Context, by string) error {
-	ids, err := s.IDs(ctx, match.Filter{})
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	deleted, err := s.db.Messages.Delete(s.db.MessageSeqs(ids), by)
-	s.deleted.Add(int64(len(deleted)))
-	s.events.Announce(event.Event{Type: event.Resync, Emptied: err == nil})
+	_, err := s.deleteAll(by)
 	return err
+}
+
+func (s *Service) deleteAll(by string) (int, error) {
+	deleted, err := s.db.Messages.DeleteAll(by)
+	s.deleted.Add(deleted)
+	s.events.Announce(event.Event{Type: event.Resync, Emptied: err == nil})
+	return int(deleted), err
 }
 
 // AnnounceDeleted counts mail that the store has deleted, and tells feeds.

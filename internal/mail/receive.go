@@ -41,7 +41,12 @@ func (s *Service) Receive(content io.Reader) (*Incoming, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Incoming{Head: message.ReadHead(spool.Start()), spool: spool}, nil
+	start, err := spool.Start()
+	if err != nil {
+		spool.Close()
+		return nil, err
+	}
+	return &Incoming{Head: message.ReadHead(start), spool: spool}, nil
 }
 
 // Commit stores a received mail and wakes those who wait for it. After an error nothing is stored. An envelope with

@@ -20,7 +20,7 @@ const (
 	bytesPerMail = 32 << 10
 	busyBytes    = 40 * bytesPerMail
 
-	pauseAfterError = time.Second
+	pauseAfterError = 3 * time.Second
 
 	// indexStep is less than a search indexes at once, because new mail waits for the step's commit.
 	indexStep = 256
@@ -49,7 +49,7 @@ func (w *Worker) Run(ctx context.Context) {
 }
 
 func (w *Worker) maintainAfterCommits(ctx context.Context) {
-	for due := w.db.Index.Head() < w.db.Head(); ; due = false {
+	for due := true; ; due = false {
 		if !due && !receive(ctx, w.db.Committed()) {
 			return
 		}
@@ -78,12 +78,12 @@ func (w *Worker) Maintain(ctx context.Context, isBusy func() bool) error {
 		upTo := min(head, store.IndexBlock(w.db.Index.Head()+indexStep).UpTo)
 		return upTo < head, w.index.Update(ctx, upTo)
 	}
+	// Shrinking comes even if the index could not be written, since it may make the room for that.
+	var failures []error
 	for _, step := range []func() (bool, error){w.db.Index.Sweep, updateIndex, w.db.Compact} {
-		if err := repeat(ctx, step, isBusy); err != nil {
-			return err
-		}
+		failures = append(failures, repeat(ctx, step, isBusy))
 	}
-	return nil
+	return errors.Join(failures...)
 }
 
 // dropOverdueMail has a goroutine of its own, so that a long spell of indexing cannot hold it up.
@@ -112,7 +112,7 @@ func (w *Worker) announceDroppedMail(ctx context.Context) {
 	}
 }
 
-// logFailure leaves out a full disk, which the store has logged.
+// logFailure leaves out a full disk, which is logged for each mail that it refuses.
 func (w *Worker) logFailure(ctx context.Context, message string, err error) {
 	if !errors.Is(err, store.ErrFull) && ctx.Err() == nil {
 		w.log.Error(message, "error", err)

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"encoding/json"
+
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
@@ -11,6 +13,9 @@ type Attempts struct{ store *Store }
 func (as Attempts) Add(draft message.Attempt) (attempt message.Attempt, err error) {
 	recipients := draft.Envelope.Recipients()
 	err = as.store.write(0, func(t *tx) error {
+		if err := t.takeRoom(0); err != nil {
+			return err
+		}
 		owners, err := t.ownersOf(recipients, draft.Runs, draft.Session.Accepted)
 		if err != nil {
 			return err
@@ -24,13 +29,24 @@ func (as Attempts) Add(draft message.Attempt) (attempt message.Attempt, err erro
 		attempt.Runs = owners.runs
 		attempt.Leases = owners.leases
 
-		if err := t.addHistory("attempts", attempt.AsSummary(), attempt); err != nil {
+		if err := t.addAttempt(attempt); err != nil {
 			return err
 		}
-		t.attempts, _, err = t.trimHistory("attempts", t.attempts+1)
+		_, err = t.trimHistory("attempts", &t.attempts)
 		return err
 	})
 	return attempt, err
+}
+
+func (t *tx) addAttempt(attempt message.Attempt) error {
+	body, err := json.Marshal(attempt)
+	if err != nil {
+		return err
+	}
+	keys := historyKeys(attempt.AsSummary())
+	t.attempts.rows++
+	t.attempts.bytes += int64(len(keys) + len(body))
+	return t.exec(`INSERT INTO attempts VALUES (?, ?, ?, ?)`, attempt.Seq, toMillis(attempt.At), keys, string(body))
 }
 
 // Find returns attempts, newest first.
@@ -38,7 +54,7 @@ func (as Attempts) Find(q HistoryQuery) ([]message.Attempt, error) {
 	if !as.anyAfter(q.After) {
 		return nil, nil
 	}
-	attempts, err := queryHistory[message.Attempt](as.store.readers, "attempts", q)
+	attempts, err := queryHistory(as.store.readers, jsonColumn[message.Attempt], "attempts", q)
 	for i := range attempts {
 		attempts[i].Session.FillProtocol()
 	}

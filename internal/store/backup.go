@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 )
 
 // Backups makes copies of the open database.
@@ -21,7 +20,7 @@ type Backup struct {
 // Create copies the database to a temporary file beside it, while writes go on. Sending the copy to a slow client
 // then keeps no transaction open. The caller closes it.
 func (b Backups) Create(ctx context.Context) (*Backup, error) {
-	file, err := os.CreateTemp(filepath.Dir(b.s.path), ".backup-")
+	file, err := os.CreateTemp(b.s.folder, ".backup-")
 	if err != nil {
 		return nil, fmt.Errorf("create the backup's file: %w", err)
 	}
@@ -42,6 +41,11 @@ func (b Backups) Create(ctx context.Context) (*Backup, error) {
 func (b Backups) copyTo(ctx context.Context, path string) error {
 	b.s.longRead.Lock()
 	defer b.s.longRead.Unlock()
+	if b.s.isTemporary {
+		// No connection can be opened to it any more, and the driver closes one that a context has interrupted.
+		_, err := b.s.checkpointer.Exec(`VACUUM INTO ?`, path)
+		return err
+	}
 	// The readers are query_only, which forbids VACUUM INTO. A temporary file needs no sync.
 	db, err := sql.Open("sqlite", b.s.dataSource("synchronous(OFF)"))
 	if err != nil {

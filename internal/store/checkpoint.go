@@ -20,15 +20,29 @@ func (s *Store) runCheckpoints(ctx context.Context) {
 			return
 		}
 		// A failure leaves everything safe in the log, and SQLite's own checkpoint takes over at a greater length.
-		_, _ = s.checkpointer.Exec(`PRAGMA wal_checkpoint(PASSIVE)`)
-		_ = s.file.Sync() // SQLite leaves this to the checkpoint that reaches the end of the log
-		// The log starts again only once all of it is copied, so the writer does the little that came meanwhile.
-		_ = s.checkpointInWriter("PASSIVE")
+		_ = s.checkpoint("PASSIVE")
 		select {
 		case <-s.writer.logFull: // from before the log started again
 		default:
 		}
 	}
+}
+
+// truncateLog copies the log into the database, and shrinks both files.
+func (s *Store) truncateLog() error {
+	if sizeOf(s.logFile) == 0 {
+		return nil
+	}
+	return s.checkpoint("TRUNCATE")
+}
+
+func (s *Store) checkpoint(mode string) error {
+	s.checkpointing.Lock()
+	defer s.checkpointing.Unlock()
+	_, _ = s.checkpointer.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) // the writer's reports any failure
+	_ = s.file.Sync()                                            // SQLite leaves this to the checkpoint that reaches the end of the log
+	// The log starts again only once all of it is copied, so the writer does the little that came meanwhile.
+	return s.checkpointInWriter(mode)
 }
 
 func (s *Store) checkpointInWriter(mode string) error {

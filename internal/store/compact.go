@@ -1,9 +1,9 @@
 package store
 
-import "os"
-
-// minFreePages is how many pages must be free before the file is worth shrinking.
-const minFreePages = 64
+const (
+	minFreePages = 64      // fewer are not worth shrinking the file for
+	shortLog     = 4 << 20 // a log of this size is left as it is, since writing over it is faster than growing it
+)
 
 // Compact returns one batch of free pages to the file system, and reports whether more remain.
 func (s *Store) Compact() (more bool, err error) {
@@ -11,32 +11,27 @@ func (s *Store) Compact() (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if free < minFreePages {
-		// Under retention new mail takes the pages that old mail left, so none are free and only the log has grown.
-		if s.retention.isSet() && s.hasLongLog() {
-			return false, s.checkpointInWriter("TRUNCATE")
-		}
-		return false, nil
-	}
-	err = s.write(batchBytes, func(t *tx) error { return t.exec(`PRAGMA incremental_vacuum(1024)`) })
-	if err != nil {
-		return false, err
-	}
-	if free, err = s.freePages(); err != nil {
-		return false, err
-	}
 	if free >= minFreePages {
-		return true, nil
+		s.hasVacuumed.Store(true)
+		return true, s.write(batchBytes, func(t *tx) error { return t.exec(`PRAGMA incremental_vacuum(1024)`) })
 	}
-	return false, s.checkpointInWriter("TRUNCATE") // only this shrinks the files
+	defer s.keepReserve()
+	var pages int64
+	if err := queryRow(s.readers, `PRAGMA page_count`, nil, &pages); err != nil {
+		return false, err
+	}
+	dataSize := pages * pageSize
+	longLog := max(dataSize, shortLog)
+	if s.retention.isSet() {
+		longLog = s.retention.logLimit() / 16
+	}
+	if s.hasVacuumed.Swap(false) || sizeOf(s.file) > dataSize || sizeOf(s.logFile) > longLog {
+		return false, s.truncateLog() // only this shrinks the files
+	}
+	return false, nil
 }
 
 func (s *Store) freePages() (free int64, err error) {
 	err = queryRow(s.readers, `PRAGMA freelist_count`, nil, &free)
 	return free, err
-}
-
-func (s *Store) hasLongLog() bool {
-	info, err := os.Stat(s.path + "-wal")
-	return err == nil && info.Size() > s.retention.logLimit()/16
 }

@@ -1,24 +1,29 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"syscall"
+	"time"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/catcher-mail/catcher/internal/message"
+	"github.com/catcher-mail/catcher/internal/optional"
 	"github.com/catcher-mail/catcher/internal/problem"
 )
 
 // ErrFull means that the disk has no room. Nothing that was committed is harmed, and writes work again once it has.
 var ErrFull = errors.New("the disk that holds the database is full")
 
-// failure is a write that found no room.
-type failure struct {
-	size int64
-}
+// ordinaryMail is the size of the mail that Health tries.
+const ordinaryMail = 64 << 10
+
+var errRollBack = errors.New("the trial is over")
 
 func isDatabaseError(err error) bool {
 	_, ok := errors.AsType[*sqlite.Error](err)
@@ -34,45 +39,78 @@ func isDiskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }
 
-// noteFailure marks the store unhealthy if err says that the disk would not take size bytes.
-func (w *writer) noteFailure(err error, size int64) error {
-	if !isDiskFull(err) {
-		return err
-	}
-	cause := fmt.Errorf("%w: %w", ErrFull, err)
-	if w.failure.Swap(&failure{size}) == nil {
-		w.store.log.Error("cannot write to the database", "error", cause)
-	}
+func fullProblem(cause error) error {
 	return problem.New(http.StatusInsufficientStorage, "disk_full",
-		"The disk that holds the database is full. Make room, or set --max-db-size; catcher recovers by itself.").
+		"The disk that holds the database is full. Delete mail, make room, or set --max-db-size; catcher recovers by itself.").
 		CausedBy(cause)
 }
 
-// Health reports whether mail can be stored. After a write has failed for lack of room, it tries one of that size.
+// explainFull turns a failed write into ErrFull if the cause was a lack of room.
+func explainFull(err error) error {
+	if !isDiskFull(err) {
+		return err
+	}
+	return fullProblem(fmt.Errorf("%w: %w", ErrFull, err))
+}
+
+// noteFailure makes the next Health try a real write.
+func (w *writer) noteFailure(err error) error {
+	if isDatabaseError(err) && !w.hasFailed.Swap(true) {
+		w.store.log.Error("cannot write to the database", "error", err)
+	}
+	return explainFull(err)
+}
+
+// noteRefusal records the time if err refuses a mail for lack of room.
+func (s *Store) noteRefusal(err error) {
+	if errors.Is(err, ErrFull) {
+		s.lastFull.Store(new(time.Now()))
+	}
+}
+
+// LastFull returns when a mail was last refused for lack of room, or the zero time. The disk may have had no room to
+// record that attempt.
+func (s *Store) LastFull() time.Time { return optional.OrZero(s.lastFull.Load()) }
+
+// Health reports whether an ordinary mail can be stored. It adds one and rolls that back, which writes nothing.
 func (s *Store) Health() error {
-	failed := s.writer.failure.Load()
-	if failed == nil {
+	content, err := s.Spool(bytes.NewReader(make([]byte, ordinaryMail)), ordinaryMail)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	draft := message.Summary{Envelope: message.Envelope{To: []string{"health@catcher.invalid"}}}
+	insert, err := prepareInsert(draft, message.Session{}, content, &message.Summary{})
+	if err != nil {
+		return err
+	}
+	err = s.write(0, func(t *tx) error {
+		if err := t.measureRoom(); err != nil {
+			return err
+		}
+		return cmp.Or(insert(t), errRollBack)
+	})
+	if !errors.Is(err, errRollBack) {
+		return err
+	}
+	if !s.writer.hasFailed.Load() {
 		return nil
 	}
-	// A large mail needs its room twice: while it waits on disk, and in the log.
-	size := max(failed.size, 256<<10) + max(failed.size-chunksInMemory*chunkSize, 0)
-	err := s.write(size, func(t *tx) error {
-		for n := int64(0); n < size; n += chunkSize {
-			err := t.exec(`INSERT OR REPLACE INTO settings VALUES ('probe ' || ?, randomblob(?))`, n, chunkSize)
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+	return s.tryRealWrite()
+}
+
+// tryRealWrite finds what only a commit meets, such as a quota or a disk that has become read-only.
+func (s *Store) tryRealWrite() error {
+	err := s.write(ordinaryMail, func(t *tx) error {
+		return t.exec(`INSERT OR REPLACE INTO settings VALUES ('probe', randomblob(?))`, ordinaryMail)
 	})
 	if err != nil {
 		return err
 	}
-	err = s.write(0, func(t *tx) error { return t.exec(`DELETE FROM settings WHERE name GLOB 'probe *'`) })
-	if err != nil {
+	if err := s.write(0, func(t *tx) error { return t.exec(`DELETE FROM settings WHERE name = 'probe'`) }); err != nil {
 		return err
 	}
-	if s.writer.failure.CompareAndSwap(failed, nil) {
+	if s.writer.hasFailed.Swap(false) {
 		s.log.Info("the database can be written again")
 	}
 	return nil

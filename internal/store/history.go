@@ -1,7 +1,7 @@
 package store
 
 import (
-	"encoding/json"
+	"database/sql"
 	"strings"
 	"time"
 
@@ -36,34 +36,51 @@ func (q HistoryQuery) keyText() string {
 	return "\n"
 }
 
-func queryHistory[T any](db querier, table string, q HistoryQuery) ([]T, error) {
-	return queryAll(db, jsonColumn[T],
+func queryHistory[T any](db querier, read func(*sql.Rows) (T, error), table string, q HistoryQuery) ([]T, error) {
+	return queryAll(db, read,
 		`SELECT body FROM `+table+` WHERE seq > ? AND seq <= ? AND at >= ? AND instr(keys, ?) ORDER BY seq DESC`+limitClause,
 		q.After, q.UpTo, toMillis(q.Since), q.keyText(), q.Limit)
 }
 
-// addHistory files value under the sequence number, time and posting keys of a mail.
-func (t *tx) addHistory(table string, m *message.Summary, value any) error {
-	body, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	keys := "\n" + strings.Join(m.PostingKeys(), "\n") + "\n"
-	return t.exec(`INSERT INTO `+table+` VALUES (?, ?, ?, ?)`, m.Seq, toMillis(m.ReceivedAt), keys, string(body))
+func historyKeys(m *message.Summary) string { return "\n" + strings.Join(m.PostingKeys(), "\n") + "\n" }
+
+// historySize is how much one of the tables holds, or may hold.
+type historySize struct {
+	rows  int64
+	bytes int64
 }
 
-// trimHistory drops a table's oldest rows once it is a tenth over its cap. It returns how many rows are left, and the
-// time of the last one dropped, if any was.
-func (t *tx) trimHistory(table string, rows int) (left int, droppedUpTo time.Time, err error) {
+// historyRowBytes is the SQL for what a row counts.
+const historyRowBytes = `octet_length(keys) + octet_length(body)`
+
+func (s historySize) exceeds(limit historySize) bool {
+	return s.rows > limit.rows || s.bytes > limit.bytes
+}
+
+func measureHistory(db querier, table string) (size historySize, err error) {
+	err = queryRow(db, `SELECT count(*), ifnull(sum(`+historyRowBytes+`), 0) FROM `+table, nil, &size.rows, &size.bytes)
+	return size, err
+}
+
+// trimHistory drops a table's oldest rows once it is a tenth over its cap, and updates its size. It returns the time of
+// the last row dropped, if any was.
+func (t *tx) trimHistory(table string, size *historySize) (droppedUpTo time.Time, err error) {
 	limit := t.store.retention.historyLimit()
-	if rows < limit+limit/10 {
-		return rows, time.Time{}, nil
+	if !size.exceeds(historySize{rows: limit.rows + limit.rows/10, bytes: limit.bytes + limit.bytes/10}) {
+		return time.Time{}, nil
 	}
 	var seq, at int64
-	err = queryRow(t, `SELECT seq, at FROM `+table+` ORDER BY seq LIMIT 1 OFFSET ?`, []any{rows - limit - 1}, &seq, &at)
-	if err != nil {
-		return rows, time.Time{}, err
+	read := func(rows *sql.Rows) (bytes int64, err error) {
+		err = rows.Scan(&seq, &at, &bytes)
+		return bytes, err
 	}
-	dropped, err := t.execCount(`DELETE FROM `+table+` WHERE seq <= ?`, seq)
-	return rows - int(dropped), fromMillis(at), err
+	isEnough := func(bytes int64) bool {
+		size.rows--
+		size.bytes -= bytes
+		return !size.exceeds(limit)
+	}
+	if _, err := queryUntil(t, read, isEnough, `SELECT seq, at, `+historyRowBytes+` FROM `+table+` ORDER BY seq`); err != nil {
+		return time.Time{}, err
+	}
+	return fromMillis(at), t.exec(`DELETE FROM `+table+` WHERE seq <= ?`, seq)
 }

@@ -56,11 +56,15 @@ func (ix Index) UseVersion(version string) error {
 func (ix Index) Add(rows []IndexRow, head int64) error {
 	size := 0
 	for _, row := range rows {
+		size += len(row.Tokens)
 		for _, m := range row.Mails {
 			size += len(m.Text)
 		}
 	}
 	return ix.store.write(int64(size), func(t *tx) error {
+		if err := t.takeRoom(int64(size)); err != nil {
+			return err
+		}
 		var needed []IndexRow
 		for _, row := range rows {
 			added, err := t.addTexts(row.Mails)
@@ -78,7 +82,7 @@ func (ix Index) Add(rows []IndexRow, head int64) error {
 				return err
 			}
 		}
-		t.indexed = head
+		t.indexed = max(t.indexed, head) // DeleteAll may have moved it further
 		return nil
 	})
 }

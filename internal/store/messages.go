@@ -17,10 +17,6 @@ func (ms Messages) Get(seq int64) (*message.Summary, error) {
 	return first(ms.store.querySummaries(ms.store.readers, fromMessages+`WHERE m.seq = ?`, seq))
 }
 
-func (s *Store) summariesAt(db querier, seqs []int64) ([]*message.Summary, error) {
-	return s.querySummaries(db, fromMessages+`WHERE m.seq `+inList+` ORDER BY m.seq`, jsonList(seqs))
-}
-
 // pageBytes bounds the memory that one query's summaries take. A single one can take megabytes.
 const pageBytes = 2 << 20
 

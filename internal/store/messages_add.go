@@ -9,7 +9,25 @@ import (
 
 // Add commits a mail. Its sequence number, time and ID, and the runs of the inboxes that it is for, are fixed here.
 func (ms Messages) Add(draft message.Summary, session message.Session, content *Spool) (*message.Summary, error) {
-	// As much as possible is prepared here, since the writer is the one thing that senders share.
+	var m message.Summary
+	insert, err := prepareInsert(draft, session, content, &m)
+	if err != nil {
+		return nil, err
+	}
+	if err := ms.store.write(content.size, insert); err != nil {
+		ms.store.noteRefusal(err)
+		return nil, err
+	}
+	m.ID = ms.store.MessageID(m.Seq)
+	m.Cursor = ms.store.Cursor(m.Seq)
+	return &m, nil
+}
+
+// prepareInsert returns the job that stores a mail and fills in m. As much as possible is done beforehand, since the
+// writer is the one thing that senders share.
+func prepareInsert(
+	draft message.Summary, session message.Session, content *Spool, m *message.Summary,
+) (insert func(t *tx) error, err error) {
 	envelope, envelopeErr := json.Marshal(envelopeColumn{User: draft.User, From: draft.Envelope.From, To: draft.Envelope.To})
 	addresses, addressesErr := json.Marshal(addressesOf(&draft))
 	sessionJSON, sessionErr := json.Marshal(sessionColumn{session, session.Warnings, session.ProviderData})
@@ -21,8 +39,10 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 	recipients := draft.Envelope.Recipients()
 	copies := max(len(recipients), 1)
 
-	var m message.Summary
-	err := ms.store.write(content.size, func(t *tx) error {
+	return func(t *tx) error {
+		if err := t.takeRoom(content.size); err != nil {
+			return err
+		}
 		owners, err := t.ownersOf(recipients, draft.Runs, session.Accepted)
 		if err != nil {
 			return err
@@ -30,7 +50,7 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 		t.head++
 		t.trafficMails++
 		t.trafficBytes += draft.Size
-		m = draft
+		*m = draft
 		m.Seq = t.head
 		m.Runs = owners.runs
 		m.Leases = owners.leases
@@ -53,13 +73,7 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 			return err
 		}
 		return t.addContent(m.Seq, string(sessionJSON), content)
-	})
-	if err != nil {
-		return nil, err
-	}
-	m.ID = ms.store.MessageID(m.Seq)
-	m.Cursor = ms.store.Cursor(m.Seq)
-	return &m, nil
+	}, nil
 }
 
 func (t *tx) addPostings(keys []string, seq int64) error {

@@ -27,7 +27,7 @@ func TestFormat1ListsBecomeJSON(t *testing.T) {
 	check(t, errors.Join(fullErr, emptyErr, db.Close()))
 
 	s := openAt(t, path, Retention{})
-	got, err := s.summariesAt(s.readers, []int64{2, 3})
+	got, err := s.Messages.Page(Span{After: 1, UpTo: 3}, Selection{}, -1)
 	check(t, err)
 	want := []message.Summary{{
 		User: odd, Envelope: message.Envelope{From: "from@example.com", To: []string{"b@example.com", odd}},

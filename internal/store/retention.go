@@ -30,13 +30,17 @@ func (r Retention) logLimit() int64 {
 	return min(usual, max(r.MaxBytes/16, least))
 }
 
-// historyLimit is how many tombstones, and how many failed attempts, are kept.
-func (r Retention) historyLimit() int {
-	const usual, least, bytesEach = 10_000, 100, 16 << 10
+// historyLimit is how much is kept of tombstones, and how much of failed attempts.
+func (r Retention) historyLimit() historySize {
+	const usualRows, leastRows, usualBytes = 10_000, 100, 8 << 20
 	if r.MaxBytes == 0 {
-		return usual
+		return historySize{rows: usualRows, bytes: usualBytes}
 	}
-	return int(min(usual, max(r.MaxBytes/bytesEach, least)))
+	const sizeLimitPerRow = 16 << 10 // a row keeps its run, inbox and receipts from being pruned
+	return historySize{
+		rows:  min(usualRows, max(r.MaxBytes/sizeLimitPerRow, leastRows)),
+		bytes: min(usualBytes, r.MaxBytes/16),
+	}
 }
 
 // Retention returns the limits that the store was opened with.

@@ -15,8 +15,9 @@ type state struct {
 	latestAt     int64 // the greatest received_at so far
 	unswept      int64 // mails deleted since the search index was last swept
 	lastAttempt  int64 // the seq of the newest failed attempt
-	attempts     int   // rows in that table
-	tombstones   int   // rows in that table
+	attempts     historySize
+	tombstones   historySize
+	prunedUpTo   int64 // the serial that pruneFinished has reached
 	trafficMails int64
 	trafficBytes int64
 }
@@ -37,14 +38,18 @@ func (s *Store) loadState(w *writer) error {
 	err = queryRow(w, `SELECT max(head, ifnull((SELECT max(seq) FROM messages), 0)), missing_seqs, read, indexed,
 			ifnull((SELECT latest_at FROM messages ORDER BY seq DESC LIMIT 1), 0),
 			ifnull((SELECT max(seq) FROM attempts), 0),
-			(SELECT count(*) FROM attempts),
-			(SELECT count(*) FROM tombstones),
 			max(ifnull((SELECT max(id) FROM inboxes), 0), ifnull((SELECT max(id) FROM receipts), 0),
 				ifnull((SELECT max(id) FROM run_records), 0))
 		FROM state`, nil,
 		&loaded.head, &loaded.missingSeqs, &loaded.read, &loaded.indexed,
-		&loaded.latestAt, &loaded.lastAttempt, &loaded.attempts, &loaded.tombstones, &lastSerial)
+		&loaded.latestAt, &loaded.lastAttempt, &lastSerial)
 	if err != nil {
+		return err
+	}
+	if loaded.attempts, err = measureHistory(w, "attempts"); err != nil {
+		return err
+	}
+	if loaded.tombstones, err = measureHistory(w, "tombstones"); err != nil {
 		return err
 	}
 	s.state.Store(&loaded)

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the database/sql driver
 )
 
@@ -43,18 +43,29 @@ type Store struct {
 	Settings   Settings
 	Backups    Backups
 
-	path      string
-	file      *os.File
-	id        string // tells this database's cursors and IDs from another's
-	retention Retention
-	log       *slog.Logger
+	path        string
+	folder      string // where temporary files go
+	isTemporary bool
+	file        *os.File
+	logFile     *os.File
+	id          string // tells this database's cursors and IDs from another's
+	retention   Retention
+	log         *slog.Logger
 
-	readers      *readers
-	checkpointer *sql.DB
-	writer       *writer
-	state        atomic.Pointer[state] // as of the last commit
-	lastSerial   atomic.Int64
-	longRead     sync.Mutex // held by a backup, and by a checkpoint that would wait for one
+	readers       *readers
+	checkpointer  *sql.DB
+	writer        *writer
+	state         atomic.Pointer[state] // as of the last commit
+	lastSerial    atomic.Int64
+	spooledChunks atomic.Int64 // in memory
+	longRead      sync.Mutex   // held by a backup, and by a checkpoint that would wait for one
+
+	hasVacuumed   atomic.Bool  // since Compact last shrank the files
+	freeBytes     func() int64 // of the disk; tests replace it
+	checkpointing sync.Mutex   // SQLite runs one checkpoint at a time, and gives up on another
+	makingRoom    sync.Mutex   // guards hasReserve
+	hasReserve    bool
+	lastFull      atomic.Pointer[time.Time]
 
 	committed chan struct{}
 	dropped   droppedMail
@@ -64,6 +75,7 @@ type Store struct {
 // Open opens or creates the database at path, and migrates it.
 func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	s := &Store{retention: retention, log: log, committed: make(chan struct{}, 1)}
+	s.freeBytes = func() int64 { return freeBytes(s.folder) }
 	s.dropped.ready = make(chan struct{}, 1)
 	s.Messages = Messages{s}
 	s.Contents = Contents{s}
@@ -77,7 +89,13 @@ func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	s.Releases = Releases{s}
 	s.Settings = Settings{s}
 	s.Backups = Backups{s}
-	if err := s.open(path); err != nil {
+	var err error
+	if path == Memory {
+		err = s.openTemporary()
+	} else {
+		err = s.open(path)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the database %s: %w", path, err), s.Close())
 	}
 
@@ -97,6 +115,7 @@ func (s *Store) open(path string) (err error) {
 	if err := s.lockFile(path); err != nil {
 		return err
 	}
+	s.dropReserve() // starting may need its room; Compact writes it again
 	if s.writer, err = openWriter(s); err != nil {
 		return err
 	}
@@ -104,50 +123,36 @@ func (s *Store) open(path string) (err error) {
 	if err != nil {
 		return err
 	}
-	connections := min(2*runtime.GOMAXPROCS(0), 8)
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
 	s.readers = &readers{pool: pool}
-	s.checkpointer, err = s.connect("synchronous(NORMAL)")
-	return err
+	if s.checkpointer, err = s.connect("synchronous(NORMAL)"); err != nil {
+		return err
+	}
+	readerCount := min(2*runtime.GOMAXPROCS(0), 8)
+	if err := errors.Join(openConnections(pool, readerCount), openConnections(s.checkpointer, 1)); err != nil {
+		return err
+	}
+	if s.logFile, err = os.Open(s.path + "-wal"); err != nil {
+		return err
+	}
+	s.onClose(s.logFile.Close)
+	return nil
 }
 
-// lockFile makes sure that the file exists, can be written, and is ours alone.
-func (s *Store) lockFile(path string) error {
-	if path == Memory {
-		// SQLite's own :memory: is one database per connection, or makes readers wait for the writer.
-		folder, err := os.MkdirTemp("", "catcher-")
+// openConnections opens all of a pool's connections now. Later there may be no file descriptor left, or no file name.
+func openConnections(pool *sql.DB, count int) error {
+	pool.SetMaxOpenConns(count)
+	pool.SetMaxIdleConns(count)
+	for range count {
+		conn, err := pool.Conn(context.Background())
 		if err != nil {
 			return err
 		}
-		s.onClose(func() error { return os.RemoveAll(folder) })
-		path = filepath.Join(folder, "catcher.db")
+		defer conn.Close() // returns it to the pool, once all are open
+		// The first read opens the log.
+		if _, err := conn.ExecContext(context.Background(), `PRAGMA schema_version`); err != nil {
+			return err
+		}
 	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	s.path = path
-
-	lock := flock.New(path + "-lock")
-	locked, err := lock.TryLock()
-	if err != nil {
-		return err
-	}
-	if !locked {
-		return errors.New("another catcher is using it, so stop that one")
-	}
-	s.onClose(lock.Unlock)
-	if s.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
-		return err
-	}
-	s.onClose(s.file.Close) // after SQLite's own: closing any descriptor drops the process's locks on the file
 	return nil
 }
 
@@ -188,16 +193,6 @@ func (s *Store) Committed() <-chan struct{} { return s.committed }
 func (s *Store) Traffic() (mails, bytes int64) {
 	now := s.state.Load()
 	return now.trafficMails, now.trafficBytes
-}
-
-// File returns the database's path and its size on disk.
-func (s *Store) File() (path string, size int64) {
-	for _, name := range []string{s.path, s.path + "-wal"} {
-		if info, err := os.Stat(name); err == nil {
-			size += info.Size()
-		}
-	}
-	return s.path, size
 }
 
 // signal leaves a value in a channel of capacity one, unless one is there already.

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -42,7 +43,11 @@ func tryAdd(s *Store, raw string, to ...string) (*message.Summary, error) {
 		return nil, err
 	}
 	defer spool.Close()
-	head := message.ReadHead(spool.Start())
+	start, err := spool.Start()
+	if err != nil {
+		return nil, err
+	}
+	head := message.ReadHead(start)
 	return s.Messages.Add(message.Summary{
 		Envelope: message.Envelope{From: "app@example.com", To: to}, Subject: head.Subject, From: head.From, To: head.To,
 	}, message.Session{}, spool)
@@ -251,7 +256,11 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 	add(t, s, "Subject: again\r\n\r\n", "reader@example.com")
 
 	room(1500) // enough for small mail only
-	if _, err := tryAdd(s, strings.Repeat("x", 6<<20), "reader@example.com"); !errors.Is(err, ErrFull) || s.Health() == nil {
+	before := time.Now()
+	if _, err := tryAdd(s, strings.Repeat("x", 6<<20), "reader@example.com"); !errors.Is(err, ErrFull) || s.Health() != nil {
 		t.Errorf("a large mail gave %v, and health then %v", err, s.Health())
+	}
+	if s.LastFull().Before(before) {
+		t.Errorf("the last refusal is given as %v", s.LastFull())
 	}
 }

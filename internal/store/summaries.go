@@ -12,9 +12,12 @@ import (
 
 const (
 	summaryColumns = `SELECT m.seq, m.received_at, m.size, m.bare_lfs, m.read, m.subject, m.message_id,
-		m.envelope, m.addresses, m.runs, m.tags, m.leases,
-		(SELECT json_group_array(json_object('recipient', recipient, 'receipt', receipt)) FROM claims WHERE seq = m.seq),
+		m.envelope, m.addresses, m.runs, m.tags, m.leases, ` + claimsOfMail + `,
 		ifnull(t.attachments, 0), ifnull(t.inline, 0), ifnull(t.snippet, ''), ifnull(t.code, ''), ifnull(t.link, '') `
+	// The test first is faster for the many mails that have no claim.
+	claimsOfMail = `iif(EXISTS (SELECT 1 FROM claims WHERE seq = m.seq),
+		(SELECT json_group_array(json_object('recipient', recipient, 'receipt', receipt)) FROM claims WHERE seq = m.seq),
+		'[]')`
 	joinPreview  = ` LEFT JOIN texts t ON t.seq = m.seq `
 	fromMessages = `FROM messages m` + joinPreview
 )

@@ -1,8 +1,8 @@
 package store
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 )
 
 // tx is the transaction under way. Its state becomes the store's when it commits.
@@ -67,15 +67,21 @@ const seqsPerCommit = 512
 // changeInBatches calls change for a batch of seqs in each commit, and returns the IDs of the mails that it changed.
 func (s *Store) changeInBatches(seqs []int64, change func(t *tx, batch []int64) ([]int64, error)) ([]string, error) {
 	var ids []string
-	for batch := range slices.Chunk(seqs, seqsPerCommit) {
+	for size := seqsPerCommit; len(seqs) > 0; {
+		batch := seqs[:min(size, len(seqs))]
 		var changed []int64
 		err := s.write(int64(len(batch))*pageSize, func(t *tx) (err error) {
 			changed, err = change(t, batch)
 			return err
 		})
+		if errors.Is(err, ErrFull) && len(batch) > 1 {
+			size = (len(batch) + 3) / 4 // a smaller commit needs less room
+			continue
+		}
 		if err != nil {
 			return ids, err
 		}
+		seqs = seqs[len(batch):]
 		for _, seq := range changed {
 			ids = append(ids, s.MessageID(seq))
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync/atomic"
+	"time"
 )
 
 // ErrClosed is the answer to a write during or after Close.
@@ -28,7 +29,9 @@ type writer struct {
 	stopped     chan struct{}
 	logBytes    int64 // an estimate of the write-ahead log's length
 	logFull     chan struct{}
-	failure     atomic.Pointer[failure] // set while writes fail
+	room        int64 // the bytes that takeRoom may still hand out
+	measuredAt  time.Time
+	hasFailed   atomic.Bool // the database has refused a write since Health last tried one
 }
 
 type job struct {
@@ -62,10 +65,15 @@ func openWriter(s *Store) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if version == 0 {
+		// This takes effect only before the switch to WAL. It writes, which a later start on a full disk could not.
+		if err := w.script(`PRAGMA auto_vacuum = INCREMENTAL`); err != nil {
+			return nil, err
+		}
+	}
 	// With WAL and NORMAL a commit survives the death of the process; only a power cut can lose the last ones.
-	// auto_vacuum takes effect only before the switch to WAL.
 	logLimit := s.retention.logLimit()
-	err = w.script(fmt.Sprintf(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+	err = w.script(fmt.Sprintf(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
 		PRAGMA wal_autocheckpoint = %d; PRAGMA journal_size_limit = %d`, 4*logLimit/pageSize, 2*logLimit))
 	if err != nil {
 		return nil, err
@@ -100,9 +108,8 @@ func (w *writer) prepare(query string) (*sql.Stmt, error) {
 	return stmt, nil
 }
 
-// write runs a job in the next transaction and waits for the commit. size is roughly the bytes that it writes.
-// An error from a job that has changed nothing is just its answer; any other rolls the job back.
-func (s *Store) write(size int64, run func(t *tx) error) error {
+// submit queues a job and waits for its commit.
+func (s *Store) submit(size int64, run func(t *tx) error) error {
 	j := &job{run: run, size: size, done: make(chan struct{})}
 	select {
 	case s.writer.jobs <- j:
@@ -168,7 +175,7 @@ func (w *writer) commitEach(batch []*job, err error) {
 			err = w.commit([]*job{j})
 		}
 		if err != nil {
-			j.err = w.noteFailure(err, j.size)
+			j.err = w.noteFailure(err)
 		}
 	}
 }

@@ -35,7 +35,11 @@ func Add(t testing.TB, db *store.Store, raw string, to ...string) *message.Summa
 		t.Fatal(err)
 	}
 	defer spool.Close()
-	head := message.ReadHead(spool.Start())
+	start, err := spool.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	head := message.ReadHead(start)
 	draft := message.Summary{Envelope: message.Envelope{To: to}, Subject: head.Subject, Runs: match.RunMarkers(to, "", head)}
 	stored, err := db.Messages.Add(draft, message.Session{}, spool)
 	if err != nil {
