@@ -1,6 +1,9 @@
 package fold
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestFolding(t *testing.T) {
 	tests := []struct{ in, words, loose string }{
@@ -27,5 +30,13 @@ func TestFolding(t *testing.T) {
 		if got, want := LooseLines([]string{"A ", tt.in, " ½½½"}), "a\n"+tt.loose+"\n1⁄21⁄21⁄2\n"; got != want {
 			t.Errorf("LooseLines with %q = %q, want %q", tt.in, got, want)
 		}
+	}
+}
+
+func TestALongTextFoldsAsItsPiecesDo(t *testing.T) {
+	const piece = "Пе\u0301рвый  ｶﾞ한\u1100\u1161 "
+	want := strings.TrimSuffix(strings.Repeat(Loose(piece)+" ", 5000), " ")
+	if got := Loose(strings.Repeat(piece, 5000)); got != want {
+		t.Errorf("got %d bytes, want %d", len(got), len(want))
 	}
 }

@@ -47,6 +47,7 @@ func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inW
 		Boundary:      d.window.BoundaryAt,
 		Started:       deps.Mail.Stats().Started,
 		LastConnected: deps.Faults.LastConnected(),
+		LastFull:      deps.DB.LastFull(),
 		InWindow:      inWindow,
 		Open:          open,
 	}

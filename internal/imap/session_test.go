@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/service/servicetest"
@@ -69,8 +71,16 @@ func TestDeletionsAreExpunges(t *testing.T) {
 	c.want("SEARCH ALL", "SEARCH 1 3")
 	c.want("NOOP", "2 EXPUNGE")
 
+	feed, err := services.Mail.Follow(match.Where(match.To("nobody@example.com")), mail.FeedOptions{Changes: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer feed.Close()
 	servicetest.Deliver(t, services, note, buyer)
 	servicetest.Deliver(t, services, note, buyer)
+	if _, err := feed.Next(t.Context()); err != nil { // retention announces what it drops in the background
+		t.Fatal(err)
+	}
 	c.want("NOOP", "4 EXISTS|1 EXPUNGE")
 	if err := services.Mail.DeleteAll(t.Context(), "test"); err != nil {
 		t.Fatal(err)

@@ -35,6 +35,7 @@ func (as Attempts) Add(draft message.Attempt) (attempt message.Attempt, err erro
 		_, err = t.trimHistory("attempts", &t.attempts)
 		return err
 	})
+	as.store.noteRefusal(err)
 	return attempt, err
 }
 

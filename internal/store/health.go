@@ -68,8 +68,8 @@ func (s *Store) noteRefusal(err error) {
 	}
 }
 
-// LastFull returns when a mail was last refused for lack of room, or the zero time. The disk may have had no room to
-// record that attempt.
+// LastFull returns when there was last no room for an ordinary mail, or for the record of a refused one. It is the zero
+// time if that has not happened since the start.
 func (s *Store) LastFull() time.Time { return optional.OrZero(s.lastFull.Load()) }
 
 // Health reports whether an ordinary mail can be stored. It adds one and rolls that back, which writes nothing.

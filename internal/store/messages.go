@@ -87,11 +87,12 @@ func (ms Messages) Page(span Span, selection Selection, limit int) ([]*message.S
 		span.After, span.UpTo, selection.PostingKey, limit)
 }
 
-// ForNoInbox returns the newest mail in the span that had a recipient which was no inbox.
+// ForNoInbox returns the newest mail in the span that had a recipient which was no inbox. It returns fewer than
+// limit if they are large.
 func (ms Messages) ForNoInbox(span Span, limit int) ([]*message.Summary, error) {
 	query := `FROM messages m INDEXED BY non_inbox_messages` + joinPreview +
 		`WHERE m.non_inbox AND m.seq > ? AND m.seq <= ? ORDER BY m.seq DESC` + limitClause
-	return ms.store.querySummaries(ms.store.readers, query, span.After, span.UpTo, limit)
+	return ms.store.querySummariesUpTo(4*pageBytes, ms.store.readers, query, span.After, span.UpTo, limit)
 }
 
 // Counts returns the number of stored mails and of unread ones, without a query.

@@ -15,7 +15,9 @@ func (ms Messages) Add(draft message.Summary, session message.Session, content *
 		return nil, err
 	}
 	if err := ms.store.write(content.size, insert); err != nil {
-		ms.store.noteRefusal(err)
+		if content.size <= ordinaryMail {
+			ms.store.noteRefusal(err)
+		}
 		return nil, err
 	}
 	m.ID = ms.store.MessageID(m.Seq)

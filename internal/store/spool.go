@@ -51,9 +51,7 @@ func (s *Store) fillSpool(spool *Spool, content io.Reader, limit int64) error {
 		case spool.size > limit:
 			return ErrTooLarge
 		case writeErr != nil:
-			err := explainFull(writeErr)
-			s.noteRefusal(err)
-			return err
+			return explainFull(writeErr)
 		case readErr == io.EOF: //nolint:errorlint // only the reader's own clean end counts
 			return nil
 		case readErr != nil:

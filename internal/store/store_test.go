@@ -14,7 +14,6 @@ import (
 	"sync"
 	"testing"
 	"testing/iotest"
-	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -256,11 +255,11 @@ func TestAFullDiskLosesNothingAndRecovers(t *testing.T) {
 	add(t, s, "Subject: again\r\n\r\n", "reader@example.com")
 
 	room(1500) // enough for small mail only
-	before := time.Now()
+	before := s.LastFull()
 	if _, err := tryAdd(s, strings.Repeat("x", 6<<20), "reader@example.com"); !errors.Is(err, ErrFull) || s.Health() != nil {
 		t.Errorf("a large mail gave %v, and health then %v", err, s.Health())
 	}
-	if s.LastFull().Before(before) {
-		t.Errorf("the last refusal is given as %v", s.LastFull())
+	if before.IsZero() || s.LastFull() != before {
+		t.Errorf("the disk was last full at %v, and after the large mail at %v", before, s.LastFull())
 	}
 }

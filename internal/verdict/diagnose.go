@@ -23,6 +23,7 @@ func Diagnose(e Evidence) Diagnosis {
 	findings := slices.Concat(
 		e.openTransaction(),
 		e.failedAttempt(),
+		e.fullDisk(),
 		e.mismatches(),
 		e.matches(),
 		e.deletions(),

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/phrase"
@@ -66,5 +67,17 @@ func TestASharedBlindCopyMakesNoDuplicate(t *testing.T) {
 	}
 	if got := Duplicates(invoices); len(got) != 0 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAFullDiskIsNamedOnlyAfterTheBoundary(t *testing.T) {
+	now := time.Now()
+	e := Evidence{Now: now, Boundary: now.Add(-time.Minute), LastFull: now.Add(-time.Second)}
+	if got := Diagnose(e); got.Verdict != SMTPRejected || !strings.Contains(got.Explanation.String(), "disk is full") {
+		t.Errorf("got %s: %s", got.Verdict, got.Explanation)
+	}
+	e.LastFull = now.Add(-time.Hour)
+	if got := Diagnose(e); got.Verdict != NoDelivery {
+		t.Errorf("a disk that was full earlier gives %s", got.Verdict)
 	}
 }

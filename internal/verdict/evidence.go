@@ -31,6 +31,7 @@ type Evidence struct {
 	Now, Boundary time.Time
 	Started       time.Time // when this process began to listen
 	LastConnected time.Time // when a sender last spoke to it
+	LastFull      time.Time // when it last refused a mail because the disk was full
 	InWindow      int64     // how many mails came, to anyone
 
 	Open        *OpenTransaction  // for the recipient or run

@@ -40,6 +40,16 @@ func (e Evidence) failedAttempt() []finding {
 	return []finding{{verdict: SMTPRejected, retryable: last.Temporary(), explanation: explanation}}
 }
 
+// fullDisk stands in for the record of an attempt, for which a full disk has no room either.
+func (e Evidence) fullDisk() []finding {
+	if e.LastFull.IsZero() || e.LastFull.Before(e.Boundary) {
+		return nil
+	}
+	explanation := phrase.Sprintf("catcher's disk is full: it refused a mail %s ago, which may have been for %s. "+
+		"Delete mail, make room, or set --max-db-size.", phrase.Duration(e.Now.Sub(e.LastFull)), e.name())
+	return []finding{{verdict: SMTPRejected, retryable: true, explanation: explanation}}
+}
+
 func describeAttempt(attempt message.Attempt, target Target) phrase.Text {
 	what := "An SMTP transaction"
 	if protocol := attempt.Session.Protocol; protocol != "" && protocol != message.ProtocolSMTP {
