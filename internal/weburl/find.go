@@ -1,6 +1,8 @@
 package weburl
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,7 +12,7 @@ import (
 
 const maxSchemeLength = 64
 
-// Match is a URL that is written out in a text, from byte Start up to End.
+// Match is a URL that is written out in a text, from byte Start up to End. URL lacks the line breaks of a wrapped one.
 type Match struct {
 	Start, End int
 	URL        string
@@ -18,30 +20,40 @@ type Match struct {
 
 // Find returns the URLs in plain text that a mail client can open, in order. It is written by hand because a
 // regular expression is far slower, and because it must keep characters such as | that senders leave unescaped.
-func Find(text string) []Match {
-	var matches []Match
-	previousEnd := 0
-	offset := 0
-	for {
-		i := strings.IndexByte(text[offset:], ':')
-		if i < 0 {
-			return matches
+func Find(text string) []Match { return slices.Collect(All(text)) }
+
+// All yields what Find returns.
+func All(text string) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		previousEnd := 0
+		offset := 0
+		for {
+			i := strings.IndexByte(text[offset:], ':')
+			if i < 0 {
+				return
+			}
+			colon := offset + i
+			offset = colon + 1
+			start := schemeStart(text, previousEnd, colon)
+			if start < 0 {
+				continue
+			}
+			match, isBracketed := inAngleBrackets(text, start)
+			if isBracketed {
+				offset = match.End
+			} else {
+				offset += Length(text[offset:])
+				written := trimPunctuation(text[start:offset], chars.Last(text[:start]))
+				match = Match{Start: start, End: start + len(written), URL: Resolve(nil, written)}
+			}
+			if match.URL == "" || match.End <= colon+len("://") {
+				continue
+			}
+			if !yield(match) {
+				return
+			}
+			previousEnd = match.End
 		}
-		colon := offset + i
-		offset = colon + 1
-		start := schemeStart(text, previousEnd, colon)
-		if start < 0 {
-			continue
-		}
-		offset += Length(text[offset:])
-		written := trimPunctuation(text[start:offset], chars.Last(text[:start]))
-		end := start + len(written)
-		link := Resolve(nil, written)
-		if link == "" || end <= colon+len("://") {
-			continue
-		}
-		matches = append(matches, Match{Start: start, End: end, URL: link})
-		previousEnd = end
 	}
 }
 
@@ -83,8 +95,10 @@ func Length(s string) int {
 	previous := rune(0)
 	for i, r := range s {
 		switch {
-		case r <= ' ' || r == '<' || r == '>' || r == '"' || r == '`':
+		case r <= ' ' || r == '<' || r == '>' || r == '`':
 			return i
+		case r == '"' && openBrackets == 0:
+			return i // Between brackets it is JSON, as in ?filter={"a":1}.
 		case r == '(' || r == '[' || r == '{':
 			openBrackets++
 		case r == ')' || r == ']' || r == '}':
@@ -97,8 +111,17 @@ func Length(s string) int {
 			return i
 		case chars.IsUnspaced(r) && previous < utf8.RuneSelf && chars.IsAlnum(byte(previous)):
 			return i // The sentence goes on without a space.
+		case chars.IsUnspaced(r) && previous == '/' && endsInToken(s[:i-1]):
+			return i
 		}
 		previous = r
 	}
 	return len(s)
+}
+
+// endsInToken reports whether a path's last segment is a long one with digits, which no title of a page would follow.
+func endsInToken(path string) bool {
+	const minTokenLength = 16
+	segment := path[strings.LastIndexByte(path, '/')+1:]
+	return len(segment) >= minTokenLength && strings.ContainsAny(segment, "0123456789") && !strings.Contains(segment, ".")
 }

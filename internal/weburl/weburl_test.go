@@ -16,6 +16,11 @@ func TestFind(t *testing.T) {
 		{"brackets", "(" + a + "_(1)) <" + a + ">", []string{a + "_(1)", a}},
 		{"underlined", "_" + a + "_", []string{a}},
 		{"unescaped bar", a + "?user=db|17", []string{a + "?user=db|17"}},
+		{"JSON", `"` + a + `?q={"a":1}"`, []string{a + `?q={"a":1}`}},
+		{"punctuation in angle brackets", "<" + a + "?user=kim.>.", []string{a + "?user=kim."}},
+		{"words in angle brackets", "<" + a + " click here>", []string{a}},
+		{"angle bracket never closed", "<" + a + "\n\nb>", []string{a}},
+		{"particle after a token", a + "/Zk3v9QxT1mPa7sLd2w/을", []string{a + "/Zk3v9QxT1mPa7sLd2w/"}},
 		{"no space before", "here." + a, []string{a}},
 		{"no space after", a + "をクリック", []string{a}},
 		{"other schemes", "my-app://go mailto:a@example.com", []string{"my-app://go", "mailto:a@example.com"}},
@@ -34,6 +39,16 @@ func TestFind(t *testing.T) {
 				t.Errorf("Find() = %q, want %q", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestFindJoinsAURLInAngleBrackets(t *testing.T) {
+	for _, wrap := range []string{"\n", " \r\n   ", "\n> "} {
+		text := "<https://example.com/a1" + wrap + "b2/>"
+		want := []Match{{Start: 1, End: len(text) - 1, URL: "https://example.com/a1b2/"}}
+		if got := Find(text); !slices.Equal(got, want) {
+			t.Errorf("Find(%q) = %v, want %v", text, got, want)
+		}
 	}
 }
 
