@@ -29,6 +29,7 @@ func Parse(raw []byte) *Parsed {
 	bodies := bodyReader{bytesLeft: max(maxTextBytes, len(raw)), warnings: &w}
 	plain := bodies.join(found.text)
 	html := bodies.join(found.html)
+	w.checkInlinePGP(plain)
 	return &Parsed{
 		Head:        head,
 		Text:        plain,

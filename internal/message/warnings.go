@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -48,9 +49,36 @@ func (w *warnings) checkParts(root *Part) {
 		if p.media.name != "" && !isTypeName(p.media.name) {
 			w.add("The content type %.60q is malformed; the content is read as plain text.", p.media.name)
 		}
+		w.checkOpaque(p)
 		if p.isMultipart() && len(p.Children) == 0 {
 			w.add("A multipart could not be split at a boundary; its content is shown as text.")
 		}
+	}
+}
+
+// checkOpaque says why a part that holds a whole signed or encrypted mail shows no text.
+func (w *warnings) checkOpaque(p *Part) {
+	const outcome = "so its text, code and links cannot be read."
+	switch {
+	case p.ContentType == "application/pkcs7-mime" || p.ContentType == "application/x-pkcs7-mime":
+		switch strings.ToLower(p.media.param("smime-type")) { // RFC 8551 section 3.2.2
+		case "certs-only":
+		case "signed-data":
+			w.add("The content is inside an opaque S/MIME signature, %s Sign it as multipart/signed.", outcome)
+		case "enveloped-data", "authenveloped-data":
+			w.add("The content is encrypted with S/MIME, %s", outcome)
+		default:
+			w.add("The content is encrypted, signed or compressed as opaque S/MIME, %s", outcome)
+		}
+	case p.ContentType == "application/pgp-encrypted": // RFC 3156 section 4
+		w.add("The content is encrypted with PGP, %s", outcome)
+	}
+}
+
+// checkInlinePGP is checkOpaque for a text body that is PGP armor (RFC 9580 section 6.2).
+func (w *warnings) checkInlinePGP(text string) {
+	if strings.HasPrefix(strings.TrimSpace(text), "-----BEGIN PGP MESSAGE-----") {
+		w.add("The text is encrypted with PGP, so its code and links cannot be read.")
 	}
 }
 
