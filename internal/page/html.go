@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -24,7 +25,6 @@ type htmlReader struct {
 	tokens       *html.Tokenizer
 	open         []element // The first stands for the document, and is never closed.
 	sheet        stylesheet
-	inlineStyles map[string]style
 	hasLateRules bool // a style element came after text that it may hide
 	baseHref     string
 	link         *Link // the open link, if any
@@ -40,8 +40,12 @@ func FromHTML(source string) *Page {
 	if r.hasLateRules {
 		r = readHTML(source, r.sheet)
 	}
+	return r.finish()
+}
+
+func (r *htmlReader) finish() *Page {
 	p := r.page // a copy, so that the reader's buffers can be freed
-	p.Text = string(r.out)
+	p.Text = r.out.String()
 	p.resolveLinks(r.baseHref)
 	p.addWrittenURLs()
 	return &p
@@ -49,14 +53,22 @@ func FromHTML(source string) *Page {
 
 func readHTML(source string, sheet stylesheet) *htmlReader {
 	r := &htmlReader{
-		tokens:       html.NewTokenizer(strings.NewReader(source)),
-		open:         make([]element, 1, 32),
-		sheet:        sheet,
-		inlineStyles: map[string]style{},
+		tokens: newTokenizer(strings.NewReader(source)),
+		open:   make([]element, 1, 32),
+		sheet:  sheet,
 	}
-	r.out = make([]byte, 0, min(len(source), 1024))
+	r.out.Grow(min(len(source), 1024))
 	for {
-		switch kind := r.tokens.Next(); kind {
+		kind := r.tokens.Next()
+		size := len(r.tokens.Raw())
+		r.reserve(size, len(source))
+		if size >= maxTokenBytes {
+			source = source[r.readLargeToken(source, kind):]
+			r.tokens = resumeTokenizer(source, r.current().tag)
+			continue
+		}
+		source = source[size:]
+		switch kind {
 		case html.ErrorToken:
 			r.closeTo(1)
 			return r
@@ -76,12 +88,19 @@ func (r *htmlReader) text() {
 	e := r.current()
 	switch {
 	case e.tag == atom.Style:
-		r.sheet.add(string(r.tokens.Text()))
-		if len(r.out) > 0 && len(r.sheet) > 0 {
+		r.sheet.add(styleRules.get(r.tokens.Raw()))
+		if r.out.Len() > 0 && len(r.sheet) > 0 {
 			r.hasLateRules = true
 		}
 	case r.showsText(e):
-		r.write(r.tokens.Text(), e.style)
+		text := r.tokens.Raw()
+		if bytes.IndexByte(text, '&') >= 0 {
+			text = r.tokens.Text() // Decoding copies the text, so it is done only for entities.
+		}
+		r.write(text, e.style)
+		if e.tag == atom.Span || e.tag == atom.Font || e.tag == atom.Em || e.tag == atom.I {
+			r.markLoneWord(text)
+		}
 	}
 }
 
@@ -111,7 +130,7 @@ func (r *htmlReader) startTag(selfClosing bool) {
 	}
 	// Browsers ignore the slash of <div/>, but honour it in SVG and Office markup.
 	isForeign := tag == 0 || tag == atom.Svg
-	if isVoid(tag) || selfClosing && isForeign {
+	if isVoid(tag) || selfClosing && isForeign || len(r.open) == maxOpenElements {
 		return
 	}
 	r.open = append(r.open, e)

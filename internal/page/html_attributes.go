@@ -25,7 +25,7 @@ func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
 		key, value, more = r.tokens.TagAttr()
 		switch string(key) {
 		case "style":
-			inline = r.inlineStyle(value)
+			inline = inlineStyles.get(value)
 		case "class":
 			classes := string(value)
 			fromSheet = r.sheet.lookup(tag.String(), ".", classes).with(fromSheet)
@@ -58,15 +58,4 @@ func (r *htmlReader) attributes(tag atom.Atom, more bool) attributes {
 
 func namesButton(classes string) bool {
 	return strings.Contains(classes, "btn") || strings.Contains(classes, "button") || strings.Contains(classes, "cta")
-}
-
-// inlineStyle parses each style once, since mail repeats a few long ones on every row.
-func (r *htmlReader) inlineStyle(declarations []byte) style {
-	s, known := r.inlineStyles[string(declarations)]
-	if !known {
-		text := string(declarations)
-		s = parseInlineStyle(text)
-		r.inlineStyles[text] = s
-	}
-	return s
 }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ func (r *htmlReader) startLink(e element, attrs attributes) {
 		return
 	}
 	r.link = &Link{
-		Span:     Span{Start: len(r.out)},
+		Span:     Span{Start: r.out.Len()},
 		URL:      attrs.href,
 		IsButton: r.looksLikeButton(e.style),
 		IsHidden: e.removed || e.style.has(visibilityHidden),
@@ -46,13 +45,13 @@ func (r *htmlReader) describeLink(tag atom.Atom, attrs attributes) {
 
 func (r *htmlReader) endLink() {
 	link := *r.link
-	words := bytes.TrimLeft(r.out[link.Start:], " \t\n")
-	link.Span = Span{len(r.out) - len(words), len(r.out)}
+	words := strings.TrimLeft(r.out.String()[link.Start:], " \t\n")
+	link.Span = Span{r.out.Len() - len(words), r.out.Len()}
 	link.IsImage = len(words) == 0
 	if !link.IsImage {
-		link.Label = chars.OneLine(string(words))
+		link.Label = chars.OneLine(chars.Head(words, maxLabelBytes))
 	}
-	r.page.Links = append(r.page.Links, link)
+	r.page.Links = AppendBounded(r.page.Links, link, maxKept)
 	r.link = nil
 }
 
@@ -60,8 +59,9 @@ func (r *htmlReader) addImageMapLink(attrs attributes) {
 	if r.link != nil {
 		return
 	}
-	here := Span{len(r.out), len(r.out)}
-	r.page.Links = append(r.page.Links, Link{Span: here, URL: attrs.href, Label: attrs.alt, IsImage: true})
+	here := Span{r.out.Len(), r.out.Len()}
+	link := Link{Span: here, URL: attrs.href, Label: attrs.alt, IsImage: true}
+	r.page.Links = AppendBounded(r.page.Links, link, maxKept)
 }
 
 // resolveLinks makes the links absolute, and drops those that cannot be opened.
@@ -83,11 +83,12 @@ func (p *Page) addWrittenURLs() {
 		return
 	}
 	var added []Link
-	for _, match := range weburl.Find(p.Text) {
+	for match := range weburl.All(p.Text) {
 		previous, ok := p.LinkBefore(match.End)
 		isLinked := ok && previous.End > match.Start
 		if !isLinked && strings.Contains(match.URL, "://") {
-			added = append(added, Link{Span: Span{match.Start, match.End}, URL: match.URL, Label: match.URL})
+			link := Link{Span: Span{match.Start, match.End}, URL: match.URL, Label: match.URL}
+			added = AppendBounded(added, link, maxKept)
 		}
 	}
 	p.Links = append(p.Links, added...)

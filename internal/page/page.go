@@ -11,6 +11,7 @@ type Page struct {
 	Text        string // In a page made from HTML, a tab separates table cells.
 	Links       []Link // in reading order
 	Emphasized  Spans  // bold, large or monospaced text
+	LoneWords   Spans  // words that have an inline element, such as a span, to themselves
 	Struck      Spans  // crossed-out text
 	IsPlainText bool   // so its lines may break in mid-sentence
 }
@@ -33,8 +34,25 @@ type Spans []Span
 
 // At returns the span that covers the offset.
 func (spans Spans) At(offset int) (Span, bool) {
+	if s, ok := spans.From(offset); ok && s.Start <= offset {
+		return s, true
+	}
+	return Span{}, false
+}
+
+// From returns the span that covers the offset or, failing that, the next one.
+func (spans Spans) From(offset int) (Span, bool) {
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
-	if i < len(spans) && spans[i].Start <= offset {
+	if i == len(spans) {
+		return Span{}, false
+	}
+	return spans[i], true
+}
+
+// Within returns the first span that lies inside outer.
+func (spans Spans) Within(outer Span) (Span, bool) {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].Start >= outer.Start })
+	if i < len(spans) && spans[i].End <= outer.End {
 		return spans[i], true
 	}
 	return Span{}, false
@@ -46,7 +64,7 @@ func (spans *Spans) add(s Span) {
 		(*spans)[n-1].End = s.End
 		return
 	}
-	*spans = append(*spans, s)
+	*spans = AppendBounded(*spans, s, maxKept)
 }
 
 // Slice returns the text of a span.
@@ -79,18 +97,23 @@ func (p *Page) IsInLink(offset int) bool {
 }
 
 // Visible returns the text with a space between table cells. Offsets are the same as in Text.
-func (p *Page) Visible() string { return cellsToSpaces(p.Text) }
+func (p *Page) Visible() string { return strings.ReplaceAll(p.Text, "\t", " ") }
 
 // VisibleWithURLs is Visible with each link's URL after its words.
 func (p *Page) VisibleWithURLs() string {
+	size := len(p.Text)
+	for _, link := range p.Links {
+		size += len(link.Label) + len(link.URL) + len("\n ()\n")
+	}
 	var out strings.Builder
+	out.Grow(size)
 	done := 0
 	for _, link := range p.Links {
 		showsItsURL := link.Label == strings.TrimPrefix(link.URL, "mailto:")
 		if link.IsHidden || link.Label == "" || showsItsURL {
 			continue
 		}
-		out.WriteString(p.Text[done:link.End])
+		writeCells(&out, p.Text[done:link.End])
 		done = link.End
 		if link.IsImage {
 			out.WriteString("\n" + link.Label + " (" + link.URL + ")\n")
@@ -98,8 +121,19 @@ func (p *Page) VisibleWithURLs() string {
 			out.WriteString(" (" + link.URL + ")")
 		}
 	}
-	out.WriteString(p.Text[done:])
-	return cellsToSpaces(strings.TrimSpace(out.String()))
+	writeCells(&out, p.Text[done:])
+	return strings.TrimSpace(out.String())
 }
 
-func cellsToSpaces(text string) string { return strings.ReplaceAll(text, "\t", " ") }
+// writeCells writes text with a space between table cells.
+func writeCells(out *strings.Builder, text string) {
+	for {
+		cell, rest, found := strings.Cut(text, "\t")
+		out.WriteString(cell)
+		if !found {
+			return
+		}
+		out.WriteByte(' ')
+		text = rest
+	}
+}

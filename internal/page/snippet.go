@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -15,17 +14,29 @@ const MaxSnippetLength = 160
 func Snippet(text string) string {
 	const maxWordBytes = utf8.UTFMax * (MaxSnippetLength + 1)
 	line := make([]byte, 0, 2*MaxSnippetLength)
+	length := 0 // in characters
 	for word := range strings.FieldsSeq(text) {
 		if isRule(word) {
 			continue
 		}
-		line = append(line, chars.Head(word, maxWordBytes)...)
-		if len(line) > MaxSnippetLength && utf8.RuneCount(line) > MaxSnippetLength {
-			return string(bytes.Runes(line)[:MaxSnippetLength-1]) + "…"
+		word = chars.Head(word, maxWordBytes)
+		line = append(line, word...)
+		length += utf8.RuneCountInString(word)
+		if length > MaxSnippetLength {
+			return string(withoutLastRunes(line, length-MaxSnippetLength+1)) + "…"
 		}
 		line = append(line, ' ')
+		length++
 	}
 	return strings.TrimSuffix(string(line), " ")
+}
+
+func withoutLastRunes(text []byte, n int) []byte {
+	for range n {
+		_, size := utf8.DecodeLastRune(text)
+		text = text[:len(text)-size]
+	}
+	return text
 }
 
 func isRule(word string) bool {

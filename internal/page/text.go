@@ -14,9 +14,10 @@ const maxLabelLength = 200
 func FromText(text string) *Page {
 	p := &Page{Text: text, IsPlainText: true}
 	previousEnd := 0
-	for _, match := range weburl.Find(text) {
+	for match := range weburl.All(text) {
 		label := labelBefore(text[previousEnd:match.Start])
-		p.Links = append(p.Links, Link{Span: Span{match.Start, match.End}, URL: match.URL, Label: label})
+		link := Link{Span: Span{match.Start, match.End}, URL: match.URL, Label: label}
+		p.Links = AppendBounded(p.Links, link, maxKept)
 		previousEnd = match.End
 	}
 	return p

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,8 +18,16 @@ const (
 // pageWriter lays out text as a browser does: white space collapses, and shows only between words.
 type pageWriter struct {
 	page       Page
-	out        []byte
+	out        strings.Builder
 	pendingGap gap // written before the next word, if one comes
+}
+
+// reserve makes room for all the remaining source once the text is large, so that it is not copied again and again.
+func (w *pageWriter) reserve(next, remaining int) {
+	const largeText = 4 << 20
+	if w.out.Len() >= largeText && w.out.Len()+next > w.out.Cap() {
+		w.out.Grow(remaining)
+	}
 }
 
 func (w *pageWriter) separate(g gap) { w.pendingGap = max(w.pendingGap, g) }
@@ -44,16 +54,16 @@ func (w *pageWriter) write(text []byte, s style) {
 		if isShown {
 			w.flushGap()
 			if start < 0 {
-				start = len(w.out)
+				start = w.out.Len()
 			}
-			w.out = append(w.out, text[:size]...)
+			w.out.Write(text[:size])
 		}
 		text = text[size:]
 	}
 	if start < 0 {
 		return
 	}
-	written := Span{start, len(w.out)}
+	written := Span{start, w.out.Len()}
 	if s.has(emphasized) {
 		w.page.Emphasized.add(written)
 	}
@@ -62,17 +72,32 @@ func (w *pageWriter) write(text []byte, s style) {
 	}
 }
 
+// markLoneWord records the text that was just written, if it is one word.
+func (w *pageWriter) markLoneWord(text []byte) {
+	word := bytes.TrimSpace(text)
+	if len(word) > 0 && printableASCIIPrefix(word) == len(word) && bytes.IndexByte(word, ' ') < 0 {
+		w.page.LoneWords.add(Span{w.out.Len() - len(word), w.out.Len()})
+	}
+}
+
+// printableASCIIPrefix measures the words, with single spaces between them, that can be written as they are.
 func printableASCIIPrefix(text []byte) int {
 	n := 0
-	for n < len(text) && ' ' < text[n] && text[n] < utf8.RuneSelf {
+	for n < len(text) {
+		isInnerSpace := text[n] == ' ' && n > 0 && n+1 < len(text) && isPrintableASCII(text[n+1])
+		if !isPrintableASCII(text[n]) && !isInnerSpace {
+			break
+		}
 		n++
 	}
 	return n
 }
 
+func isPrintableASCII(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
+
 func (w *pageWriter) flushGap() {
-	if len(w.out) > 0 {
-		w.out = append(w.out, gapText[w.pendingGap]...)
+	if w.out.Len() > 0 {
+		w.out.WriteString(gapText[w.pendingGap])
 	}
 	w.pendingGap = noGap
 }
@@ -93,7 +118,7 @@ func (w *pageWriter) collapseSpace(r rune, s style) bool {
 func (w *pageWriter) shows(r rune) bool {
 	if r == zeroWidthNonJoiner || r == zeroWidthJoiner {
 		// Joiners are part of Persian and Indic words and of emoji. Elsewhere they are padding.
-		return w.pendingGap == noGap && len(w.out) > 0 && w.out[len(w.out)-1] >= utf8.RuneSelf
+		return w.pendingGap == noGap && w.out.Len() > 0 && w.out.String()[w.out.Len()-1] >= utf8.RuneSelf
 	}
 	return r >= ' ' && !chars.IsInvisible(r)
 }
