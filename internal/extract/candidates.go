@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -34,19 +33,44 @@ func findCandidates(d *document) []candidate {
 	var found []candidate
 	offset := 0
 	for {
-		token := s.nextToken(offset)
+		token := s.nextToken(s.skipProse(offset))
 		if token.code == "" {
 			return s.withoutLists(found)
 		}
 		if !s.isProse(token) {
 			token = s.joinGroups(token)
+			word := token.Span
+			token = s.withoutGluedWord(token)
 			token.shape = s.shapeOfToken(token)
-			if token.shape != notCode && s.standsApart(token.Span) {
-				found = appendBounded(found, token)
+			if token.shape != notCode && s.standsApart(word) && !s.isInWrittenURL(word) {
+				found = page.AppendBounded(found, token, maxScored)
 			}
 		}
 		offset = s.skipMiddle(token.End)
 	}
+}
+
+// withoutGluedWord cuts "482913If" to its digits. Text that is made from HTML may lack the break between the two.
+func (s scanner) withoutGluedWord(token candidate) candidate {
+	if hasGluedWord(token.code) && strings.HasPrefix(s.Slice(token.Span), token.code) {
+		token.code = token.code[:chars.LeadingDigits(token.code)]
+		token.End = token.Start + len(token.code)
+	}
+	return token
+}
+
+func hasGluedWord(code string) bool {
+	digits := chars.LeadingDigits(code)
+	word := code[digits:]
+	if digits < minCodeLength || digits > maxUsualDigits || len(word) < 2 || !chars.IsUpper(word[0]) {
+		return false
+	}
+	isLikelyCode := digits >= 6 || len(word) >= 4
+	return isWrittenAsWord(word) && strings.ContainsAny(strings.ToLower(word), "aeiouy") && isLikelyCode
+}
+
+func (s scanner) isInWrittenURL(token page.Span) bool {
+	return s.IsPlainText && s.IsInLink(token.Start)
 }
 
 func (s scanner) shapeOfToken(token candidate) shape {
@@ -102,12 +126,28 @@ func (s scanner) continuesList(a, b candidate) bool {
 	return !strings.ContainsFunc(s.Text[a.End:b.Start], unicode.IsLetter)
 }
 
-// appendBounded appends to a list that keeps its first and its latest maxScored items, and drops some between.
-func appendBounded[T any](list []T, item T) []T {
-	if len(list) == 3*maxScored {
-		list = slices.Delete(list, maxScored, 2*maxScored)
+// skipProse moves an offset at the end of a word past the lower-case words that follow in mid-line. They are most of
+// a mail, and none is a code or a secret.
+func (s scanner) skipProse(offset int) int {
+	text := s.Text
+	if offset == 0 || !chars.IsAlnum(text[offset-1]) {
+		return offset
 	}
-	return append(list, item)
+	if emphasis, ok := s.Emphasized.From(offset); ok {
+		text = text[:max(offset, emphasis.Start)]
+	}
+	for offset < len(text) && text[offset] == ' ' {
+		end := offset + 1
+		for end < len(text) && chars.IsLower(text[end]) {
+			end++
+		}
+		hasNextWord := end+1 < len(text) && text[end] == ' ' && chars.IsAlnum(text[end+1])
+		if end-offset <= len(" a") || !hasNextWord {
+			break
+		}
+		offset = end
+	}
+	return offset
 }
 
 // isProse is a quick test for an ordinary word in the middle of a line.
@@ -128,7 +168,14 @@ func (s scanner) isProse(token candidate) bool {
 
 // mayBeLetterCode keeps the ordinary words of a mail from being scored.
 func (s scanner) mayBeLetterCode(c candidate) bool {
-	if c.code == strings.ToUpper(c.code) || s.isEmphasized(c.Span) {
+	isOneWord := c.shape == wordLike && !strings.Contains(c.code, "-")
+	if c.code == strings.ToUpper(c.code) {
+		return !isOneWord || !isOrdinaryWord(c.code)
+	}
+	if isOneWord {
+		return false // It is read as a secret, which needs a closer label.
+	}
+	if s.isEmphasized(c.Span) {
 		return true
 	}
 	if !s.endsLine(c.End) {

@@ -24,11 +24,15 @@ func readCodeContext(d *document, c candidate, sentence page.Span) codeContext {
 	if replaced, ok := d.Struck.At(c.Start - 2); ok {
 		before.End = max(before.Start, replaced.Start)
 	}
+	if strings.HasSuffix(d.Slice(before), "=") {
+		before.End-- // With it, the label of "OTP=1234" would be read as part of a URL.
+		context.isField = true
+	}
 	context.startsSentence = !strings.ContainsFunc(d.Slice(before), chars.IsLetterOrDigit)
 	if context.startsSentence {
 		before, context.isField = findLabelSpan(d, context, sentence)
 	}
-	context.before = d.phrase(before)
+	context.before = d.phraseWithoutAside(before)
 	context.after = d.phrase(span(c.End, sentence.End))
 	if context.before.endsInColon() {
 		context.isField = true
@@ -38,6 +42,16 @@ func readCodeContext(d *document, c candidate, sentence page.Span) codeContext {
 		context.before = phrase{} // The sentence before is about something else.
 	}
 	return context
+}
+
+// phraseWithoutAside leaves out the brackets of "Your code (ref. 1234) is", which part a label from its value.
+func (d *document) phraseWithoutAside(s page.Span) phrase {
+	lead, rest, _ := strings.Cut(d.Slice(s), "(")
+	aside, rest, isClosed := strings.Cut(rest, ")")
+	if !isClosed || !classesOf(lead).has(secretName) || classesOf(aside).has(secretName|onceWord) {
+		return d.phrase(s)
+	}
+	return readPhrase(lead + " " + rest)
 }
 
 // findLabelSpan returns what may label a candidate that starts its sentence: the sentence or cell before it, or its

@@ -23,7 +23,7 @@ func scoreCode(d *document, c candidate, topic summary) int {
 	if !e.isIntroduced && !e.isAlone && !e.isEmphasized && !isLabelledNumber {
 		return 0
 	}
-	if c.shape.isLettersOnly() && d.IsInLink(c.Start) || c.shape == wordLike && isKnownWord(c.code) {
+	if c.shape.isLettersOnly() && d.IsInLink(c.Start) || c.shape.isLettersOnly() && isNameOrPlaceholder(c) {
 		return 0
 	}
 
@@ -32,9 +32,17 @@ func scoreCode(d *document, c candidate, topic summary) int {
 		// This is the most that its surroundings could add, so they need not be read.
 		return score + authNearbyWeight + secretNearbyWeight
 	}
+	if score+maxSurroundingsScore < minCodeScore {
+		return score
+	}
 	e.near = d.summarizeAround(sentence).merge(topic)
 	e.near.classes |= e.sentenceClasses()
 	return score + e.surroundingsScore() - e.topicPenalty()
+}
+
+// isNameOrPlaceholder tells letters such as "otpCode" or "NULL", which a broken template leaves in place of a code.
+func isNameOrPlaceholder(c candidate) bool {
+	return c.shape == wordLike && isKnownWord(c.code) || isPlaceholder(c.code, pieces(c.code))
 }
 
 func (e *codeEvidence) sentenceScore() int {

@@ -22,6 +22,9 @@ const (
 	examplePenalty     = 2
 )
 
+// directSecretWeight is for a secret that stands right after its label.
+const directSecretWeight = 1
+
 // Weights of the candidate's shape.
 const (
 	sixDigitsWeight          = 2
@@ -45,6 +48,8 @@ const (
 	labelInTopicWeight = 2
 	offerPenalty       = 8
 	tradePenalty       = 7
+	// maxSurroundingsScore is more than they can add up to, even with the best label nearby.
+	maxSurroundingsScore = strongLabelWeight + enterNearbyWeight + labelInTopicWeight + authNearbyWeight + secretNearbyWeight
 )
 
 // Weights for a candidate without a label of its own.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/catcher-mail/catcher/internal/page"
+	"github.com/catcher-mail/catcher/internal/vocabulary"
 )
 
 // CodeHint narrows the choice of code.
@@ -18,6 +19,7 @@ type CodeHint struct {
 type scoredCode struct {
 	code    string
 	written string // as the mail has it
+	span    page.Span
 	score   int
 }
 
@@ -72,15 +74,14 @@ func (m *Mail) eachCode(yield func(scoredCode) bool) {
 // rankCodes returns the plausible codes of a subject and body, best first.
 func rankCodes(subject, body *document) []scoredCode {
 	const openingSentences = 4 // of the body, which say what the subject is about
-	var scored []scoredCode
-	if candidates := findCandidates(body); len(candidates) > 0 {
-		topic := subject.summarize(subject.all())
-		scored = append(scored, scoreCandidates(body, candidates, topic)...)
+	inBody := scoreDocument(body, func() summary { return subject.summarize(subject.all()) })
+	inSubject := scoreDocument(subject, func() summary { return body.summarizeAfter(page.Span{}, openingSentences) })
+	if len(inSubject) > 0 && vocabulary.IsIssueTitle(subject.Text) {
+		for i := range inSubject {
+			inSubject[i].score = otherNumberScore
+		}
 	}
-	if candidates := findCandidates(subject); len(candidates) > 0 {
-		topic := body.summarizeAfter(page.Span{}, openingSentences)
-		scored = append(scored, scoreCandidates(subject, candidates, topic)...)
-	}
+	scored := append(inBody, inSubject...)
 
 	isOtherNumber := map[string]bool{}
 	for _, c := range scored {
@@ -101,10 +102,12 @@ func rankCodes(subject, body *document) []scoredCode {
 	return codes
 }
 
-func scoreCandidates(d *document, candidates []candidate, topic summary) []scoredCode {
+// scoreDocument scores all that may be a code. It asks for the topic only if there is something to score.
+func scoreDocument(d *document, topic func() summary) []scoredCode {
+	candidates := findCandidates(d)
 	scored := make([]scoredCode, len(candidates))
 	for i, c := range candidates {
-		scored[i] = scoredCode{code: c.code, written: d.Slice(c.Span), score: scoreCode(d, c, topic)}
+		scored[i] = scoredCode{code: c.code, written: d.Slice(c.Span), span: c.Span, score: scoreCode(d, c, topic())}
 	}
-	return scored
+	return withSecrets(d, scored, topic)
 }

@@ -15,8 +15,9 @@ const maxSentenceBytes = 320
 // document is a subject or a body, read by sentences. A line or a table cell is a sentence too.
 type document struct {
 	*page.Page
-	splitter vocabulary.Splitter
-	phrases  map[page.Span]phrase
+	splitter  vocabulary.Splitter
+	phrases   map[page.Span]phrase
+	isSubject bool
 }
 
 func newDocument(p *page.Page) *document {

@@ -67,7 +67,7 @@ func (s scanner) startsGroups(token candidate) bool {
 	if !isGroup(token.code) || isCased(chars.Last(s.Text[:token.Start])) {
 		return false
 	}
-	return !chars.IsLower(token.code[0]) || s.startsLine(token.Start)
+	return !chars.IsLower(token.code[0]) || s.startsLine(token.Start) || s.isLineOfCharacters(token)
 }
 
 // readGroups joins the groups of first's size that follow it and, after a number, any other numbers on its line.
@@ -87,7 +87,8 @@ func (s scanner) readGroups(first candidate) groupRun {
 		isAlike := len(next.code) == size && isGroup(next.code) &&
 			(size == 1 || isNumeric == isNumber(next.code) || s.startsLine(first.Start))
 		if onSameLine {
-			isAlike = isAlike && !chars.IsLower(next.code[0])
+			// A lower-case letter is a word, unless the whole line is single characters.
+			isAlike = isAlike && (!chars.IsLower(next.code[0]) || s.isLineOfCharacters(first))
 		} else {
 			isAlike = isAlike && size <= maxCellLength && (hasDash || gap == usualGap)
 		}
@@ -101,6 +102,16 @@ func (s scanner) readGroups(first candidate) groupRun {
 		run.add(next, hasDash)
 		isNumeric = isNumeric && isDashedNumber(next.code)
 	}
+}
+
+// isLineOfCharacters tells a line such as "7 k 3 m p d", or the rest of one after a colon.
+func (s scanner) isLineOfCharacters(first candidate) bool {
+	before := s.startOfLine(first.Start)
+	if before != "" && !strings.HasSuffix(before, ":") {
+		return false
+	}
+	characters := strings.Fields(s.restOfLine(first.Start))
+	return len(characters) >= minCodeLength && all(characters, func(c string) bool { return len(c) == 1 })
 }
 
 func (run *groupRun) add(group candidate, afterDash bool) {

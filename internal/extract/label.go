@@ -42,6 +42,9 @@ func (p phrase) codeLabelAt(i int) label {
 	toAuth := p.distance(i, authWord|onceWord)
 	toConfirm := p.distance(i, confirmWord)
 	toOther := p.distance(i, qualifierWord)
+	if toOther == 1 && p.qualifierHasNumber(i) {
+		toOther = math.MaxInt
+	}
 	switch {
 	case p.distance(i, offerWord) == 0:
 		return otherLabel
@@ -55,6 +58,12 @@ func (p phrase) codeLabelAt(i int) label {
 		return confirmLabel
 	}
 	return bareLabel
+}
+
+// qualifierHasNumber tells "the code for order 1234 is", where the order is not what kind of code it is.
+func (p phrase) qualifierHasNumber(i int) bool {
+	at := p.last(qualifierWord)
+	return at == i+1 && strings.HasPrefix(string(p.after(at)), " "+numberMark) && p.endsWith(isWord)
 }
 
 // distance returns how many words lie between hit i and the nearest other hit of its clause with any of the classes.

@@ -18,6 +18,7 @@ type linkEvidence struct {
 	// These are set by readContext.
 	before, after phrase    // the rest of its sentence
 	earlier       wordClass // of the sentence before those, in the same paragraph
+	isInBrackets  bool      // it shows a URL in round brackets
 	isInMenu      bool      // another link is right beside it
 }
 
@@ -71,6 +72,9 @@ func (e *linkEvidence) readContext(d *document) {
 		after.End = after.Start
 		e.isInMenu = e.isInMenu || areAdjacent(d, e.Span, next) && !saysNo(d.Slice(next))
 	}
+
+	rest := strings.TrimLeft(chars.Head(d.Text[e.End:], maxMarginBytes), " >")
+	e.isInBrackets = e.isBare && chars.StartsWithAny(rest, ")）")
 
 	e.before = d.phrase(before)
 	e.after = d.phrase(after)

@@ -35,6 +35,17 @@ func (e *linkEvidence) isImageButton() bool {
 	return e.target.hasToken || e.target.isTracker && before.has(actionWord)
 }
 
+// isSiteAddress reports whether it only says where the site is, as in "your password for Acme (https://…)".
+func (e *linkEvidence) isSiteAddress() bool {
+	if !e.isInBrackets || e.target.hasToken || e.target.isTracker || e.target.namesAction() {
+		return false
+	}
+	// Text that is made from HTML also has its links in brackets, each after the link's own words.
+	const maxLabelWords = 4
+	isShortLabel := e.before.words() <= maxLabelWords && e.before.has(accountAction|actionWord)
+	return !isShortLabel && !e.before.endsWith(accountAction|actionWord|isWord)
+}
+
 // isExtra reports whether it leads to a survey, an app or an offer.
 func (e *linkEvidence) isExtra() bool {
 	if !e.words.has(extraWord) || e.words.has(authWord|confirmWord|passwordWord) {

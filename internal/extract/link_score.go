@@ -3,7 +3,7 @@ package extract
 import "github.com/catcher-mail/catcher/internal/page"
 
 // scoreLink weighs the evidence that the link is the one that the mail asks a person to follow.
-func scoreLink(d *document, link page.Link, subject wordClass) int {
+func scoreLink(d *document, link page.Link, subject wordClass, hasCode func() bool) int {
 	e := readLink(d, link)
 	if link.IsHidden {
 		return e.target.score() - notActionPenalty - hiddenPenalty
@@ -15,6 +15,9 @@ func scoreLink(d *document, link page.Link, subject wordClass) int {
 	isAccountMail := subject.has(accountAction | passwordWord | codeWord | otpWord)
 	if e.isFooterLink() || e.isRefusal() || e.isExtra() && isAccountMail {
 		return e.score(subject) - notActionPenalty
+	}
+	if e.isSiteAddress() && hasCode() {
+		return e.score(subject) - notActionPenalty // The code is what the mail is for.
 	}
 	if e.isNotMeLink() {
 		// After "if this wasn't you", it is the action only if it stands out and has no rival.
@@ -43,6 +46,9 @@ func (t target) score() int {
 	}
 	if t.isPersonalAction() {
 		score += personalActionWeight
+	}
+	if t.classes.has(refuseWord) && !t.namesAction() {
+		score -= refusalInURLPenalty
 	}
 	if t.opensApp {
 		score += appWeight

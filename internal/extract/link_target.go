@@ -37,9 +37,12 @@ func readTarget(link string) target {
 	return t
 }
 
-// isRootPath allows a language, as in "/en/".
+// isRootPath allows a language, as in "/en/", and an index file.
 func isRootPath(path string) bool {
 	path = strings.Trim(path, "/#")
+	if path == "index.php" || path == "index.html" {
+		return true
+	}
 	return path == "" || len(path) == len("en")
 }
 

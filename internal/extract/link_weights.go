@@ -18,6 +18,7 @@ const (
 	tokenWeight          = 2
 	actionInURLWeight    = 1
 	personalActionWeight = 3
+	refusalInURLPenalty  = 3 // so that of two like links, the one that cancels loses
 	appWeight            = 1
 )
 

@@ -54,7 +54,7 @@ func (m *Mail) Link(hint LinkHint) string {
 	}
 	for body := range m.eachBody {
 		for _, link := range hint.filter(body.Links) {
-			score := scoreLink(body, link, m.subjectClasses())
+			score := scoreLink(body, link, m.subjectClasses(), m.hasCode)
 			if score > bestScore {
 				best = link.URL
 				bestScore = score
@@ -67,6 +67,8 @@ func (m *Mail) Link(hint LinkHint) string {
 	return best
 }
 
+func (m *Mail) hasCode() bool { return m.Code(CodeHint{}) != "" }
+
 func (m *Mail) subjectClasses() wordClass {
 	subject := m.subjectDocument()
 	return subject.phrase(subject.all()).classes
@@ -76,7 +78,7 @@ func (h LinkHint) filter(links []page.Link) []page.Link {
 	var fitting []page.Link
 	for _, link := range links {
 		if h.fits(link) {
-			fitting = appendBounded(fitting, link)
+			fitting = page.AppendBounded(fitting, link, maxScored)
 		}
 	}
 	return fitting

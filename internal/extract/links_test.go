@@ -45,6 +45,8 @@ var linkTests = []struct{ name, body, want string }{
 	{"after a stranger's link", "If this wasn't you, go to " + otherURL + " at once.\nReset: " + tracked, tracked},
 	{"underlined in text", "Open _" + actionURL + "_ now.", actionURL},
 	{"only a footer", link("https://example.com/?utm_source=mail", "Example") + link("mailto:help@example.com", "Write") + footer, ""},
+	{"the site's address beside a password", "You asked to reset your password for Acme (<https://example.com/wiki/Start>).\n\nTemporary password: vt7tm6fiq0", ""},
+	{"an action in brackets beside a code", "Your code is 482913.\n\nOpen the app ( https://example.com/app )", "https://example.com/app"},
 	{"only a way to revoke", button(otherURL, "Revoke"), ""},
 	{"only for a stranger", "If you did not request this, act now. Visit https://example.com/settings/security", ""},
 	{"only unsubscribe in text", "Unsubscribe: " + otherURL, ""},

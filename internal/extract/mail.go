@@ -1,7 +1,9 @@
 // Package extract finds a mail's one-time code and its action link.
 //
 // For codes, a scanner lists what looks like one (candidates.go), the words around each are read (code_context.go),
-// and the evidence is added up (code_score.go). Links are judged the same way (link_evidence.go, link_score.go).
+// and the evidence is added up (code_score.go). Passwords, tokens and keys may have any symbol, so they have a scanner
+// of their own (secrets.go), and need a label (secret_label.go, secret_score.go).
+// Links are judged the same way (link_evidence.go, link_score.go).
 package extract
 
 import (
@@ -69,6 +71,7 @@ func (m *Mail) textDocument() *document {
 func (m *Mail) subjectDocument() *document {
 	if m.subjectDoc == nil {
 		m.subjectDoc = newDocument(&page.Page{Text: chars.Head(m.subject, maxSubjectLength)})
+		m.subjectDoc.isSubject = true
 	}
 	return m.subjectDoc
 }

@@ -76,6 +76,9 @@ func FuzzMail(f *testing.F) {
 	for _, tt := range codeTests {
 		f.Add(tt.subject, tt.body, tt.body)
 	}
+	for _, tt := range secretTests {
+		f.Add(tt.body, tt.body, tt.body)
+	}
 	for _, tt := range linkTests {
 		f.Add("", tt.body, tt.body)
 	}

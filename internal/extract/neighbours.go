@@ -42,7 +42,7 @@ func neighboursOf(before, after string) neighbours {
 // showOtherValue reports whether the token is part of a price, date, time, address or masked number.
 func (n neighbours) showOtherValue() bool {
 	switch {
-	case n.showSignOrUnit(), n.showAddress():
+	case n.showSignOrUnit(), n.showAddress(), n.sign == '{' && n.unit == '}':
 		return true
 	case n.left == '*' || strings.HasSuffix(n.before, "** "):
 		return n.unit != '*' // Stars on both sides are emphasis; on one side they are a mask.

@@ -154,5 +154,5 @@ func isPronounceable(letters string) bool {
 			return false
 		}
 	}
-	return vowels*maxLettersPerVowel > len(letters)
+	return vowels*maxLettersPerVowel >= len(letters)
 }

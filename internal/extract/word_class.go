@@ -7,6 +7,10 @@ const (
 	codeWord        wordClass = 1 << iota // code, PIN
 	otpWord                               // names a one-time code by itself
 	passwordWord                          // a code only beside onceWord
+	phraseWord                            // passphrase: its value may have spaces
+	keyWord                               // API key, client secret
+	identifierWord                        // names a value that is no secret: user name, ID
+	noCodeWord                            // stands where a code should: undefined, hidden
 	numberWord                            // a code only beside authWord or onceWord
 	onceWord                              // one-time
 	authWord                              // verify, sign in
@@ -41,6 +45,9 @@ const (
 // accountAction is what the mail of an account asks a person to do.
 const accountAction = authWord | confirmWord | acceptWord
 
+// secretName is the nouns that can label a secret.
+const secretName = codeWord | otpWord | passwordWord | keyWord
+
 // has reports whether c has any of the classes.
 func (c wordClass) has(classes wordClass) bool { return c&classes != 0 }
 
@@ -58,6 +65,11 @@ var classesByName = map[string]wordClass{
 	"expiry":       expiryWord,
 	"extra":        extraWord,
 	"footer":       footerWord,
+	"identifier":   otherWord | identifierWord,
+	"key":          keyWord,
+	"token":        codeWord | keyWord,
+	"no code":      noCodeWord,
+	"passphrase":   passwordWord | phraseWord,
 	"ignore":       ignoredWord,
 	"is":           isWord,
 	"new":          newWord,

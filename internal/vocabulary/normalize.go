@@ -32,8 +32,8 @@ func (n Normalizer) Normalize(text string) string {
 	if n.FindSymbols != nil {
 		symbols = n.FindSymbols(folded)
 	}
-	out := make([]byte, 0, len(folded)+16)
-	out = append(out, ' ')
+	var buffer [512]byte // Most sentences fit, and then only the result is allocated.
+	out := append(buffer[:0], ' ')
 	done := 0
 	for _, symbol := range symbols {
 		out = n.appendWords(out, folded[done:symbol.Start])
@@ -47,6 +47,10 @@ func (n Normalizer) Normalize(text string) string {
 func (n Normalizer) appendWords(out []byte, folded string) []byte {
 	wasUnspaced := false
 	for _, r := range folded {
+		if 'a' <= r && r <= 'z' && !wasUnspaced {
+			out = append(out, byte(r)) // the commonest case, taken first for speed
+			continue
+		}
 		if !isWordRune(r) {
 			out = endWord(out)
 			continue
