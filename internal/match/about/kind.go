@@ -21,6 +21,7 @@ type kind struct {
 
 	isVague     bool
 	mayComeLate bool
+	needsAction bool
 	needles     func() []string // findNeedles, run once
 }
 

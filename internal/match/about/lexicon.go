@@ -30,6 +30,12 @@ type lexicon struct {
 	elsewhere terms
 	footers   terms
 	signOffs  terms
+
+	verifying     terms
+	codes         terms
+	links         terms
+	registrations terms
+	welcomes      terms
 }
 
 // loadLexicon panics on a mistake in the embedded files, which any test of this package finds.
@@ -53,6 +59,12 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 		elsewhere: sets["elsewhere"],
 		footers:   sets["footer"],
 		signOffs:  sets["sign-off"],
+
+		verifying:     slices.Concat(sets["verify"], sets["verification"]),
+		codes:         slices.Concat(sets["code"], sets["check-code"], sets["otp"]),
+		links:         sets["link"],
+		registrations: sets["registration"],
+		welcomes:      sets["welcome"],
 	}
 })
 
@@ -103,6 +115,8 @@ func readKinds(sets map[string]terms) []*kind {
 			k = kindsNamed(kinds, value)[0]
 		case "late":
 			k.mayComeLate = value == "yes"
+		case "action":
+			k.needsAction = value == "yes"
 		case "under":
 			k.under = kindsNamed(kinds, value)
 		case "not under":

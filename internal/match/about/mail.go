@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/vocabulary"
 )
 
 // A mail says what it is for early on. These count sentences, without greetings.
@@ -41,7 +42,9 @@ func newMail(subject, body string, attachments []string) *mail {
 		subject:        normalize(subject),
 		body:           body,
 	}
-	m.headline = m.lex.maskIdioms(normalize(withoutQuotations(m.writtenSubject)))
+	if !vocabulary.IsIssueTitle(m.writtenSubject) {
+		m.headline = m.lex.maskIdioms(normalize(withoutQuotations(m.writtenSubject)))
+	}
 	for _, name := range attachments {
 		words := normalize(splitFilename(name))
 		m.attachments = append(m.attachments, words)
@@ -109,9 +112,12 @@ func (m *mail) evidence(k *kind) (finding, bool) {
 		if words == nil {
 			continue
 		}
+		if k.needsAction && !m.offersAction(sentence) {
+			continue
+		}
 		announced := m.announced(m.lead[:min(i, openingSentences)])
 		if len(announced) == 0 {
-			return finding{inBody, words}, i < openingSentences && (k.mayComeLate || !m.isSideRemark(i, words[0]))
+			return finding{inBody, words}, i < openingSentences && (k.mayComeLate || !m.isSideRemark(i, k))
 		}
 		return finding{inBody, words}, k.mayFollow(announced)
 	}
@@ -119,11 +125,10 @@ func (m *mail) evidence(k *kind) (finding, bool) {
 }
 
 // isSideRemark reports whether the mail has another topic by this sentence of the lead: a statement came before it,
-// and the subject has a topic of its own and lacks the word.
-func (m *mail) isSideRemark(sentence int, word string) bool {
-	return sentence > m.firstStatement &&
-		!strings.Contains(m.headline, newTerm(word).search) &&
-		m.lex.hasTopic(m.writtenSubject)
+// and the subject has a topic of its own and lacks the kind's main word, in any language.
+func (m *mail) isSideRemark(sentence int, k *kind) bool {
+	sharesWord := func(p pattern) bool { return p[0].in(m.headline) && p.find(m.lead[sentence]) != nil }
+	return sentence > m.firstStatement && !slices.ContainsFunc(k.inBody, sharesWord) && m.lex.hasTopic(m.writtenSubject)
 }
 
 // announced returns the kinds that the subject names or, failing that, the first sentence that names any.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/chars"
 	"github.com/catcher-mail/catcher/internal/vocabulary"
+	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
 // maxSentenceSearch bounds how many bytes of a body are read sentence by sentence.
@@ -23,7 +24,12 @@ var splitter = vocabulary.Splitter{IsWrapped: isWrapped}
 func isWrapped(before, after string) bool {
 	const minWrappedLine = 40
 	isLong := len(before) >= minWrappedLine && !strings.Contains(before[len(before)-minWrappedLine:], "\n")
-	return isLong && unicode.IsLower(chars.First(strings.TrimLeft(after, " \t")))
+	next := chars.First(strings.TrimLeft(after, " \t"))
+	if unicode.In(next, unicode.Hebrew, unicode.Arabic, unicode.Devanagari) {
+		// These scripts have no capitals to start a sentence with.
+		return isLong && unicode.IsLetter(chars.Last(strings.TrimRight(before, " \r")))
+	}
+	return isLong && unicode.IsLower(next)
 }
 
 // mainSentences yields, normalized, what a body is there to say: no link, aside or footer. With each sentence comes
@@ -112,13 +118,18 @@ func withoutLinks(sentence string) string {
 		return sentence
 	}
 	var kept strings.Builder
-	for word := range strings.FieldsSeq(sentence) {
-		if before, _, isLink := strings.Cut(word, "://"); isLink {
-			word = strings.TrimRightFunc(before, func(r rune) bool { return r < utf8.RuneSelf }) + " url"
-		} else if strings.Contains(word, "@") && !strings.ContainsFunc(word, isUnspaced) {
-			continue
+	done := 0
+	for match := range weburl.All(sentence) {
+		kept.WriteString(sentence[done:match.Start])
+		if strings.Contains(match.URL, "://") {
+			kept.WriteString(urlWord)
 		}
-		kept.WriteString(word + " ")
+		done = match.End
 	}
-	return kept.String()
+	kept.WriteString(sentence[done:])
+	return strings.Join(slices.DeleteFunc(strings.Fields(kept.String()), isMailAddress), " ")
+}
+
+func isMailAddress(word string) bool {
+	return strings.Contains(word, "@") && !strings.ContainsFunc(word, isUnspaced)
 }

@@ -38,6 +38,11 @@ var wordings = []struct{ name, subject, body, want string }{
 	{"quoted title", `New comment on "Reset password page"`, "Ship it.", ""},
 	{"invitation that has ended", "Your invitation expired", "", ""},
 	{"unpaid invoice", "Payment for invoice 7 failed", "", ""},
+	{"welcome that confirms", "Welcome to Acme", "We send this confirmation of your registration.\nhttps://example.com/login", "welcome email"},
+	{"subject in another language", "Nieuw wachtwoord", "You asked us for help today.\nUse the link to reset your password.", "password reset"},
+	{"words after a URL", "Acme", "请求重置Acme（https://example.com/）的密码。", "password reset"},
+	{"temporary password", "Account details for Acme", "You asked us for help today.\nTemporary password: vt7tm6fiq0", "password reset"},
+	{"title of an issue", "[acme/web] Password reset fails (#12)", "Kim closed it.", ""},
 	{"order not yet made", "Complete your order", "", ""},
 }
 
