@@ -17,10 +17,11 @@ type CodeHint struct {
 }
 
 type scoredCode struct {
-	code    string
-	written string // as the mail has it
-	span    page.Span
-	score   int
+	code      string
+	written   string // as the mail has it
+	span      page.Span
+	score     int
+	mayBePart bool // of a secret whose end is unclear
 }
 
 // Code returns the one-time code that a person would type, or "".
@@ -52,8 +53,25 @@ func (m *Mail) Codes() []string {
 	return codes
 }
 
-// eachCode yields the codes of the subject and the body that a person is shown, then those of the other body.
+// Secrets returns what a log should hide: the codes, and what is known of any secret whose end is unclear.
+func (m *Mail) Secrets() []string {
+	var secrets []string
+	for c := range m.eachSecret {
+		secrets = append(secrets, c.code)
+	}
+	return secrets
+}
+
 func (m *Mail) eachCode(yield func(scoredCode) bool) {
+	for c := range m.eachSecret {
+		if !c.mayBePart && !yield(c) {
+			return
+		}
+	}
+}
+
+// eachSecret yields those of the subject and the body that a person is shown, then those of the other body.
+func (m *Mail) eachSecret(yield func(scoredCode) bool) {
 	if m.rankedCodes == nil {
 		m.rankedCodes = map[*document][]scoredCode{}
 	}

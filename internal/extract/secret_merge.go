@@ -22,8 +22,9 @@ func withSecrets(d *document, scored []scoredCode, topic func() summary) []score
 			}
 			return s.hasPiece(c)
 		})
-		if isLabelled && e.isWhole() {
-			scored = append(scored, scoredCode{code: s.value, written: s.value, span: s.Span, score: score})
+		if isLabelled {
+			code := scoredCode{code: s.value, written: s.value, span: s.Span, score: score, mayBePart: !e.isWhole()}
+			scored = append(scored, code)
 		}
 	}
 	return scored

@@ -77,3 +77,10 @@ func TestCodesOfASubject(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretsHasOneWhoseEndIsUnclear(t *testing.T) {
+	m := New("Your temporary password is Rk48mzTq!", "", "")
+	if codes, secrets := m.Codes(), m.Secrets(); len(codes) != 0 || !slices.Equal(secrets, []string{"Rk48mzTq"}) {
+		t.Errorf("Codes() = %q and Secrets() = %q", codes, secrets)
+	}
+}

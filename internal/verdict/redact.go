@@ -87,7 +87,7 @@ func (r Redactor) Value(kind phrase.Kind, value string) string {
 
 func (r Redactor) mailText(text string) string {
 	// A subject may state a code that the body does not.
-	ownCodes := newSecrets(extract.New(text, "", "").Codes()...)
+	ownCodes := newSecrets(extract.New(text, "", "").Secrets()...)
 	text = hideLinkPaths(text)
 	text = r.bodyWords.hide(text)
 	text = r.codes.hide(text)
