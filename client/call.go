@@ -29,6 +29,7 @@ type call struct {
 	rawBody []byte                           // sent if body is nil
 	header  http.Header
 	wait    time.Duration // how long catcher may delay its answer
+	extra   time.Duration // how much longer than that the answer may take
 	noRetry bool          // a retry could do the work twice
 }
 
@@ -38,9 +39,9 @@ func fixedPath(path string) func(time.Duration) string {
 
 func (c call) timeout() time.Duration {
 	if c.wait > 0 {
-		return c.wait + answerGrace
+		return c.wait + c.extra + answerGrace
 	}
-	return defaultTimeout
+	return defaultTimeout + c.extra
 }
 
 // do sends a call, and decodes the response into result unless that is nil.
@@ -100,7 +101,7 @@ func (c *Client) sendWithRetries(callerCtx context.Context, call call) (response
 
 	took := time.Since(began)
 	callerCanceled := errors.Is(callerCtx.Err(), context.Canceled)
-	endedDuringWait := lastErr == nil && took < call.wait // the caller's deadline came before an answer was due
+	endedDuringWait := lastErr == nil && took < call.wait+call.extra // the caller's deadline came before an answer was due
 	if callerCanceled || endedDuringWait {
 		return response{}, context.Cause(callerCtx)
 	}
@@ -121,7 +122,10 @@ func (c *Client) sendOnce(ctx context.Context, call call, key string, waitLeft t
 	}
 	defer got.Body.Close()
 	c.hasConnected.Store(true)
-	if got.StatusCode >= http.StatusBadGateway && got.StatusCode <= http.StatusGatewayTimeout {
+	isGatewayError := got.StatusCode >= http.StatusBadGateway && got.StatusCode <= http.StatusGatewayTimeout
+	// Where there will be no retry, catcher's own reason is the better error.
+	isRefusal := call.noRetry && got.Header.Get("Content-Type") == "application/problem+json"
+	if isGatewayError && !isRefusal {
 		return response{}, fmt.Errorf("the answer was %d %s", got.StatusCode, http.StatusText(got.StatusCode))
 	}
 	body, err := io.ReadAll(got.Body)

@@ -58,7 +58,7 @@ type claimRequest struct {
 // Claim waits for a mail and claims it, so that no other claim gets it.
 // With a [*HandoffError] it returns the receipt too.
 func (c *Client) Claim(ctx context.Context, options ClaimOptions) (*Receipt, error) {
-	options.Filter = c.withRun(options.Filter)
+	options.Filter = c.forHandoff(options.Filter)
 	wait := waitOrDefault(options.Wait, defaultWait)
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, longestWaitBefore(deadline))

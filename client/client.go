@@ -42,6 +42,7 @@ type Client struct {
 	run          string
 	http         *http.Client
 	hasConnected atomic.Bool
+	leases       leases
 }
 
 // New checks the options. It does not connect.

@@ -54,10 +54,12 @@ func TestVerbs(t *testing.T) {
 func TestFailureStandsAloneInALog(t *testing.T) {
 	s := start(t, nil)
 	s.deliver("481516")
-	receipt, err := s.in.Claim(t.Context(), ClaimOptions{Code: &CodeSpec{Length: 8}, Wait: NoWait})
+	receipt, err := s.in.Claim(t.Context(), ClaimOptions{
+		Filter: Filter{Subject: "your code"}, Code: &CodeSpec{Length: 8}, Wait: NoWait,
+	})
 	text := as[*HandoffError](t, err).Error()
 	for _, want := range []string{
-		"extraction_failed: The mail", "inbox: " + s.in.Address[:1] + "***@inbox.example.com", "run: nightly",
+		"extraction_failed: The mail", "inbox: " + s.in.ID, `filter: subject="your code"`, "run: nightly",
 		receipt.Observed[0].MessageID + ": extraction_failed", s.URL() + "/runs/nightly",
 	} {
 		if !strings.Contains(text, want) {
@@ -66,6 +68,13 @@ func TestFailureStandsAloneInALog(t *testing.T) {
 	}
 	if strings.Contains(text, "481516") || strings.Contains(text, s.in.Address) {
 		t.Errorf("a code or address in:\n%s", text)
+	}
+
+	_, err = s.in.ExpectCount(t.Context(), 0, ExpectOptions{Wait: NoWait})
+	text = as[*HandoffError](t, err).Error()
+	namesBoth := strings.Contains(text, "inbox: "+s.in.ID) && strings.Contains(text, "is your code")
+	if !namesBoth || strings.Contains(text, "481516") {
+		t.Errorf("want the inbox's ID and the subject without its code in:\n%s", text)
 	}
 }
 

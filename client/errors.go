@@ -7,11 +7,13 @@ import (
 )
 
 // HandoffError says that catcher answered, and the mail was not as asked. Its text explains the failure in a CI log,
-// and has no address, code or link in it. One of Receipt and Expectation is set.
+// without the mail's codes, passwords, link paths and queries. One of Receipt and Expectation is set.
 type HandoffError struct {
 	Verdict     Verdict
 	Receipt     *Receipt
 	Expectation *Expectation
+
+	counted Filter // the expectation's filter, which its response does not repeat
 }
 
 func (e *HandoffError) Error() string {
@@ -22,11 +24,17 @@ func (e *HandoffError) Error() string {
 		}
 	}
 	if e.Expectation != nil {
+		line("inbox", e.counted.Inbox)
+		line("filter", e.counted.conditions())
+		line("run", e.counted.Run)
 		line("messages", strings.Join(e.Expectation.MessageIDs, ", "))
 		return fmt.Sprintf("%s: %s%s", e.Verdict, e.Expectation.Explanation, text.String())
 	}
 	r := cmp.Or(e.Receipt.Redacted, e.Receipt)
-	line("inbox", r.Inbox)
+	if r.InboxID != "" {
+		line("inbox", fmt.Sprintf("%s (%s)", r.InboxID, r.Inbox))
+	}
+	line("filter", r.Filter.conditions())
 	line("run", r.RunID)
 	line("test", r.Test)
 	if r.Attempt > 0 {
@@ -34,7 +42,7 @@ func (e *HandoffError) Error() string {
 	}
 	line("waited", fmt.Sprintf("%d ms", r.ElapsedMs))
 	for _, seen := range r.Observed {
-		line("observed "+seen.MessageID, fmt.Sprintf("%s (%s)", seen.Reason, seen.Detail))
+		line("observed "+seen.MessageID, fmt.Sprintf("%s, subject %q (%s)", seen.Reason, seen.Subject, seen.Detail))
 	}
 	line("see", r.RunURL)
 	return fmt.Sprintf("%s: %s%s", e.Verdict, r.Explanation, text.String())

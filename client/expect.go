@@ -47,13 +47,14 @@ func (c *Client) ExpectCount(ctx context.Context, count int, options ExpectOptio
 	if count == 0 {
 		settle = 0
 	}
+	filter := c.forHandoff(options.Filter)
 	outcome, err := fetch[Expectation](ctx, c, call{
 		method: http.MethodPost,
 		path:   fixedPath("/v1/expectations"),
 		wait:   wait + settle,
 		body: func(waitLeft time.Duration) any {
 			return expectRequest{
-				Filter:   c.withRun(options.Filter),
+				Filter:   filter,
 				Count:    count,
 				Test:     options.Test,
 				Attempt:  options.Attempt,
@@ -66,7 +67,7 @@ func (c *Client) ExpectCount(ctx context.Context, count int, options ExpectOptio
 		return nil, err
 	}
 	if outcome.Verdict != Met {
-		return outcome, &HandoffError{Verdict: outcome.Verdict, Expectation: outcome}
+		return outcome, &HandoffError{Verdict: outcome.Verdict, Expectation: outcome, counted: filter}
 	}
 	return outcome, nil
 }

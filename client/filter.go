@@ -3,7 +3,11 @@ package client
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"net/url"
+	"slices"
+	"strings"
 )
 
 // Filter selects mail. All fields that are set must match. Text is compared ignoring case.
@@ -23,12 +27,26 @@ type Filter struct {
 	Since        string `json:"since,omitempty"`  // RFC 3339
 }
 
-// withRun adds the client's run to a filter that has an inbox. Without an inbox, a run would narrow the filter.
-func (c *Client) withRun(f Filter) Filter {
+// forHandoff completes the filter of a claim or expectation. It adds the client's run only to a filter that has an inbox.
+// Without an inbox, a run would narrow the filter.
+func (c *Client) forHandoff(f Filter) Filter {
 	if f.Inbox != "" {
+		f.Inbox = c.leases.resolve(f.Inbox)
 		f.Run = cmp.Or(f.Run, c.run)
 	}
 	return f
+}
+
+// conditions writes the fields other than Inbox and Run for a failure message, such as subject="Welcome".
+func (f Filter) conditions() string {
+	f.Inbox = ""
+	f.Run = ""
+	fields := f.query()
+	var conditions []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		conditions = append(conditions, fmt.Sprintf("%s=%q", name, fields.Get(name)))
+	}
+	return strings.Join(conditions, " ")
 }
 
 func (f Filter) query() url.Values {

@@ -9,14 +9,19 @@ import (
 	"time"
 )
 
+// longestQuiet is the most that a lease waits for the previous holder's quiet time, on top of its own wait.
+const longestQuiet = time.Minute
+
 // InboxOptions ask for an inbox. The zero value gets a new address that never expires.
 type InboxOptions struct {
 	Run     string        `json:"run,omitempty"`     // the client's by default
 	Label   string        `json:"label,omitempty"`   // a name for people, such as the test's
 	Address string        `json:"address,omitempty"` // lease this address instead of generating one
+	Domain  string        `json:"domain,omitempty"`  // generate the address at this domain
 	TTL     time.Duration `json:"-"`                 // how long a lease lasts without use: 10 minutes by default
 	Wait    time.Duration `json:"-"`                 // how long to queue while another holds the address
-	Domain  string        `json:"domain,omitempty"`  // generate the address at this domain
+	// Quiet is how long a leased address stays closed if the lease ends without its mail: 5 seconds by default.
+	Quiet time.Duration `json:"-"`
 }
 
 type inboxRequest struct {
@@ -44,19 +49,34 @@ type Inbox struct {
 // Inbox makes a new address, or leases a fixed one.
 func (c *Client) Inbox(ctx context.Context, options InboxOptions) (*Inbox, error) {
 	options.Run = cmp.Or(options.Run, c.run)
-	return c.fetchInbox(ctx, call{
+	create := call{
 		method: http.MethodPost,
 		path:   fixedPath("/v1/inboxes"),
 		wait:   max(options.Wait, 0),
 		body: func(waitLeft time.Duration) any {
-			return inboxRequest{InboxOptions: options, TTLMs: options.TTL.Milliseconds(), WaitMs: waitLeft.Milliseconds()}
+			request := inboxRequest{InboxOptions: options, TTLMs: options.TTL.Milliseconds(), WaitMs: waitLeft.Milliseconds()}
+			if options.Quiet != 0 {
+				request.QuietMs = new(max(options.Quiet, 0).Milliseconds())
+			}
+			return request
 		},
-	})
+	}
+	if options.Address == "" {
+		return c.fetchInbox(ctx, create)
+	}
+	create.extra = longestQuiet
+	in, err := c.fetchInbox(ctx, create)
+	if err != nil {
+		return nil, err
+	}
+	c.leases.add(in)
+	return in, nil
 }
 
 // FindInbox returns an active inbox that was made elsewhere, by its ID or address.
 func (c *Client) FindInbox(ctx context.Context, name string) (*Inbox, error) {
-	return c.fetchInbox(ctx, call{method: http.MethodGet, path: fixedPath("/v1/inboxes/" + url.PathEscape(name))})
+	path := "/v1/inboxes/" + url.PathEscape(c.leases.resolve(name))
+	return c.fetchInbox(ctx, call{method: http.MethodGet, path: fixedPath(path)})
 }
 
 func (c *Client) fetchInbox(ctx context.Context, call call) (*Inbox, error) {

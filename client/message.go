@@ -34,6 +34,8 @@ type Message struct {
 	Links       []Link       `json:"links"`
 	Warnings    []string     `json:"warnings"`
 	Session     Session      `json:"session"`
+
+	client *Client
 }
 
 // Address is one mailbox in a header.
@@ -62,6 +64,8 @@ type Attachment struct {
 	Size        int    `json:"size"`
 	Inline      bool   `json:"inline"`
 	URL         string `json:"url"` // a path that serves its bytes
+
+	client *Client
 }
 
 // Link is a link in a mail.

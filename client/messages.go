@@ -26,6 +26,7 @@ type MessageList struct {
 
 // List finds mail without claiming it.
 func (c *Client) List(ctx context.Context, options ListOptions) (*MessageList, error) {
+	options.Inbox = c.leases.resolve(options.Inbox)
 	query := options.query()
 	if options.Limit != 0 {
 		query.Set("limit", strconv.Itoa(options.Limit))
@@ -43,9 +44,9 @@ func (c *Client) List(ctx context.Context, options ListOptions) (*MessageList, e
 	})
 }
 
-// Message gets a whole mail.
+// Message gets a whole mail by its ID, and claims nothing.
 func (c *Client) Message(ctx context.Context, id string) (*Message, error) {
-	return fetch[Message](ctx, c, call{method: http.MethodGet, path: fixedPath("/v1/messages/" + url.PathEscape(id))})
+	return c.fetchMessage(ctx, call{method: http.MethodGet, path: fixedPath("/v1/messages/" + url.PathEscape(id))})
 }
 
 // Send delivers a mail as if it had come by SMTP. What the envelope leaves out is taken from the mail's headers. It is
@@ -60,7 +61,7 @@ func (c *Client) Send(ctx context.Context, mail []byte, envelope Envelope) (*Mes
 	}
 	const slowestUpload = 1 << 20 // bytes a second
 	uploadTime := time.Duration(len(mail)/slowestUpload) * time.Second
-	return fetch[Message](ctx, c, call{
+	return c.fetchMessage(ctx, call{
 		method:  http.MethodPost,
 		path:    fixedPath("/v1/messages?" + query.Encode()),
 		header:  http.Header{"Content-Type": {"message/rfc822"}},

@@ -37,7 +37,8 @@ func TestTypesMatchTheOpenAPIDocument(t *testing.T) {
 	for name, value := range map[string]any{
 		"ClaimRequest": claimRequest{}, "Receipt": Receipt{}, "ExpectRequest": expectRequest{}, "Expectation": Expectation{},
 		"InboxRequest": inboxRequest{}, "Inbox": Inbox{}, "MessageList": MessageList{}, "Message": Message{},
-		"Report": Report{}, "Error": RefusedError{},
+		"Report": Report{}, "Error": RefusedError{}, "Checks": Checks{}, "FaultRequest": faultRequest{},
+		"ProviderList": providerList{}, "DeliveryEventRequest": ProviderEvent{}, "DeliveryEventResult": providerEventResult{},
 	} {
 		doc.compare(t, name, reflect.TypeOf(value), doc.Components.Schemas[name], nil)
 	}

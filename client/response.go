@@ -34,6 +34,8 @@ func (e *Expectation) isComplete() bool { return e.Verdict != "" }
 func (l *MessageList) isComplete() bool { return l.Cursor != "" }
 func (m *Message) isComplete() bool     { return m.ID != "" }
 func (r *Report) isComplete() bool      { return r.ID != "" }
+func (c *Checks) isComplete() bool      { return c.Findings != nil }
+func (f *Fault) isComplete() bool       { return f.ID != "" }
 
 // decode treats the 424 of a failed claim or expectation as a result, not as a refusal.
 func (c *Client) decode(got response, result any) error {

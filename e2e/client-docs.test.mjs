@@ -12,6 +12,11 @@ import { catcherBinary, projectRoot, run, startCatcher, temporaryFolder } from "
 const code = "481516";
 const link = "https://app.example.com/verify?token=d41c7e0b";
 const verification = { subject: "Verify your email", text: `Your code is ${code}\n\nOr confirm here: ${link}\n` };
+const order = {
+  subject: "Your order",
+  text: `Your pickup code is ${code}.`,
+  attachments: [{ filename: "invoice.txt", content: "Total: 12.00" }],
+};
 
 function snippets(page, language) {
   const text = readFileSync(join(projectRoot, "docs", page), "utf8");
@@ -20,11 +25,12 @@ function snippets(page, language) {
   return found;
 }
 
-/** Starts a catcher and an app that mails whoever signs up, and gives a folder and variables to run snippets with. */
-async function stack(t, mail = verification) {
+/** Starts a catcher and an app that mails whoever signs up or orders, and gives a folder and variables to run snippets with. */
+async function stack(t) {
   const catcher = await startCatcher(t);
   const app = createServer(async (request, response) => {
-    await catcher.send({ to: new URL(request.url, "http://app").searchParams.get("email"), ...mail });
+    const { pathname, searchParams } = new URL(request.url, "http://app");
+    await catcher.send({ to: searchParams.get("email"), ...(pathname === "/order" ? order : verification) });
     response.end();
   }).listen(0, "127.0.0.1");
   await once(app, "listening");
@@ -57,7 +63,7 @@ test("the Go page's tests pass in a module of their own", async (t) => {
   const { options } = await stack(t);
   writeFileSync(join(options.cwd, "app_test.go"), snippets("go.md", "go").join("\n"));
   const { stdout } = await bash(`go mod init example.com/app\n${snippets("go.md", "sh")[0]}\ngo test -v .`, options);
-  assert.ok(stdout.includes(`: ${code}\n`) && stdout.includes(`: ${link} 1\n`), stdout);
+  assert.ok(stdout.includes("--- PASS: TestOrder") && stdout.includes(`: ${link} 1\n`), stdout);
 });
 
 test("the agent page's configuration starts a server that gets the code", async (t) => {
