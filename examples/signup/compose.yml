@@ -13,6 +13,7 @@ services:
     environment:
       SMTP_HOST: catcher
       APP_URL: http://127.0.0.1:3000
+      MAIL_QUEUE_MS: ${MAIL_QUEUE_MS:-0}
       MAIL_DELAY_MS: ${MAIL_DELAY_MS:-0}
     ports:
       - "127.0.0.1:3000:3000"

@@ -209,19 +209,22 @@ export interface Message extends ListedMessage {
   headers: { name: string; value: string }[];
   text: string;
   html: string;
-  attachments: {
-    filename: string;
-    contentType: string;
-    contentId: string;
-    size: number;
-    inline: boolean;
-    url: string;
-  }[];
+  attachments: AttachmentData[];
   codes: string[];
   links: { url: string; text: string }[];
   warnings: string[];
   /** How the mail was sent. */
   session: Session;
+}
+
+/** The schema `Attachment`. That name belongs to the class, which adds `bytes`. */
+export interface AttachmentData {
+  filename: string;
+  contentType: string;
+  contentId: string;
+  size: number;
+  inline: boolean;
+  url: string;
 }
 
 /** How a mail reached catcher. */
@@ -235,4 +238,78 @@ export interface Session {
   user: string;
   tls: string;
   transcript: string;
+}
+
+export interface Checks {
+  /** Errors first, then warnings, then the rest. */
+  findings: Finding[];
+  clientSupport: ClientSupport;
+}
+
+export interface Finding {
+  /** A stable name, such as unrendered_template. */
+  rule: string;
+  severity: "error" | "warning" | "info";
+  where: string;
+  detail: string;
+}
+
+/** How well mail clients support the HTML and CSS that a mail uses. */
+export interface ClientSupport {
+  dataDate: string;
+  clients: { name: string; family: string; supported: number; partial: number; unsupported: number }[];
+  features: {
+    name: string;
+    url: string;
+    line: number;
+    uses: number;
+    unsupported: string[];
+    partial: string[];
+    notes: { text: string; clients: string[] }[];
+  }[];
+}
+
+export interface FaultRequest {
+  inbox?: string;
+  run?: string;
+  /** An address, or `*@domain`. */
+  to?: string;
+  /** Refuse with this SMTP code, from 400 to 599. */
+  reply?: number;
+  /** Hang up without a reply. */
+  drop?: boolean;
+  /** Wait this long first. Alone, it delays the mail and then accepts it. */
+  delayMs?: number;
+  /** How many deliveries it applies to: all by default. */
+  times?: number;
+  /** How long the fault lasts: 10 minutes by default. */
+  ttlMs?: number;
+}
+
+export interface FaultRule extends FaultRequest {
+  id: string;
+  hits: number;
+  createdAt: string;
+  expiresAt: string;
+}
+
+export interface Provider {
+  name: "ses" | "sendgrid" | "postmark" | "mailgun" | "resend";
+  /** The base URL for its SDK. Null if no port serves the providers. */
+  url: string | null;
+  /** Where the app takes this provider's webhooks. */
+  eventsUrl: string | null;
+  /** What the app checks an event's signature with. */
+  verificationKey: string | null;
+}
+
+export interface DeliveryEventRequest {
+  type: "delivered" | "bounced" | "complained";
+  /** One of the mail's recipients: the first by default. */
+  recipient?: string;
+}
+
+export interface DeliveryEventResult {
+  /** The HTTP status with which the app answered. */
+  status: number;
 }

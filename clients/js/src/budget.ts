@@ -1,8 +1,8 @@
 import type { Receipt } from "./api.js";
 import { MAX_WAIT_MS } from "./connection.js";
-import { refuseUnknown } from "./errors.js";
+import { refuseUnknown, requireOptions } from "./errors.js";
 import { claimFailure } from "./failures.js";
-import { type Handoffs, isClaimed } from "./handoffs.js";
+import { describeClaim, type Handoffs, isClaimed } from "./handoffs.js";
 import type { Cancellable, Claimed, ClaimOptions } from "./options.js";
 import { msUntil, withLimit } from "./signals.js";
 
@@ -46,11 +46,12 @@ const SHORTEST_SHARE_MS = 100;
 
 export async function runWithinBudget(budget: Budget, steps: Steps): Promise<BudgetReceipt> {
   validate(budget, steps.options);
-  return new BudgetRun(budget, steps).run();
+  const title = `act, and wait for ${describeClaim(steps.options)}`;
+  return await steps.handoffs.step(title, steps.options, (options) => new BudgetRun(budget, { ...steps, options }).run());
 }
 
 function validate(budget: Budget, options: ClaimOptions): void {
-  refuseUnknown("A budget", budget, ["totalMs", "maxAttempts", "settleMs"]);
+  refuseUnknown("A budget", requireOptions(budget, "{ totalMs: 30000 }"), ["totalMs", "maxAttempts", "settleMs"]);
   const { totalMs, maxAttempts = 1, settleMs = 0 } = budget;
   if (!Number.isFinite(totalMs) || totalMs <= 0 || totalMs > MAX_WAIT_MS) {
     throw new TypeError(`totalMs is ${JSON.stringify(totalMs)}; give a number from 1 to ${MAX_WAIT_MS}.`);

@@ -20,6 +20,8 @@ export interface Call {
   extraMs?: number;
   /** When to give up on an answer, if sooner than the budget and its grace. */
   limitMs?: number;
+  /** Never repeat the call, because a repeat could do the work twice. */
+  once?: boolean;
   signal?: AbortSignal;
 }
 
@@ -41,21 +43,42 @@ export class Connection {
     }
   }
 
-  async call<T>(
-    method: string,
-    path: string,
-    { fields = {}, extraMs = 0, limitMs = Infinity, signal }: Call = {},
-  ): Promise<T> {
-    const encoded = encode(fields);
-    const waitMs = clampWait(encoded.waitMs) + clampWait(extraMs);
-    limitMs = Math.min(limitMs, waitMs > 0 ? waitMs + GRACE_MS : ANSWER_MS);
+  /** Calls a route that answers with JSON. */
+  async call<T>(method: string, path: string, call: Call = {}): Promise<T> {
+    const answer = await this.#send(method, path, call);
+    if (answer.status === 204) return undefined as T;
+    const value = parseJson(answer.body);
+    const isResult = answer.status < 300 || answer.status === 424; // 424 has the receipt of a failed claim
+    if (!value || !isResult) throw this.#notCatcher(answer);
+    this.#hasAnswered = true;
+    return value as T;
+  }
+
+  /** Gets a route that answers with bytes. */
+  async download(path: string, call: Call): Promise<Buffer> {
+    const answer = await this.#send("GET", path, call);
+    if (answer.status !== 200) throw this.#notCatcher(answer);
+    return answer.body;
+  }
+
+  /** Returns any answer but a refusal. */
+  async #send(method: string, path: string, call: Call): Promise<Answer> {
+    const { extraMs = 0, once = false, signal } = call;
+    const fields = encode(call.fields ?? {});
+    const waitMs = clampWait(fields.waitMs) + clampWait(extraMs);
+    const limitMs = Math.min(call.limitMs ?? Infinity, waitMs > 0 ? waitMs + GRACE_MS : ANSWER_MS);
     const outcome = await withLimit(limitMs, [signal, this.#signal], (limit) =>
-      this.#sendWithRetries(method, path, encoded, limit),
+      this.#sendWithRetries(method, path, fields, once, limit),
     );
-    if (typeof outcome !== "string") return this.#decode(outcome) as T;
-    signal?.throwIfAborted();
-    this.#signal?.throwIfAborted();
-    throw new UnreachableError(this.url, outcome || `no answer came within ${limitMs} ms`);
+    if (typeof outcome === "string") {
+      signal?.throwIfAborted();
+      this.#signal?.throwIfAborted();
+      throw new UnreachableError(this.url, outcome || `no answer came within ${limitMs} ms`);
+    }
+    const problem = outcome.status >= 400 ? parseProblem(outcome) : undefined;
+    if (!problem) return outcome;
+    this.#hasAnswered = true;
+    throw new RefusalError(outcome.status, problem.error, problem.detail);
   }
 
   /** Tries until an answer comes. Without one it returns the last failure, or an empty string. */
@@ -63,6 +86,7 @@ export class Connection {
     method: string,
     path: string,
     fields: Record<string, unknown>,
+    once: boolean,
     signal: AbortSignal,
   ): Promise<Answer | string> {
     const began = performance.now();
@@ -79,14 +103,14 @@ export class Connection {
       const body = method === "POST" ? JSON.stringify(fields) : undefined;
       try {
         const answer = await exchange(url, { method, headers, body, signal, onConnect });
-        if (answer.status < 502 || answer.status > 504) return answer;
+        if (once || answer.status < 502 || answer.status > 504) return answer;
         lastFailure = `the answer was ${answer.status} ${parseProblem(answer)?.detail ?? "from a proxy"}`;
       } catch (error) {
         const { code = "", message } = error as NodeJS.ErrnoException;
         if (signal.aborted) break;
         if (code.startsWith("HPE_")) return "what answered does not speak HTTP, like an SMTP port";
         lastFailure = message.trim() || code;
-        if (performance.now() >= retryUntil) break;
+        if (once || performance.now() >= retryUntil) break;
       }
       await delay(pauseMs, undefined, { signal }).catch(() => undefined);
       if (fields.waitMs !== undefined) fields = { ...fields, waitMs: msUntil(waitEnd) };
@@ -94,16 +118,8 @@ export class Connection {
     return lastFailure.replace(/\.$/, "");
   }
 
-  #decode(answer: Answer): unknown {
-    const { status } = answer;
-    const refused = status >= 400 ? parseProblem(answer) : undefined;
-    const value = status === 204 ? {} : parseJson(answer.body);
-    if (!refused && (!value || (status >= 300 && status !== 424))) {
-      throw new UnreachableError(this.url, `something else answered, with status ${status}`);
-    }
-    this.#hasAnswered = true;
-    if (refused) throw new RefusalError(status, refused.error, refused.detail);
-    return value;
+  #notCatcher({ status }: Answer): UnreachableError {
+    return new UnreachableError(this.url, `something else answered, with status ${status}`);
   }
 }
 
@@ -124,9 +140,9 @@ function clampWait(ms: unknown): number {
   return typeof ms === "number" && ms > 0 && ms <= MAX_WAIT_MS ? ms : 0;
 }
 
-function parseJson(text: string): Record<string, unknown> | undefined {
+function parseJson(body: Buffer): Record<string, unknown> | undefined {
   try {
-    return JSON.parse(text) as Record<string, unknown>;
+    return JSON.parse(body.toString()) as Record<string, unknown>;
   } catch {
     return undefined;
   }

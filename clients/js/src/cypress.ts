@@ -1,24 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Expectation, InboxData, MessageList, Receipt } from "./api.js";
+import type { Expectation, FaultRequest, FaultRule, InboxData, Message, MessageList, Receipt } from "./api.js";
 import { Catcher } from "./catcher.js";
 import { clockOffset, parseTime } from "./clock.js";
-import { refuseUnknown } from "./errors.js";
+import { isEnded, refuseUnknown } from "./errors.js";
 import type { Inbox } from "./inbox.js";
 import type { Claimed, ClaimOptions, ExpectOptions, InboxOptions, ListOptions } from "./options.js";
+import { type InboxName, nameOf, taskOptions } from "./tasks/arguments.js";
+import { type MailTasks, mailTasks } from "./tasks/mail.js";
+
+export type { InboxName };
 
 export interface TaskSettings {
   /** `CATCHER_URL` by default. */
   url?: string;
-  /** `CATCHER_RUN` by default. */
+  /** `CATCHER_RUN` by default, else an ID for this attempt of a CI job. */
   run?: string;
   /** Where redacted receipts go: `cypress/receipts` by default; `false` keeps none. */
   receiptsFolder?: string | false;
 }
-
-/** An inbox's address, its ID, or what `createInbox` yielded. */
-export type InboxName = string | { id: string } | { address: string };
 
 interface Scope {
   inbox?: InboxName;
@@ -31,16 +32,19 @@ interface Scope {
 export type TaskOptions<Options> = Omit<Options, "inbox" | "signal"> & Scope;
 
 // A type, not an interface, so that it fits the index signature of Cypress.Tasks.
-export type CatcherTasks = {
+export type CatcherTasks = MailTasks & {
   createInbox: (options?: (Omit<InboxOptions, "signal"> & { runId?: string }) | null) => Promise<InboxData>;
   triggerInbox: (inbox: InboxName | { inbox: InboxName }) => Promise<InboxData>;
   releaseInbox: (inbox: InboxName | { inbox: InboxName }) => Promise<null>;
   waitForEmail: (options: TaskOptions<ClaimOptions>) => Promise<Claimed>;
+  waitForMessage: (options: TaskOptions<ClaimOptions>) => Promise<Message & { receipt: Claimed }>;
   waitForVerificationEmail: (options: TaskOptions<ClaimOptions>) => Promise<Claimed>;
   waitForCode: (options: TaskOptions<ClaimOptions>) => Promise<string>;
   waitForLink: (options: TaskOptions<ClaimOptions>) => Promise<string>;
   listEmails: (options: TaskOptions<ListOptions>) => Promise<MessageList>;
   expectEmailCount: (options: TaskOptions<ExpectOptions> & { count: number }) => Promise<Expectation>;
+  addFault: (options: Omit<FaultRequest, "inbox"> & { inbox?: InboxName }) => Promise<FaultRule>;
+  removeFault: (fault: string | { id: string }) => Promise<null>;
 };
 
 /** The tasks for `on("task", catcherTasks())`. None yields undefined, which Cypress treats as a missing task. */
@@ -51,7 +55,7 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
   const catcher = new Catcher({ ...connection, onReceipt });
 
   async function scoped<Options extends { run?: string; since?: unknown }>(given: (Options & Scope) | null) {
-    const { inbox, triggeredAt, runId, ...options } = given ?? ({} as Options & Scope);
+    const { inbox, triggeredAt, runId, ...options } = taskOptions(given, "{ inbox }");
     const scope = {
       ...options,
       inbox: inbox === undefined ? undefined : nameOf(inbox),
@@ -72,8 +76,9 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
   }
 
   return {
+    ...mailTasks(catcher),
     async createInbox(given) {
-      const { runId, ...options } = given ?? {};
+      const { runId, ...options } = taskOptions(given, '{ address: "admin@example.com" }');
       return toPlainObject(await catcher.inbox({ ...options, run: options.run ?? runId }));
     },
     async triggerInbox(given) {
@@ -82,11 +87,20 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
       return toPlainObject(inbox);
     },
     async releaseInbox(given) {
-      const inbox = await find(given);
-      await inbox.release();
+      try {
+        const inbox = await find(given);
+        await inbox.release();
+      } catch (error) {
+        if (!isEnded(error)) throw error;
+      }
       return null;
     },
     waitForEmail: async (given) => catcher.claim(await scoped(given)),
+    async waitForMessage(given) {
+      const receipt = await catcher.claim(await scoped(given));
+      const mail = await catcher.message(receipt.messageId);
+      return Object.assign({}, mail, { code: receipt.code, link: receipt.verificationUrl, receipt });
+    },
     async waitForVerificationEmail(given) {
       const options = await scoped(given);
       const described = options.about ?? options.subject ?? options.subjectRegex;
@@ -109,16 +123,18 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
     },
     async expectEmailCount(given) {
       const { count, ...options } = await scoped(given);
+      if (typeof count !== "number") throw new TypeError("expectEmailCount needs a count, such as { inbox, count: 1 }.");
       return catcher.expectCount(count, options);
     },
+    async addFault(given) {
+      const { inbox, ...options } = taskOptions(given, "{ inbox, reply: 451 }");
+      return catcher.fault({ ...options, inbox: inbox === undefined ? undefined : nameOf(inbox) });
+    },
+    async removeFault(given) {
+      await catcher.removeFault(typeof given === "string" ? given : given.id);
+      return null;
+    },
   };
-}
-
-function nameOf(inbox: unknown): string {
-  const { id, address } = Object(inbox) as Partial<InboxData>;
-  const name = typeof inbox === "string" ? inbox.trim() : (id ?? address);
-  if (!name) throw new TypeError("inbox must be an address, an inbox's id, or what createInbox yielded.");
-  return name;
 }
 
 function toPlainObject(inbox: Inbox): InboxData {

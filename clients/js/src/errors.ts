@@ -53,6 +53,11 @@ export class RefusalError extends Error {
   }
 }
 
+/** Whether catcher refused a call because its inbox was released or has expired. */
+export function isEnded(error: unknown): boolean {
+  return error instanceof RefusalError && error.error === "lease_ended";
+}
+
 /** For calls whose one option is a signal. */
 export function onlySignal(options: Cancellable): Cancellable {
   refuseUnknown("This call", options, ["signal"]);
@@ -63,4 +68,10 @@ export function onlySignal(options: Cancellable): Cancellable {
 export function refuseUnknown(owner: string, options: object, known: string[]): void {
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown !== undefined) throw new TypeError(`${owner} has no option "${unknown}"; it takes ${known.join(", ")}.`);
+}
+
+/** Refuses a bare value where options belong. Spread into an object, a number or RegExp would be silently ignored. */
+export function requireOptions<Options>(given: Options, example: string): Options {
+  if (Object.prototype.toString.call(given) === "[object Object]") return given;
+  throw new TypeError(`This call takes an object of options, such as ${example}.`);
 }

@@ -7,7 +7,7 @@ export function claimFailure(receipt: Receipt, attempts: Receipt[] = [], note?: 
   const filter = JSON.stringify({ ...safe.filter, inbox: undefined, run: undefined });
   const message = describe(safe, [
     ["note", note],
-    ["inbox", safe.inbox],
+    ["inbox", safe.inboxId && `${safe.inboxId} (${safe.inbox ?? ""})`],
     ["filter", filter === "{}" ? null : filter],
     ["run", safe.runId],
     ["waited", `${safe.elapsedMs} ms, and ${safe.inWindow} mail(s) came to anyone after the boundary`],
@@ -18,13 +18,13 @@ export function claimFailure(receipt: Receipt, attempts: Receipt[] = [], note?: 
   return new HandoffError(message, receipt, attempts);
 }
 
-/** The error for a wrong count. The server sends no masked address here, so an inbox is named only by its ID. */
+/** The error for an expectation that was not met. The server has redacted its explanation. */
 export function countFailure(
   outcome: Expectation,
   { inbox, run, url }: { inbox?: string; run?: string; url: string },
 ): HandoffError {
   const message = describe(outcome, [
-    ["inbox", inbox?.includes("@") ? null : inbox],
+    ["inbox", inbox],
     ["run", run],
     ["observed", outcome.messageIds.slice(0, 10).join(", ")],
     ["report", run && `${url}/runs/${run}`],

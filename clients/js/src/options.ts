@@ -3,6 +3,7 @@ import type {
   CodeSpec,
   Expectation,
   ExpectRequest,
+  FaultRequest,
   LinkSpec,
   ListRequest,
   InboxRequest,
@@ -17,15 +18,23 @@ export interface Cancellable {
 export interface CatcherOptions extends Cancellable {
   /** May hold credentials and a base path. `CATCHER_URL` by default, else http://127.0.0.1:8025. */
   url?: string | URL;
-  /** The run that inboxes and their receipts belong to. `CATCHER_RUN` by default. */
+  /** The run that inboxes and their receipts belong to. `CATCHER_RUN` by default, else an ID for this CI job. */
   run?: string;
   /** Copied into each receipt. */
   test?: string;
   attempt?: number;
-  /** Gets a redacted copy of every receipt, passed or failed. */
+  /** Gets every receipt, passed or failed, without the mail's codes, passwords, link paths and queries. */
   onReceipt?: (redacted: Receipt | Expectation) => void | Promise<void>;
   /** The longest that a wait which begins now may last, for a test runner with a timeout of its own. */
   timeLeftMs?: () => number;
+  /** Runs each claim, expectation and failure budget, so that a test runner can show it as a step. */
+  step?: <T>(title: string, wait: (context: StepContext) => Promise<T>) => Promise<T>;
+}
+
+/** What a test runner knows about the test that waits. It applies to this wait only. */
+export interface StepContext extends Cancellable {
+  test?: string;
+  attempt?: number;
 }
 
 type WithRegExp<T, Key extends keyof T> = Omit<T, Key> & { [K in Key]?: string | RegExp };
@@ -34,6 +43,7 @@ type Options<T extends { subjectRegex?: string }> = Omit<WithRegExp<T, "subjectR
   Cancellable & { since?: string | Date | number };
 
 export type InboxOptions = InboxRequest & Cancellable;
+export type FaultOptions = FaultRequest & Cancellable;
 export type ListOptions = Options<ListRequest>;
 export type ExpectOptions = Options<Omit<ExpectRequest, "count">>;
 export type ClaimOptions = Options<Omit<ClaimRequest, "code" | "link" | "redacted">> & {

@@ -1,123 +1,77 @@
-import { type BrowserContext, type Page, test as base, type TestInfo } from "@playwright/test";
+import { type Page, test as base } from "@playwright/test";
 import type { Receipt } from "./api.js";
-import { Catcher } from "./catcher.js";
-import { MAX_WAIT_MS } from "./connection.js";
-import { refuseUnknown } from "./errors.js";
+import type { Catcher } from "./catcher.js";
+import { TestClient } from "./fixtures/client.js";
+import { TestInboxes } from "./fixtures/inboxes.js";
+import { type OpenLinkOptions, type OpenMailOptions, TestPages } from "./fixtures/pages.js";
 import type { Inbox } from "./inbox.js";
+import type { Mail } from "./mail.js";
 import type { InboxOptions } from "./options.js";
 
 export { expect } from "@playwright/test";
+export type { OpenLinkOptions, OpenMailOptions };
 
 /** Settings for `use` in a Playwright configuration. */
 export interface CatcherSettings {
   /** `CATCHER_URL` by default. */
   catcherUrl: string | undefined;
-  /** `CATCHER_RUN` by default. */
+  /** `CATCHER_RUN` by default, else an ID for this attempt of a CI job. */
   catcherRun: string | undefined;
+  /** Attaches the mail of a failed test's inboxes to the report. The mail is not redacted, so this is off by default. */
+  catcherAttachMail: boolean;
 }
 
 export interface CatcherFixtures {
-  /** A client whose receipts go into the report, and whose waits end before the test's timeout. */
+  /** A client whose waits are steps that end before the test's timeout, and whose receipts go into the report. */
   catcher: Catcher;
   /** New for each test and each retry. */
   inbox: Inbox;
   /** One more inbox. With `address`, it queues for that address and holds it until the test ends. */
   newInbox: (options?: InboxOptions) => Promise<Inbox>;
-  /** Opens a link in the test's page, a new tab, or a new context that shares no cookies or storage with it. */
-  openLink: (link: string | Receipt, options?: { in?: "page" | "tab" | "context" }) => Promise<Page>;
+  /** Opens a URL, or the link of a receipt or mail, and returns its page. */
+  openLink: (link: string | Receipt | Mail | null, options?: OpenLinkOptions) => Promise<Page>;
+  /** Shows a mail's HTML, for a click or a screenshot, and returns its page. */
+  openMail: (mail: Mail, options?: OpenMailOptions) => Promise<Page>;
 }
-
-const LEASE_MS = 15_000; // how long a worker that has crashed keeps others from an address
-const VERDICT_MS = 2000; // a wait ends this long before the test would
 
 export const test = base.extend<CatcherFixtures & CatcherSettings>({
   catcherUrl: [undefined, { option: true }],
   catcherRun: [undefined, { option: true }],
+  catcherAttachMail: [false, { option: true }],
 
-  catcher: async ({ catcherUrl, catcherRun }, use, testInfo) => {
-    const ended = new AbortController();
-    const began = Date.now();
-    await use(
-      new Catcher({
-        url: catcherUrl,
-        run: catcherRun,
-        test: titleOf(testInfo),
-        attempt: testInfo.retry + 1,
-        signal: ended.signal,
-        timeLeftMs: () => timeLeft(testInfo, began) - Math.min(VERDICT_MS, testInfo.timeout / 4),
-        onReceipt: (receipt) =>
-          testInfo.attach(`catcher: ${receipt.verdict}`, {
-            body: JSON.stringify(receipt, null, 2),
-            contentType: "application/json",
-          }),
-      }),
-    );
-    ended.abort(new Error("The test ended while a call to catcher was under way. Is an await missing?"));
+  catcher: async ({ catcherUrl, catcherRun }, use) => {
+    const client = new TestClient(catcherUrl, catcherRun);
+    await use(client.catcher);
+    client.cancelWaits();
   },
 
-  inbox: async ({ catcher }, use) => {
-    await use(await catcher.inbox());
+  inbox: async ({ newInbox }, use) => {
+    await use(await newInbox());
   },
 
-  newInbox: async ({ catcher }, use, testInfo) => {
-    const leases = new Map<Inbox, NodeJS.Timeout>();
-    await use(async (options = {}) => {
-      if (!options.address) return catcher.inbox(options);
-      const { ttlMs = LEASE_MS, waitMs = MAX_WAIT_MS, label = titleOf(testInfo) } = options;
-      const inbox = await catcher.inbox({ ...options, ttlMs, waitMs, label });
-      // A lease that was lost shows at its next use, as lease_ended.
-      const renew = () => void inbox.renew().catch(() => undefined);
-      leases.set(inbox, setInterval(renew, Math.min(ttlMs, LEASE_MS) / 3).unref());
-      return inbox;
+  newInbox: async ({ catcher, catcherAttachMail }, use, testInfo) => {
+    const inboxes = new TestInboxes(catcher, testInfo);
+    await use((options = {}) => {
+      if (!options.address) return inboxes.generate(options);
+      return base.step("catcher: wait for a fixed address", () => inboxes.lease(options));
     });
-    for (const heartbeat of leases.values()) clearInterval(heartbeat);
-    await Promise.all([...leases.keys()].map((inbox) => inbox.release()));
+    try {
+      const hasFailed = testInfo.status !== testInfo.expectedStatus;
+      if (catcherAttachMail && hasFailed) await inboxes.attachMail();
+    } finally {
+      await inboxes.releaseAll();
+    }
   },
 
-  openLink: async ({ page, browser }, use) => {
-    const contexts: BrowserContext[] = [];
-    const openers = {
-      page: () => Promise.resolve(page),
-      tab: () => page.context().newPage(),
-      context: async () => {
-        // A new context gets the project's options, a signed-in storageState among them.
-        const context = await browser.newContext({ storageState: { cookies: [], origins: [] } });
-        contexts.push(context);
-        return context.newPage();
-      },
-    };
-    await use(async (link, options = {}) => {
-      refuseUnknown("openLink", options, ["in"]);
-      const where = options.in ?? "page";
-      if (!Object.hasOwn(openers, where)) {
-        throw new TypeError(`openLink cannot open in "${where}"; give page, tab or context.`);
-      }
-      const url = typeof link === "string" ? link : link.verificationUrl;
-      if (!url) throw new TypeError("openLink got no link. Claim with `link: {}` to wait for a mail that has one.");
-      const target = await openers[where]();
-      await target.goto(url);
-      return target;
-    });
-    await Promise.all(contexts.map((context) => context.close()));
+  openLink: async ({ page, browser, baseURL }, use) => {
+    const pages = new TestPages(page, browser, baseURL);
+    await use((link, options) => pages.openLink(link, options));
+    await pages.close();
+  },
+
+  openMail: async ({ page, browser, baseURL }, use) => {
+    const pages = new TestPages(page, browser, baseURL);
+    await use((mail, options) => pages.openMail(mail, options));
+    await pages.close();
   },
 });
-
-function titleOf(testInfo: TestInfo): string {
-  return testInfo.titlePath.join(" › ").slice(-500);
-}
-
-/**
- * Playwright does not publish its deadline, which counts hooks and leaves out worker fixtures. This reads the one that
- * its own expect.poll uses. If that changes, the timeout is counted from when the fixture `began`.
- */
-function timeLeft(testInfo: TestInfo, began: number): number {
-  if (testInfo.timeout === 0) return Infinity;
-  const internals = testInfo as {
-    _deadline?: () => { deadline: number };
-    _startTime?: number;
-    _startWallTime?: number;
-  };
-  const ends =
-    Number(internals._deadline?.().deadline) - Number(internals._startTime) + Number(internals._startWallTime);
-  return (ends || began + testInfo.timeout) - Date.now();
-}

@@ -1,5 +1,12 @@
 import { clearTimeout, setTimeout } from "node:timers";
 
+const LONGEST_TIMER_MS = 2 ** 31 - 1; // Node fires a longer timer at once
+
+/** A signal that aborts when one of these does. */
+export function anySignal(signals: (AbortSignal | undefined)[]): AbortSignal {
+  return AbortSignal.any(signals.filter((signal) => signal !== undefined));
+}
+
 /** Runs `work` with a signal that aborts when one of the caller's does, or after `ms`. */
 export async function withLimit<T>(
   ms: number,
@@ -7,11 +14,12 @@ export async function withLimit<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const limit = new AbortController();
-  const timer = setTimeout(() => {
+  const abort = () => {
     limit.abort(new DOMException("The time is up.", "TimeoutError"));
-  }, ms);
+  };
+  const timer = setTimeout(abort, Math.min(ms, LONGEST_TIMER_MS));
   try {
-    return await work(AbortSignal.any([limit.signal, ...signals.filter((signal) => signal !== undefined)]));
+    return await work(anySignal([limit.signal, ...signals]));
   } finally {
     clearTimeout(timer);
   }

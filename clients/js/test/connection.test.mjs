@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import http from "node:http";
 import { createServer } from "node:net";
 import { test } from "node:test";
 import { inspect } from "node:util";
@@ -117,4 +118,25 @@ test("a cancelled claim rejects with the reason", bounded, async (t) => {
   await assert.rejects(inbox.claim({ signal: cancel.signal }), /enough/);
   await assert.rejects(new Catcher({ url: server.url, signal: cancel.signal }).inbox(), /enough/);
   assert.equal(await inbox.code({ waitMs: 0 }), "481516");
+});
+
+// With NODE_USE_ENV_PROXY, the global agent sends every request to HTTP_PROXY.
+test("only a call to another machine uses the global agent", async (t) => {
+  const server = await startCatcher(t);
+  t.mock.method(http.globalAgent, "createConnection", () => {
+    throw new Error("through the proxy");
+  });
+  await new Catcher(server.url).inbox();
+  await assert.rejects(new Catcher("http://catcher.invalid").inbox(), /through the proxy/);
+});
+
+test("a fault is not added twice when its answer is lost", async (t) => {
+  const { server } = await setUp(t);
+  const url = await proxy(t, server, async ({ path, response, forward }) => {
+    const answer = await forward();
+    return path === "/v1/faults" ? void response.destroy() : answer;
+  });
+  const inbox = await new Catcher(url).inbox();
+  await failure(inbox.fault({ reply: 451, times: 1 }), UnreachableError);
+  assert.equal((await server.api("GET", "/v1/faults")).body.faults.length, 1);
 });

@@ -1,4 +1,4 @@
-// Runs a spec with just enough of Cypress for the docs' example, and prints each command.
+// Runs a spec with just enough of Cypress for the docs' examples, and prints each command.
 // Run it in the project's folder.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
@@ -6,17 +6,27 @@ import { resolve } from "node:path";
 
 const load = (file) => createRequire(import.meta.url)(resolve(file));
 const queue = [];
+const specTests = [];
 let tasks, page;
 
 function command(name, act) {
   const step = { name, act };
   queue.push(step);
-  return { then: (use) => (step.use = use) };
+  return {
+    then: (use) => (step.use = use),
+    should(assertion, words) {
+      assert.equal(assertion, "contain");
+      step.use = (yielded) => assert.ok(yielded.includes(words), yielded);
+    },
+  };
 }
 
 const open = async (url, options) => (page = await (await fetch(new URL(url, process.env.APP_URL), options)).text());
 
-globalThis.it = (_, body) => body();
+globalThis.it = (_, body) => specTests.push(body);
+globalThis.expect = (value) => ({
+  to: { equal: (want) => assert.equal(value, want), match: (pattern) => assert.match(value, pattern) },
+});
 globalThis.cy = {
   task: (name, argument = null) => command(`task ${name}`, () => tasks[name](JSON.parse(JSON.stringify(argument)))),
   request: ({ method, url, body }) => command("request", () => open(url, { method, body: new URLSearchParams(body) })),
@@ -26,8 +36,12 @@ globalThis.cy = {
 
 load("cypress.config.js").e2e.setupNodeEvents((_, registered) => (tasks = registered));
 load(process.argv[2]);
-for (const { name, act, use } of queue) {
-  console.log(name);
-  const yielded = await act();
-  use?.(yielded);
+for (const body of specTests) {
+  body();
+  while (queue.length > 0) {
+    const { name, act, use } = queue.shift();
+    console.log(name);
+    const yielded = await act();
+    use?.(yielded);
+  }
 }

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { HandoffError } from "catcher-mail";
+import { Catcher, HandoffError } from "catcher-mail";
 import { catcherTasks } from "catcher-mail/cypress";
 import { codeMail, failure, startCatcher, temporaryFolder } from "./support.mjs";
 
@@ -114,7 +114,6 @@ test("an inbox is named by address, ID or object, and runId only files the recei
   }
   assert.equal((await task("listEmails", { inbox, runId: "nightly" })).messages.length, names.length);
   await assert.rejects(task("waitForEmail", { inbox: {} }), /inbox must be/);
-  await assert.rejects(task("waitForEmail", { inbox, timeout: 5 }), /no field "timeout"/);
   await assert.rejects(task("waitForEmail"), /no_boundary/);
 });
 
@@ -164,4 +163,60 @@ test("the other tasks yield values, and receipts are saved without secrets", asy
     "met",
   ]);
   assert.doesNotMatch(saved.join(), /481516|Zq81|buyer@/);
+});
+
+test("a test whose lease has ended cannot act under the next one, even by address", async (t) => {
+  const { server, task } = await setUp(t);
+  const address = "admin@example.com";
+  await task("releaseInbox", await task("createInbox", { address, quietMs: 0 }));
+  const next = await new Catcher(server.url).inbox({ address });
+  await server.send(codeMail(address, "481516"));
+
+  await assert.rejects(task("waitForCode", { inbox: address }), /lease_ended/);
+  await assert.rejects(task("triggerInbox", { address }), /lease_ended/);
+  await assert.rejects(task("addFault", { inbox: address, reply: 550 }), /lease_ended/);
+  assert.equal(await task("releaseInbox", address), null);
+  assert.equal(await next.code({ waitMs: 0 }), "481516");
+});
+
+test("the whole mail, its files, source and checks, and faults", async (t) => {
+  const { server, task } = await setUp(t);
+  const inbox = await task("createInbox");
+  const attachments = [
+    { filename: "a.txt", content: "Größe" },
+    { filename: "b.bin", content: Buffer.from([0, 255]) },
+  ];
+  const send = () => server.send(codeMail(inbox.address, "481516", { subject: "Hi {{name}}", attachments }));
+  const fault = await task("addFault", { inbox, reply: 451 });
+  await assert.rejects(send(), /451/);
+  assert.equal(await task("removeFault", fault), null);
+  await send();
+
+  const mail = await task("waitForMessage", { inbox });
+  assert.deepEqual([mail.code, mail.attachments[1].filename, mail.receipt.verdict], ["481516", "b.bin", "claimed"]);
+  const messageId = mail.id;
+  assert.equal(await task("readAttachment", { messageId, filename: "a.txt" }), "Größe");
+  assert.equal(await task("readAttachment", { messageId, index: 1, encoding: "base64" }), "AP8=");
+  await assert.rejects(task("readAttachment", { messageId }), /one of \["a.txt","b.bin"\]/);
+  assert.match(await task("readSource", { messageId }), /^Subject: Hi \{\{name\}\}\r$/m);
+  assert.equal((await task("checkMessage", { messageId })).findings[0].rule, "unrendered_template");
+});
+
+test("a mistaken argument gets the right form", async (t) => {
+  const { task } = await setUp(t);
+  const inbox = await task("createInbox");
+  for (const [name, argument, form] of [
+    ["waitForCode", inbox.address, /such as \{ inbox \}/],
+    ["waitForLink", inbox, /such as \{ inbox \}/],
+    ["createInbox", "owner@example.com", /such as \{ address:/],
+    ["waitForEmail", { inbox, subjectRegex: /^Welcome/ }, /"subjectRegex" .* RegExp.* as a string/],
+    ["listEmails", { inbox, subject: /^Welcome/ }, /"subject" .* RegExp/],
+    ["waitForCode", { inbox, code: { pattern: /\d+/ } }, /"code.pattern" .* RegExp/],
+    ["waitForEmail", { inbox, timeout: 5 }, /"timeout".*"waitMs"/],
+    ["waitForCode", { inbox, length: 6 }, /"code": \{"length": 6\}/],
+    ["expectEmailCount", { inbox }, /count: 1/],
+    ["readSource", { id: "abc" }, /messageId: mail.id/],
+  ]) {
+    await assert.rejects(task(name, argument), form, name);
+  }
 });

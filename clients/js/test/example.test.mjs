@@ -1,17 +1,34 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { before, test } from "node:test";
 import { assertPassed, runPlaywright } from "./playwright-runner.mjs";
 import { exampleRoot, run, startStack } from "./support.mjs";
 
 const repeats = Number(process.env.EXAMPLE_REPEATS ?? 1);
 
+before(() => run("npm", ["ci", "--prefix", exampleRoot, "--no-audit"])); // copies this build of the package
+
 test("the example's suite passes with 4 workers and late mail, and no mail is crossed", async (t) => {
-  await run("npm", ["ci", "--prefix", exampleRoot, "--no-audit"]); // copies this build of the package
   const { server, env } = await startStack(t, { mailDelayMs: 500 });
-  const tests = await runPlaywright(exampleRoot, { ...env, CATCHER_RUN: "example" }, [`--repeat-each=${repeats}`]);
+  const args = ["mail.spec", `--repeat-each=${repeats}`];
+  const tests = await runPlaywright(exampleRoot, { ...env, CATCHER_RUN: "example" }, args);
   assertPassed(tests, 5 * repeats);
 
   const { receipts } = (await server.api("GET", "/v1/runs/example")).body;
   assert.deepEqual(new Set(receipts.map(({ verdict }) => verdict)), new Set(["claimed"]));
   assert.equal(new Set(receipts.map(({ messageId }) => messageId)).size, 8 * repeats);
+});
+
+test("with a seeded user and a slow queue, no test gets the code of one that failed early", async (t) => {
+  const { server, env } = await startStack(t, { mailQueueMs: 700 });
+  const args = ["seeded-user.spec", `--repeat-each=${repeats}`];
+  const tests = await runPlaywright(exampleRoot, { ...env, CATCHER_RUN: "seeded" }, args);
+  assertPassed(tests, 12 * repeats);
+  const errors = tests.flatMap(({ results }) => results[0].errors);
+  assert.equal(errors.filter(({ message }) => message.includes("on purpose")).length, 3 * repeats);
+
+  const { receipts } = (await server.api("GET", "/v1/runs/seeded")).body;
+  assert.deepEqual(
+    receipts.map(({ verdict }) => verdict),
+    Array(9 * repeats).fill("claimed"),
+  );
 });

@@ -39,7 +39,7 @@ test("a failure stands alone in a log, and shows no secret there", async (t) => 
   const error = await failure(inbox.code({ code: { length: 8 }, waitMs: 0 }), HandoffError);
   const [seen] = error.receipt.observed;
   assert.deepEqual([error.verdict, seen.codesFound], ["extraction_failed", ["481516"]]);
-  for (const part of ["no code of 8 characters", "***@inbox.example.com", `${server.url}/runs/nightly`]) {
+  for (const part of ["no code of 8 characters", inbox.id, "is your code", `${server.url}/runs/nightly`]) {
     assert.ok(error.message.includes(part), part);
   }
   assert.match(error.message, new RegExp(`${seen.messageId}.*extraction_failed`));
@@ -57,6 +57,18 @@ test("expectCount passes, and fails on a double send", async (t) => {
   await server.send(codeMail(inbox.address, "481516"));
   const error = await failure(inbox.expectCount(1), HandoffError);
   assert.match(error.message, new RegExp(`^too_many: .*${error.receipt.messageIds.join(", ")}.*/runs/nightly`, "s"));
+});
+
+test("a failure keeps the test's own filter and the mail's subject", async (t) => {
+  const { server, inbox } = await setUp(t, { run: "nightly", test: "billing", attempt: 2 });
+  await server.send(codeMail(inbox.address, "481516", { subject: "Your invoice 2027-0042" }));
+  const { message } = await failure(inbox.claim({ subject: "invoice 2027-0043", waitMs: 0 }), HandoffError);
+  assert.match(message, /"Your invoice 2027-0042" does not include "invoice 2027-0043"/);
+
+  const tooMany = await failure(inbox.expectCount(0, { waitMs: 0 }), HandoffError);
+  assert.match(tooMany.message, new RegExp(`Your invoice 2027-0042.*inbox: +${inbox.id}`, "s"));
+  const [{ test, attempt }] = (await server.api("GET", "/v1/runs/nightly")).body.expectations;
+  assert.deepEqual([test, attempt], ["billing", 2]);
 });
 
 test("CATCHER_RUN files inboxes and receipts, and narrows nothing", async (t) => {
@@ -82,13 +94,48 @@ test("CATCHER_RUN files inboxes and receipts, and narrows nothing", async (t) =>
 test("a fixed address is held until it is released", async (t) => {
   const { catcher } = await setUp(t);
   const address = "admin@example.com";
-  const first = await catcher.inbox({ address });
+  const first = await catcher.inbox({ address, quietMs: 0 });
   assert.equal((await failure(catcher.inbox({ address }), RefusalError)).error, "inbox_leased");
   const queued = catcher.inbox({ address, waitMs: 30_000 });
   await first.release();
   await first.release();
   assert.notEqual((await queued).id, first.id);
   await assert.rejects(first.claim(), { error: "lease_ended" });
+});
+
+test("a holder whose lease has ended cannot act under the next one, even by address", async (t) => {
+  const { server, catcher } = await setUp(t);
+  const address = "admin@example.com";
+  const first = await catcher.inbox({ address, quietMs: 0 });
+  await first.release();
+  const next = await new Catcher(server.url).inbox({ address });
+  await server.send(codeMail(address, "481516"));
+  for (const call of [
+    () => first.code({ inbox: address }),
+    () => first.trigger(),
+    () => first.fault({ reply: 550 }),
+    () => catcher.claim({ inbox: " Admin@Example.com" }),
+    () => catcher.expectCount(1, { inbox: address }),
+    () => catcher.list({ inbox: address }),
+    () => catcher.findInbox(address),
+  ]) {
+    await assert.rejects(call(), { error: "lease_ended" }, String(call));
+  }
+  await first.release();
+  assert.equal(await next.code({ waitMs: 0 }), "481516");
+});
+
+test("a lease waits out a quiet time that is longer than an ordinary call may take", async (t) => {
+  const { catcher } = await setUp(t);
+  const address = "admin@example.com";
+  const first = await catcher.inbox({ address, quietMs: 5500 });
+  await first.release();
+  assert.notEqual((await catcher.inbox({ address })).id, first.id);
+});
+
+test("a generated inbox can be on a chosen domain", async (t) => {
+  const { catcher } = await setUp(t);
+  assert.match((await catcher.inbox({ domain: "corp.example.org" })).address, /@corp\.example\.org$/);
 });
 
 test("JavaScript's own values work as options", async (t) => {
@@ -130,5 +177,30 @@ test("a bad option is refused by name", async (t) => {
     const error = await failure(call());
     assert.ok(error instanceof RefusalError || error instanceof TypeError, error);
     assert.match(error.message, new RegExp(`"${name}"|${name} is`));
+  }
+});
+
+test("a mistaken option gets the right form", async (t) => {
+  const { catcher, inbox } = await setUp(t);
+  for (const [form, call] of [
+    ['"waitMs": 5000', () => inbox.code({ timeout: 1000 })],
+    ["waitMs", () => inbox.list({ timeout: 1000 })],
+    ["waitMs", () => inbox.expectCount(1, { timeout: 1000 })],
+    ["waitMs", () => catcher.inbox({ address: "admin@example.com", timeout: 1000 })],
+    ['"code": {"length": 6}', () => inbox.message({ length: 6 })],
+    ["{ code: { length: 6 } }", () => inbox.code(6)],
+    ["{ code: { length: 6 } }", () => inbox.code(/\d{4}/)],
+    ['"link": {"host"', () => inbox.link({ host: "example.com" })],
+    ['{ link: { text: "Confirm" } }', () => inbox.link("Confirm")],
+    ['{ subject: "Welcome" }', () => inbox.message("Welcome")],
+    ['{ address: "admin@example.com" }', () => catcher.inbox("owner@example.com")],
+    ["{ inbox: inbox.id }", () => catcher.claim(inbox.address)],
+    ["inbox.message(options)", () => catcher.message({ subject: "Welcome" })],
+    ["expectCount(0, {", () => inbox.expectCount({ count: 0 })],
+    ["{ totalMs: 30000 }", () => inbox.within(5000, () => {})],
+    ["{ reply: 451", () => inbox.fault(451)],
+  ]) {
+    const { message } = await failure(call());
+    assert.ok(message.includes(form), `${call}: ${message}`);
   }
 });

@@ -1,10 +1,20 @@
 // Packs the package from a copy that has nothing built or installed, and uses it in another project, as the docs say.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { before, describe, test } from "node:test";
 import { assertPassed, runPlaywright } from "./playwright-runner.mjs";
-import { exampleRoot, packageRoot, projectRoot, run, startStack, temporaryFolder, typeErrors } from "./support.mjs";
+import {
+  catcherBinary,
+  exampleRoot,
+  freePorts,
+  packageRoot,
+  projectRoot,
+  run,
+  startStack,
+  temporaryFolder,
+  typeErrors,
+} from "./support.mjs";
 
 const project = temporaryFolder();
 
@@ -18,6 +28,8 @@ function snippets(page, language) {
   return blocks.map((block) => block[1]);
 }
 
+const isConfiguration = (snippet) => snippet.startsWith("// playwright.config.js");
+
 function write(name, text) {
   writeFileSync(join(project, name), text);
   return join(project, name);
@@ -29,7 +41,9 @@ function lend(scope, name) {
   symlinkSync(join(packageRoot, "node_modules", scope, name), join(project, "node_modules", scope, name));
 }
 
-const node = (file, env) => run(process.execPath, [file], { cwd: project, env });
+// With NODE_TEST_CONTEXT, a snippet that uses node:test would report to this test's runner.
+const node = (file, env) =>
+  run(process.execPath, [file], { cwd: project, env: { ...env, NODE_TEST_CONTEXT: undefined } });
 
 const post = `
 async function post(path, fields) {
@@ -87,8 +101,10 @@ describe("the installed package", () => {
       cwd: project,
       env,
     });
-    assert.equal(stdout, "task createInbox\nrequest\ntask waitForVerificationEmail\nvisit\ncontains\n");
-    assert.equal(readdirSync(join(project, "cypress/receipts")).length, 1);
+    const order = ["task createInbox", "request", "task waitForMessage", "task readAttachment"];
+    const signUp = ["task createInbox", "request", "task waitForVerificationEmail", "visit", "contains"];
+    assert.deepEqual(stdout.trim().split("\n"), [...order, ...signUp]);
+    assert.equal(readdirSync(join(project, "cypress/receipts")).length, 2);
   });
 
   test("runs the examples of playwright.md as ES modules and as CommonJS", async (t) => {
@@ -97,19 +113,50 @@ describe("the installed package", () => {
     lend(".bin", "playwright");
     mkdirSync(join(project, "tests"));
     cpSync(join(exampleRoot, "playwright.config.js"), join(project, "playwright.config.mjs"));
-    const specs = snippets("playwright.md", "js").flatMap((snippet, i) =>
-      ["mjs", "ts"].map((kind) => write(`tests/${i}.spec.${kind}`, snippet)),
+    const specs = snippets("playwright.md", "js").filter((snippet) => !isConfiguration(snippet));
+    for (const [i, spec] of specs.entries()) {
+      write(`tests/${i}.spec.mjs`, spec);
+      write(`tests/${i}.spec.ts`, spec);
+    }
+    const testCount = specs.join("").match(/^test\(/gm).length;
+    assertPassed(await runPlaywright(project, env, ["--workers=2"]), 2 * testCount);
+  });
+
+  test("starts and stops a catcher with the webServer of playwright.md", async () => {
+    const [smtpPort, httpPort] = await freePorts(2);
+    const configuration = snippets("playwright.md", "js").find(isConfiguration);
+    write("own-server.config.mjs", configuration.replace("8025", httpPort));
+    write(
+      "own-server.spec.mjs",
+      `import { test } from "catcher-mail/playwright";
+      test("has a catcher", ({ inbox }) => inbox.expectCount(0, { waitMs: 0 }));`,
     );
-    assertPassed(await runPlaywright(project, env, ["--workers=2"]), specs.length);
+    const url = `http://127.0.0.1:${httpPort}`;
+    const bin = temporaryFolder();
+    symlinkSync(await catcherBinary(), join(bin, "catcher"));
+    const env = {
+      ...process.env,
+      PATH: bin + delimiter + process.env.PATH,
+      CATCHER_BINARY: "",
+      CATCHER_URL: url,
+      CATCHER_HTTP: httpPort,
+      CATCHER_SMTP: smtpPort,
+    };
+    assertPassed(await runPlaywright(project, env, ["--config=own-server.config.mjs", "own-server.spec"]), 1);
+    await assert.rejects(fetch(url));
   });
 
   test("has types for both", async () => {
     lend("@types", "node");
     const source = `
-      import { Catcher, HandoffError } from "catcher-mail";
+      import { Catcher, HandoffError, startCatcher } from "catcher-mail";
       import { catcherTasks } from "catcher-mail/cypress";
       import { test } from "catcher-mail/playwright";
-      test("types", async ({ inbox }) => {
+      test("types", async ({ inbox, openMail }) => {
+        const mail = await inbox.message();
+        const file: Buffer = await mail.attachments[0].bytes();
+        await openMail(mail, { onBaseURL: true });
+        const port: number = (await startCatcher()).smtpPort;
         const code: string = await inbox.code({ code: { pattern: /\\d+/ } });
         await new Catcher().message((await inbox.claim()).messageId);
         // @ts-expect-error

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Catcher } from "catcher-mail";
-import { freePorts, projectRoot, run, startCatcher } from "../../../e2e/catcher.mjs";
+import { catcherBinary, freePorts, projectRoot, run, startCatcher } from "../../../e2e/catcher.mjs";
 
-export { freePorts, projectRoot, run, startCatcher, temporaryFolder } from "../../../e2e/catcher.mjs";
+export { catcherBinary, freePorts, projectRoot, run, startCatcher, temporaryFolder } from "../../../e2e/catcher.mjs";
 export const packageRoot = fileURLToPath(new URL("..", import.meta.url));
 export const exampleRoot = join(projectRoot, "examples/signup");
 
@@ -115,12 +115,13 @@ export async function typeErrors(files, options = {}) {
 }
 
 /** Starts a catcher and the example app, and returns the variables with which a suite finds them and the browser. */
-export async function startStack(t, { mailDelayMs = 0 } = {}) {
+export async function startStack(t, { mailDelayMs = 0, mailQueueMs = 0 } = {}) {
   const server = await startCatcher(t);
   const [port] = await freePorts(1);
   const env = {
     ...process.env,
     CATCHER_URL: server.url,
+    CATCHER_BINARY: await catcherBinary(),
     APP_URL: `http://127.0.0.1:${port}`,
     CHROMIUM: await chromium(),
   };
@@ -133,6 +134,7 @@ export async function startStack(t, { mailDelayMs = 0 } = {}) {
       SMTP_HOST: "127.0.0.1",
       SMTP_PORT: server.smtpPort,
       MAIL_DELAY_MS: mailDelayMs,
+      MAIL_QUEUE_MS: mailQueueMs,
     },
     stdio: ["ignore", "pipe", "inherit"],
   });

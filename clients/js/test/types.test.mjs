@@ -5,7 +5,21 @@ import { test } from "node:test";
 import openapiTS, { astToString } from "openapi-typescript";
 import { packageRoot, startCatcher, temporaryFolder, typeErrors } from "./support.mjs";
 
-const schemas = ["ClaimRequest", "Cursor", "Expectation", "ExpectRequest", "Message", "MessageList", "Receipt"];
+const schemas = [
+  "Checks",
+  "ClaimRequest",
+  "Cursor",
+  "DeliveryEventRequest",
+  "DeliveryEventResult",
+  "Expectation",
+  "ExpectRequest",
+  "FaultRequest",
+  "FaultRule",
+  "Message",
+  "MessageList",
+  "Provider",
+  "Receipt",
+];
 
 const pairs = [
   ...schemas.map((name) => [`api.${name}`, `Schemas["${name}"]`]),

@@ -63,6 +63,11 @@ export function routes(mail) {
         return page("Password changed");
       }),
 
+    "POST /order"({ email }) {
+      mail.order(email, randomInt(100_000, 1_000_000));
+      return page("Thank you");
+    },
+
     "POST /invite"({ email }, session) {
       if (!session.email) return home(session);
       mail.invitation(email, session.email, issue("join", { email, host: session.email }));

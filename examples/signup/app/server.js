@@ -5,9 +5,11 @@ import { mailer } from "./mail.js";
 import { page } from "./pages.js";
 import { routes } from "./routes.js";
 
-const { HOST = "127.0.0.1", PORT = 3000, SMTP_HOST = "127.0.0.1", SMTP_PORT = 1025, MAIL_DELAY_MS = 0 } = process.env;
+const { HOST = "127.0.0.1", PORT = 3000, SMTP_HOST = "127.0.0.1", SMTP_PORT = 1025 } = process.env;
+const { MAIL_QUEUE_MS = 0, MAIL_DELAY_MS = 0 } = process.env;
 const appUrl = process.env.APP_URL ?? `http://127.0.0.1:${PORT}`;
-const handlers = routes(mailer({ host: SMTP_HOST, port: Number(SMTP_PORT), appUrl, maxDelayMs: Number(MAIL_DELAY_MS) }));
+const delays = { queueMs: Number(MAIL_QUEUE_MS), maxDelayMs: Number(MAIL_DELAY_MS) };
+const handlers = routes(mailer({ host: SMTP_HOST, port: Number(SMTP_PORT), appUrl, ...delays }));
 const sessions = new Map();
 
 function sessionOf(request, response) {
