@@ -66,6 +66,21 @@ test("the Go page's tests pass in a module of their own", async (t) => {
   assert.ok(stdout.includes("--- PASS: TestOrder") && stdout.includes(`: ${link} 1\n`), stdout);
 });
 
+function php(options, edit = (source) => source) {
+  writeFileSync(join(options.cwd, "test.php"), edit(snippets("recipes.md", "php")[0]));
+  return run("php", ["-d", "display_errors=stderr", "test.php"], options);
+}
+
+test("the PHP recipe gets the code", async (t) => {
+  assert.equal((await php((await stack(t)).options)).stdout, `${code}\n`);
+});
+
+test("the PHP recipe fails with the verdict", async (t) => {
+  const { options } = await stack(t, { subject: "Welcome", text: "Hello" });
+  const impatient = (source) => source.replace("'redacted' => true", "'redacted' => true, 'waitMs' => 0");
+  await assert.rejects(php(options, impatient), { stderr: /RuntimeException: extraction_failed: \w/ });
+});
+
 test("the agent page's configuration starts a server that gets the code", async (t) => {
   const { catcher, options } = await stack(t);
   const { command, args, env } = JSON.parse(snippets("agents.md", "json")[0]).mcpServers.catcher;

@@ -38,9 +38,12 @@ func clientCommands() []clientCommand {
 		{"expect", &shell.Expect{}, "Check that an exact number of mails arrive."},
 		{"release", &shell.Release{}, "End an inbox; its mail stays."},
 		{"list", &shell.List{}, "List mail."},
+		{"show", &shell.Show{}, "Print a mail's summary and text: by default the newest."},
 		{"send", &shell.Send{}, "Deliver .eml files."},
 		{"check", &shell.Check{}, "Find what is wrong with .eml files or a filter's mail."},
 		{"report", &shell.Report{}, "Print a run's report."},
+		{"export", &shell.Export{}, "Save mail as .eml files."},
+		{"backup", &shell.Backup{}, "Save a copy of the database, which catcher --db FILE opens."},
 		{"mcp", &mcpCommand{}, "Serve the tools for agents on standard input and output."},
 	}
 }

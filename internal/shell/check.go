@@ -39,11 +39,6 @@ type checkedMail struct {
 	check.Report
 }
 
-// checkFailure is the error of a check that ran, and must fail a CI job.
-type checkFailure string
-
-func (f checkFailure) Error() string { return string(f) }
-
 func (cmd *Check) Validate() error {
 	if len(cmd.Files) > 0 && cmd.Filter != (Filter{}) {
 		return errors.New("give files or a filter, not both")
@@ -100,33 +95,22 @@ func (cmd *Check) checkFile(console *Console, file string) (checkedMail, error) 
 }
 
 func (cmd *Check) checkStored(console *Console, c *client.Client) (mails []checkedMail, err error) {
-	const pageSize = 200
-	options := client.ListOptions{Filter: cmd.Filter.forClient(), Limit: pageSize, Wait: time.Duration(cmd.Wait)}
-	for {
-		page, err := c.List(console.Ctx, options)
-		if err != nil {
+	listed, err := cmd.Filter.listAll(console.Ctx, c, time.Duration(cmd.Wait))
+	if err != nil {
+		return nil, err
+	}
+	if cmd.Filter.After == "" {
+		slices.Reverse(listed) // the order of catcher list
+	}
+	for _, m := range listed {
+		mail := checkedMail{MessageID: m.ID, Subject: m.Subject}
+		if err := c.Get(console.Ctx, "/v1/messages/"+url.PathEscape(m.ID)+"/checks", &mail.Report); err != nil {
 			return nil, err
 		}
-		for _, m := range page.Messages {
-			mail := checkedMail{MessageID: m.ID, Subject: m.Subject}
-			if err := c.Get(console.Ctx, "/v1/messages/"+url.PathEscape(m.ID)+"/checks", &mail.Report); err != nil {
-				return nil, err
-			}
-			mails = append(mails, mail)
-		}
-		if len(page.Messages) < pageSize {
-			break
-		}
-		options.Wait = 0
-		last := page.Messages[pageSize-1].Cursor
-		if options.After != "" { // the list is then oldest first
-			options.After = last
-		} else {
-			options.Before = last
-		}
+		mails = append(mails, mail)
 	}
 	if len(mails) == 0 {
-		return nil, checkFailure("no mail matches, so nothing was checked; if it is still on its way, add --wait 30s")
+		return nil, failure("no mail matches, so nothing was checked; if it is still on its way, add --wait 30s")
 	}
 	return mails, nil
 }
@@ -157,7 +141,7 @@ func (cmd *Check) conclude(console *Console, mails []checkedMail) error {
 		return err
 	}
 	if failed {
-		return checkFailure(summary)
+		return failure(summary)
 	}
 	return nil
 }

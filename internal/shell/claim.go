@@ -3,6 +3,7 @@ package shell
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"time"
 
@@ -35,9 +36,13 @@ type linkFlags struct {
 	Host        string `env:"-" aliases:"host" placeholder:"HOST" help:"The link's host is exactly this."`
 }
 
-func (f *ClaimFlags) options() client.ClaimOptions {
+func (f *ClaimFlags) options(ctx context.Context, c *client.Client) (client.ClaimOptions, error) {
+	filter, err := f.Filter.resolve(ctx, c)
+	if err != nil {
+		return client.ClaimOptions{}, err
+	}
 	options := client.ClaimOptions{
-		Filter:   f.Filter.forClient(),
+		Filter:   filter,
 		Wait:     time.Duration(f.Wait),
 		Pick:     f.Pick,
 		MinCount: f.MinCount,
@@ -50,7 +55,7 @@ func (f *ClaimFlags) options() client.ClaimOptions {
 	if f.Link != (linkFlags{}) {
 		options.Link = new(client.LinkSpec(f.Link))
 	}
-	return options
+	return options, nil
 }
 
 // Code prints a mail's code.
@@ -58,7 +63,11 @@ type Code struct{ ClaimFlags }
 
 func (cmd *Code) Run(console *Console) error {
 	return cmd.WithClient(func(c *client.Client) error {
-		code, err := c.Code(console.Ctx, cmd.options())
+		options, err := cmd.options(console.Ctx, c)
+		if err != nil {
+			return err
+		}
+		code, err := c.Code(console.Ctx, options)
 		if err != nil {
 			return err
 		}
@@ -71,7 +80,11 @@ type Link struct{ ClaimFlags }
 
 func (cmd *Link) Run(console *Console) error {
 	return cmd.WithClient(func(c *client.Client) error {
-		link, err := c.Link(console.Ctx, cmd.options())
+		options, err := cmd.options(console.Ctx, c)
+		if err != nil {
+			return err
+		}
+		link, err := c.Link(console.Ctx, options)
 		if err != nil {
 			return err
 		}
@@ -85,19 +98,22 @@ type Claim struct {
 	AnyCode  bool `env:"-" name:"code" group:"Code" help:"Only mail with a code matches."`
 	AnyLink  bool `env:"-" name:"link" group:"Link" help:"Only mail with a link to follow matches."`
 	Preview  bool `env:"-" help:"Add a few words of each observed mail to a failure's receipt."`
-	Redacted bool `env:"-" help:"Print a receipt for CI artifacts: masked addresses, and no code or link."`
+	Redacted bool `env:"-" help:"Print a receipt that is safe for a CI log, with no code, password or link."`
 }
 
 func (cmd *Claim) Run(console *Console) error {
-	options := cmd.options()
-	options.Preview = cmd.Preview
-	if cmd.AnyCode {
-		options.Code = new(client.CodeSpec(cmd.Code))
-	}
-	if cmd.AnyLink {
-		options.Link = new(client.LinkSpec(cmd.Link))
-	}
 	return cmd.WithClient(func(c *client.Client) error {
+		options, err := cmd.options(console.Ctx, c)
+		if err != nil {
+			return err
+		}
+		options.Preview = cmd.Preview
+		if cmd.AnyCode {
+			options.Code = new(client.CodeSpec(cmd.Code))
+		}
+		if cmd.AnyLink {
+			options.Link = new(client.LinkSpec(cmd.Link))
+		}
 		receipt, err := c.Claim(console.Ctx, options)
 		if receipt == nil {
 			return err

@@ -16,6 +16,17 @@ const (
 	exitInterrupted = 130 // as a shell reports SIGINT
 )
 
+// failure is the error of a command that ran, and found no mail or a faulty one.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+// isRefusal reports whether catcher refused a request with this error name.
+func isRefusal(err error, name string) bool {
+	refused, ok := errors.AsType[*client.RefusedError](err)
+	return ok && refused.Name == name
+}
+
 // commandError adds an exit code to an error. The error may quote a mail, so its text is made safe for a terminal.
 type commandError struct{ err error }
 
@@ -40,9 +51,13 @@ func shellHint(err error) string {
 	}
 	switch refused.Name {
 	case "no_boundary":
-		return "add --inbox, --run, --after or --since."
+		return "add --inbox, --run, --after or --since, as in --since 5m. To look at the newest mail, run catcher show."
 	case "unknown_inbox":
-		return "catcher inbox [--address ADDRESS] before the app sends, or --to ADDRESS with --since TIME."
+		return "catcher inbox [--address ADDRESS] before the app sends, or --to ADDRESS with --since 5m."
+	case "bad_time":
+		return "--since also takes a duration, such as 90s, 5m or 24h."
+	case "unknown_message":
+		return "catcher list prints the IDs, and catcher show alone prints the newest mail."
 	case "lease_ended":
 		return "lease it again with catcher inbox --address ADDRESS; --ttl makes a lease last longer."
 	case "inbox_leased":
@@ -54,12 +69,12 @@ func shellHint(err error) string {
 // ExitCode implements kong.ExitCoder.
 func (e commandError) ExitCode() int {
 	var (
-		failedCheck checkFailure
+		failed      failure
 		noMail      *client.HandoffError
 		unreachable *client.UnreachableError
 	)
 	switch {
-	case errors.As(e.err, &failedCheck), errors.As(e.err, &noMail):
+	case errors.As(e.err, &failed), errors.As(e.err, &noMail):
 		return ExitFailed
 	case errors.As(e.err, &unreachable):
 		return ExitUnreachable

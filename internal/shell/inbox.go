@@ -12,11 +12,13 @@ import (
 // Inbox prints a new address, or the ID of a lease.
 type Inbox struct {
 	Connection
-	RunID   string `env:"-" name:"run" placeholder:"ID" help:"The run that the inbox belongs to. Default: CATCHER_RUN."`
+	RunID   string `env:"-" name:"run" placeholder:"ID" help:"The run that the inbox belongs to. Default: CATCHER_RUN, or else the CI job's."`
 	Label   string `env:"-" placeholder:"TEXT" help:"A name for people, such as the test's."`
 	Address string `env:"-" placeholder:"ADDRESS" help:"Lease this address, and print the lease's ID for the other commands."`
 	TTL     Wait   `env:"-" placeholder:"10m" help:"How long the lease lasts without use."`
 	Wait    Wait   `env:"-" placeholder:"0s" help:"How long to queue while another holds the address."`
+	Quiet   Wait   `env:"-" placeholder:"5s" help:"If the lease ends before it got its mail, how long the address stays closed for that mail; 0 is not at all."`
+	Domain  string `env:"-" placeholder:"DOMAIN" help:"Generate the address at this domain. Default: the server's."`
 	JSON    bool   `env:"-" help:"Print the whole inbox as JSON."`
 }
 
@@ -28,6 +30,8 @@ func (cmd *Inbox) Run(console *Console) error {
 			Address: cmd.Address,
 			TTL:     time.Duration(cmd.TTL),
 			Wait:    time.Duration(cmd.Wait),
+			Quiet:   time.Duration(cmd.Quiet),
+			Domain:  cmd.Domain,
 		})
 		if err != nil {
 			return err
@@ -78,7 +82,7 @@ type Release struct{ inboxArgument }
 func (cmd *Release) Run(console *Console) error {
 	return cmd.WithClient(func(c *client.Client) error {
 		inbox, err := cmd.find(console.Ctx, c)
-		if refused, ok := errors.AsType[*client.RefusedError](err); ok && refused.Name == "lease_ended" {
+		if isRefusal(err, "lease_ended") {
 			return nil // a lease may expire before a script cleans up
 		}
 		if err != nil {

@@ -21,8 +21,12 @@ type List struct {
 
 func (cmd *List) Run(console *Console) error {
 	return cmd.WithClient(func(c *client.Client) error {
+		filter, err := cmd.Filter.resolve(console.Ctx, c)
+		if err != nil {
+			return err
+		}
 		list, err := c.List(console.Ctx, client.ListOptions{
-			Filter: cmd.Filter.forClient(), Limit: cmd.Limit, Before: cmd.Before, Wait: time.Duration(cmd.Wait),
+			Filter: filter, Limit: cmd.Limit, Before: cmd.Before, Wait: time.Duration(cmd.Wait),
 		})
 		if err != nil {
 			return err

@@ -24,6 +24,16 @@ func printable(text string) string {
 	}, text)
 }
 
+// printableLines is printable for a mail's text, whose lines and tabs stay. Each line ends in a line feed.
+func printableLines(text string) string {
+	var safe strings.Builder
+	for line := range strings.Lines(text) {
+		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+		safe.WriteString(joinCells(cells, printable, "\t") + "\n")
+	}
+	return safe.String()
+}
+
 // printJSON indents JSON, and escapes what JSON allows in a string but a terminal would obey.
 func printJSON(w io.Writer, encoded []byte) error {
 	var indented, safe bytes.Buffer
@@ -44,4 +54,12 @@ func printJSON(w io.Writer, encoded []byte) error {
 func printLine(w io.Writer, value string) error {
 	_, err := fmt.Fprintln(w, printable(value))
 	return err
+}
+
+func joinCells(row []string, escape func(string) string, between string) string {
+	cells := make([]string, len(row))
+	for i, cell := range row {
+		cells[i] = escape(cell)
+	}
+	return strings.Join(cells, between)
 }

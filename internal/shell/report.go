@@ -15,7 +15,7 @@ import (
 // Report prints a run's report.
 type Report struct {
 	Connection
-	ID       string `arg:"" optional:"" name:"run" help:"The run. Default: CATCHER_RUN."`
+	ID       string `arg:"" optional:"" name:"run" help:"The run. Default: CATCHER_RUN, or else the CI job's."`
 	Format   string `env:"-" enum:"text,json,markdown,md" default:"text" help:"text, json, or markdown for a CI summary."`
 	JSON     bool   `env:"-" xor:"format" help:"The same as --format=json."`
 	Markdown bool   `env:"-" xor:"format" help:"The same as --format=markdown."`
@@ -47,26 +47,18 @@ func (cmd *Report) Run(console *Console) error {
 type reportView struct {
 	title string
 	facts []string
-	rows  [][]string // a heading, then the failed claims, then the rest; empty if there were no claims
+	rows  [][]string // a heading, the failed claims and expectations, then the passed claims; or none
 }
 
 func newReportView(report *client.Report) reportView {
-	var failed, passed [][]string
-	for _, r := range report.Receipts {
-		test := r.Test
-		if r.Attempt > 1 {
-			test = strings.TrimSpace(fmt.Sprintf("%s (attempt %d)", test, r.Attempt))
-		}
-		row := []string{string(r.Verdict), test, r.Inbox, fmt.Sprintf("%d ms", r.ElapsedMs)}
-		if r.Verdict == client.Claimed {
-			passed = append(passed, append(row, r.Subject))
-		} else {
-			failed = append(failed, append(row, r.Explanation))
-		}
-	}
+	passed, failed := claimRows(report.Receipts)
+	unmet := unmetRows(report.Expectations)
 	view := reportView{title: "Run " + report.ID}
 	fact := func(format string, args ...any) { view.facts = append(view.facts, fmt.Sprintf(format, args...)) }
 	fact("Claims: %d passed, %d failed", len(passed), len(failed))
+	if len(report.Expectations) > 0 {
+		fact("Expectations: %d met, %d failed", len(report.Expectations)-len(unmet), len(unmet))
+	}
 	fact("Mails: %d", report.MessageCount)
 	if len(passed) > 0 {
 		latency := report.LatencyMs
@@ -81,11 +73,44 @@ func newReportView(report *client.Report) reportView {
 	for _, late := range report.Late {
 		fact("Late: %s, by %d ms", late.MessageID, late.LateByMs)
 	}
-	if len(report.Receipts) > 0 {
+	if rows := slices.Concat(failed, unmet, passed); len(rows) > 0 {
 		heading := []string{"Verdict", "Test", "Inbox", "Waited", "Subject or explanation"}
-		view.rows = slices.Concat([][]string{heading}, failed, passed)
+		view.rows = slices.Concat([][]string{heading}, rows)
 	}
 	return view
+}
+
+func claimRows(receipts []client.Receipt) (passed, failed [][]string) {
+	for _, r := range receipts {
+		inbox := cmp.Or(r.InboxID, r.Inbox)
+		row := []string{string(r.Verdict), testName(r.Test, r.Attempt), inbox, fmt.Sprintf("%d ms", r.ElapsedMs)}
+		if r.Verdict == client.Claimed {
+			passed = append(passed, append(row, r.Subject))
+		} else {
+			failed = append(failed, append(row, r.Explanation))
+		}
+	}
+	return passed, failed
+}
+
+func unmetRows(expectations []client.ExpectationRecord) [][]string {
+	var rows [][]string
+	for _, e := range expectations {
+		if e.Verdict == client.Met {
+			continue
+		}
+		inbox := cmp.Or(e.InboxID, e.Inbox)
+		waited := fmt.Sprintf("%d ms", e.ElapsedMs)
+		rows = append(rows, []string{string(e.Verdict), testName(e.Test, e.Attempt), inbox, waited, e.Explanation})
+	}
+	return rows
+}
+
+func testName(test string, attempt int) string {
+	if attempt <= 1 {
+		return test
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s (attempt %d)", test, attempt))
 }
 
 func abbreviateIDs(ids []string) string {
@@ -108,47 +133,4 @@ func reportText(view reportView) string {
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	return text.String()
-}
-
-func reportMarkdown(view reportView) string {
-	var text strings.Builder
-	text.WriteString("### " + strings.ReplaceAll(view.title, "_", `\_`) + "\n\n")
-	for _, fact := range view.facts {
-		text.WriteString("- " + fact + "\n")
-	}
-	for i, row := range view.rows {
-		if i == 0 {
-			text.WriteString("\n| " + strings.Join(row, " | ") + " |\n")
-			text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-		} else {
-			text.WriteString("| " + joinCells(row, codeSpan, " | ") + " |\n")
-		}
-	}
-	return text.String()
-}
-
-func joinCells(row []string, escape func(string) string, between string) string {
-	cells := make([]string, len(row))
-	for i, cell := range row {
-		cells[i] = escape(cell)
-	}
-	return strings.Join(cells, between)
-}
-
-// codeSpan keeps text as text in a table cell. Backslash escapes would not do: GitHub and GitLab still make links of
-// addresses, @names and #numbers. Renderers disagree on a backslash before a pipe, so pipes become a look-alike.
-func codeSpan(text string) string {
-	text = strings.ReplaceAll(printable(text), "|", "¦")
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return ""
-	}
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if fence != "`" {
-		text = " " + text + " "
-	}
-	return fence + text + fence
 }

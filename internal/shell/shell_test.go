@@ -46,6 +46,9 @@ func (s *session) run(stdin string, args ...string) result {
 		Send    Send    `cmd:""`
 		Check   Check   `cmd:""`
 		Report  Report  `cmd:""`
+		Show    Show    `cmd:""`
+		Export  Export  `cmd:""`
+		Backup  Backup  `cmd:""`
 	}
 	command, err := kong.Must(&commands).Parse(append(args, "--url", s.server.URL))
 	if err != nil {
@@ -94,6 +97,7 @@ func TestCommands(t *testing.T) {
 		{args: "list", stdout: "\tapp@example.com\t" + reader + "\tSign in\n"},
 		{args: "expect 1 --settle 0 --json --inbox " + reader, stdout: `"verdict": "met"`},
 		{args: "inbox --json", stdout: `"runId": "nightly"`},
+		{args: "inbox --domain corp.example.org", stdout: "@corp.example.org\n"},
 		{args: "report", stdout: "Claims: 0 passed, 0 failed\nMails: 1\n"},
 		{args: "check --fail-on never --inbox " + reader, stdout: "1 mail checked"},
 
@@ -107,6 +111,11 @@ func TestCommands(t *testing.T) {
 		{args: "code --wait soon", exitCode: 2, stderr: "is not a duration"},
 		{args: "inbox --address " + reader, exitCode: 2, stderr: "In the shell: queue with --wait"},
 		{args: "expect 1 --count 1 --inbox " + reader, exitCode: 2, stderr: "say once"},
+		{args: "show --subject invoice", exitCode: 1, stderr: "no mail matches"},
+		{args: "show " + reader, exitCode: 2, stderr: "catcher show --to"},
+		{args: "show latest", exitCode: 2, stderr: "catcher show alone"},
+		{args: "list --since yesterday", exitCode: 2, stderr: "5m"},
+		{args: "backup .", exitCode: 2, stderr: "not a regular file"},
 		{args: "trigger", exitCode: 2, stderr: "name one inbox"},
 		{args: "check --ignore nonsense", exitCode: 2, stderr: `no rule "nonsense"`},
 	} {
@@ -156,6 +165,29 @@ func TestAnEndedLeaseCannotTouchTheNextOne(t *testing.T) {
 	}
 	s.must("", "release", first)
 	s.must("", "code", "--inbox", second, "--wait", "0")
+}
+
+func TestQuietTimeKeepsLateMailFromTheNextLease(t *testing.T) {
+	for quiet, wantLate := range map[string]bool{"0": false, "1m": true} {
+		s := newSession(t)
+		s.must("", "release", s.must("", "inbox", "--address", reader, "--quiet", quiet))
+		s.must(signInMail, "send", "-", "--to", reader)
+		if isLate := strings.Contains(s.must("", "report"), "Late: "); isLate != wantLate {
+			t.Errorf("with --quiet %s, late = %t", quiet, isLate)
+		}
+	}
+}
+
+func TestAFailureNamesTheInboxAndKeepsTheFilter(t *testing.T) {
+	s := newSession(t)
+	inbox := s.must("", "inbox", "--address", reader)
+	s.must("Subject: Your invoice 2027-0042\n\nYour code is 481516\n", "send", "-", "--to", reader)
+	got := s.run("", "code", "--inbox", reader, "--subject", "Your invoice 2027-0043", "--wait", "0").stderr
+	for _, want := range []string{inbox, "2027-0042", "2027-0043"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the failure lacks %q:\n%s", want, got)
+		}
+	}
 }
 
 func TestCheckOfAFileNeedsNoServer(t *testing.T) {

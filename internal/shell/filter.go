@@ -1,9 +1,9 @@
 package shell
 
 import (
+	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -26,7 +26,7 @@ type Filter struct {
 	About        string `env:"-" group:"Filter" placeholder:"TEXT" help:"A plain description, such as 'password reset email'."`
 	Q            string `env:"-" group:"Filter" placeholder:"SEARCH" short:"q" help:"A search, as in the inspector."`
 	After        string `env:"-" group:"Filter" placeholder:"CURSOR" help:"Mail that came after this cursor."`
-	Since        string `env:"-" group:"Filter" placeholder:"TIME" help:"Mail that came at or after this time, such as 2027-01-02T15:04:05Z."`
+	Since        string `env:"-" group:"Filter" placeholder:"TIME" help:"Mail that came at or after this time, such as 2027-01-02T15:04:05Z, or 5m for five minutes ago."`
 }
 
 // AfterApply is called by kong. It refuses an empty value such as --inbox "$UNSET", which would widen the filter to
@@ -44,23 +44,58 @@ func (Filter) AfterApply(parsed *kong.Context) error {
 	return nil
 }
 
-func (f Filter) forClient() client.Filter { return client.Filter(f) }
+// resolve returns the client's filter, with a --since such as 5m converted to a time.
+func (f Filter) resolve(ctx context.Context, c *client.Client) (client.Filter, error) {
+	filter := client.Filter(f)
+	ago, isDuration := parseAgo(f.Since)
+	if !isDuration {
+		return filter, nil // catcher reads the time, or says what is wrong with it
+	}
+	// catcher's clock stamps the mail, and in a virtual machine it may differ from ours.
+	var clock struct{ Now time.Time }
+	if err := c.Get(ctx, "/v1/cursor", &clock); err != nil {
+		return client.Filter{}, err
+	}
+	filter.Since = clock.Now.Add(-ago).Format(time.RFC3339Nano)
+	return filter, nil
+}
 
-// Wait is a flag such as 30s. It converts to the client's waits: zero if it was not given, and NoWait for 0.
-type Wait time.Duration
+// parseAgo reads 5m, -5m and "5m ago" alike.
+func parseAgo(text string) (ago time.Duration, isDuration bool) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	ago, err := time.ParseDuration(strings.TrimSuffix(text, "ago"))
+	return ago.Abs(), err == nil
+}
 
-func (w *Wait) UnmarshalText(text []byte) error {
-	value := strings.ToLower(strings.ReplaceAll(string(text), " ", ""))
-	if _, err := strconv.ParseFloat(value, 64); err == nil {
-		value += "s" // as sleep and timeout read a number
+// listAll returns all of the filter's mail, oldest first. It waits only while there is none.
+func (f Filter) listAll(ctx context.Context, c *client.Client, wait time.Duration) ([]client.ListedMessage, error) {
+	const pageSize = 200
+	filter, err := f.resolve(ctx, c)
+	if err != nil {
+		return nil, err
 	}
-	d, err := time.ParseDuration(value)
-	if err != nil || d < 0 {
-		return fmt.Errorf("%q is not a duration such as 500ms, 30s or 2m", text)
+	options := client.ListOptions{Filter: filter, Limit: pageSize, Wait: wait}
+	oldestFirst := strings.TrimSpace(filter.After) != ""
+	var mails []client.ListedMessage
+	for {
+		page, err := c.List(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		mails = append(mails, page.Messages...)
+		if len(page.Messages) < pageSize {
+			break
+		}
+		options.Wait = 0
+		last := mails[len(mails)-1].Cursor
+		if oldestFirst {
+			options.After = last
+		} else {
+			options.Before = last
+		}
 	}
-	if d == 0 {
-		d = client.NoWait
+	if !oldestFirst {
+		slices.Reverse(mails)
 	}
-	*w = Wait(d)
-	return nil
+	return mails, nil
 }
