@@ -76,9 +76,9 @@ test("the PHP recipe gets the code", async (t) => {
 });
 
 test("the PHP recipe fails with the verdict", async (t) => {
-  const { options } = await stack(t, { subject: "Welcome", text: "Hello" });
-  const impatient = (source) => source.replace("'redacted' => true", "'redacted' => true, 'waitMs' => 0");
-  await assert.rejects(php(options, impatient), { stderr: /RuntimeException: extraction_failed: \w/ });
+  const { options } = await stack(t);
+  const wrongLength = (source) => source.replace("['length' => 6]", "['length' => 8], 'waitMs' => 0");
+  await assert.rejects(php(options, wrongLength), { stderr: /RuntimeException: extraction_failed: \w/ });
 });
 
 test("the agent page's configuration starts a server that gets the code", async (t) => {
