@@ -29,11 +29,20 @@ type object = map[string]any
 type request struct {
 	method, path string
 	json         object
+
+	contentType string // of form, which is sent in place of JSON
+	form        []byte
 }
 
 func get(path string) request { return request{method: http.MethodGet, path: path} }
 
-func post(path string, body object) request { return request{http.MethodPost, path, body} }
+func post(path string, body object) request {
+	return request{method: http.MethodPost, path: path, json: body}
+}
+
+func postForm(path, contentType string, form []byte) request {
+	return request{method: http.MethodPost, path: path, contentType: contentType, form: form}
+}
 
 func newHTTPClient(addr string) *httpClient {
 	return &httpClient{addr: addr, idle: make(chan *httpConn, 64)}
@@ -54,7 +63,10 @@ type pendingCall func(status int, answer any) (time.Duration, error)
 
 func (c *httpClient) begin(r request) (pendingCall, error) {
 	wire := fmt.Appendf(nil, "%s %s HTTP/1.1\r\nHost: %s\r\n", r.method, r.path, c.addr)
-	var body []byte
+	body := r.form
+	if r.form != nil {
+		wire = fmt.Appendf(wire, "Content-Type: %s\r\nContent-Length: %d\r\n", r.contentType, len(body))
+	}
 	if r.json != nil {
 		var err error
 		body, err = json.Marshal(r.json)

@@ -110,6 +110,7 @@ func chooseRows(opts options) ([]row, error) {
 			lifecycleRows(opts.Stored),
 			dropInRows(opts.Stored),
 			outgoingRows(),
+			providerRows(),
 			npmRows(opts.Stored),
 			pythonRows(opts.Stored),
 			checkRows(),
