@@ -68,10 +68,20 @@ func (m Mail) Bytes() ([]byte, error) {
 		return nil, err
 	}
 	var raw bytes.Buffer
+	raw.Grow(m.estimateSize())
 	if err := root.Encode(&raw); err != nil {
 		return nil, err
 	}
 	return raw.Bytes(), nil
+}
+
+// estimateSize allows for the header, and for base64 with its line breaks.
+func (m Mail) estimateSize() int {
+	size := 1000 + len(m.Text) + len(m.HTML)
+	for _, attachment := range m.Attachments {
+		size += len(attachment.Content)
+	}
+	return size * 7 / 5
 }
 
 func mailAddresses(addresses []message.Address) []mail.Address {

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -63,6 +64,7 @@ func prepareAttachment(part *enmime.Part) error {
 	// Base64 keeps the line ends of a text file. RFC 2046 section 5.2.1 forbids it for an attached mail.
 	if mediaType != "message/rfc822" {
 		part.ContentTransferEncoding = "base64"
+		part.ContentReader = bytes.NewReader(part.Content) // enmime then encodes it without a copy
 	}
 
 	if strings.ContainsFunc(part.ContentID, unicode.IsControl) {

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"compress/gzip"
 	"io"
 	"net/http"
@@ -14,6 +15,9 @@ const (
 	// bodyAllowance is how far past --max-size a body is still read. Its mail is refused, but the refusal is then
 	// recorded for its recipients.
 	bodyAllowance = 1 << 20
+
+	// maxReserved is how much memory a Content-Length reserves before the bytes have come.
+	maxReserved = 4 << 20
 
 	// maxDrain is how much of a refused body is discarded, so that a client which is still writing gets the answer.
 	maxDrain = 256 << 20
@@ -33,12 +37,13 @@ func readBody(w http.ResponseWriter, r *http.Request, maxSize int64) ([]byte, *R
 		source = decompressed
 	}
 	limit := maxSize + bodyAllowance
-	body, err := io.ReadAll(io.LimitReader(source, limit+1))
-	if err != nil {
+	var body bytes.Buffer
+	body.Grow(int(min(r.ContentLength, maxReserved)) + bytes.MinRead)
+	if _, err := body.ReadFrom(io.LimitReader(source, limit+1)); err != nil {
 		return nil, malformedf("The body cannot be read: %v.", err)
 	}
-	if int64(len(body)) > limit {
+	if int64(body.Len()) > limit {
 		return nil, overMaxSize("request", maxSize)
 	}
-	return body, nil
+	return body.Bytes(), nil
 }

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"slices"
 )
 
 // maxFormParts is the limit that url.ParseQuery has for the other kind of form.
@@ -31,7 +32,7 @@ func (r *Request) ParseForm() (*Form, *Refusal) {
 	mediaType, parameters, _ := mime.ParseMediaType(r.HTTP.Header.Get("Content-Type"))
 	switch mediaType {
 	case "multipart/form-data":
-		err = form.readParts(multipart.NewReader(bytes.NewReader(r.Body), parameters["boundary"]))
+		err = form.readParts(r.Body, parameters["boundary"])
 	case "application/json":
 		err = errors.New("this route takes a form, not JSON")
 	default:
@@ -45,7 +46,9 @@ func (r *Request) ParseForm() (*Form, *Refusal) {
 }
 
 // readParts is used in place of ReadForm, which loses the order of files and may write them to disk.
-func (f *Form) readParts(parts *multipart.Reader) error {
+func (f *Form) readParts(body []byte, boundary string) error {
+	parts := multipart.NewReader(bytes.NewReader(body), boundary)
+	contents := bytes.NewBuffer(make([]byte, 0, len(body)+bytes.MinRead)) // one allocation holds all parts
 	for range maxFormParts {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut off
@@ -54,10 +57,11 @@ func (f *Form) readParts(parts *multipart.Reader) error {
 		if err != nil {
 			return err
 		}
-		content, err := io.ReadAll(part)
-		if err != nil {
+		start := contents.Len()
+		if _, err := contents.ReadFrom(part); err != nil {
 			return err
 		}
+		content := slices.Clip(contents.Bytes()[start:])
 		if part.FileName() == "" {
 			f.Add(part.FormName(), string(content))
 			continue

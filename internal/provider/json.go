@@ -8,13 +8,18 @@ import (
 	"maps"
 	"slices"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/catcher-mail/catcher/internal/compose"
 )
 
 // DecodeJSON fills in all the fields that it can, also when it refuses one. A refusal can so be recorded for the
 // recipients.
 func DecodeJSON(data []byte, into any) *Refusal {
-	err := json.Unmarshal(data, into)
+	if fastjson.Unmarshal(data, into) == nil { // several times faster on an attachment
+		return nil
+	}
+	err := json.Unmarshal(data, into) // unlike the other, it goes on after a field of the wrong type
 	if err == nil {
 		return nil
 	}

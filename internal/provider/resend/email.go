@@ -172,10 +172,10 @@ func addAttachments(m *provider.Mail, attachments []attachment) *provider.Refusa
 
 // bytes reads base64, a list of byte values (Go and Python), or a Node.js Buffer as JSON.stringify writes it.
 func (a attachment) bytes() (content []byte, ok bool) {
-	if a.Content == nil || json.Unmarshal(a.Content, &content) == nil {
+	if a.Content == nil || provider.DecodeJSON(a.Content, &content) == nil {
 		return content, true
 	}
 	var buffer struct{ Data []byte }
-	err := json.Unmarshal(a.Content, &buffer)
-	return buffer.Data, err == nil
+	refusal := provider.DecodeJSON(a.Content, &buffer)
+	return buffer.Data, refusal == nil
 }

@@ -1,9 +1,10 @@
 package ses
 
 import (
-	"encoding/base64"
 	"net/url"
 	"strconv"
+
+	"github.com/segmentio/asm/base64"
 
 	"github.com/catcher-mail/catcher/internal/provider"
 )
