@@ -38,6 +38,9 @@ func writeValues(text *strings.Builder, label string, value any) {
 			writeValues(text, label, item)
 		}
 	default:
+		if label == "code" {
+			label = "Your code is" // a bare "code" near a key such as order_id is taken for an order number
+		}
 		fmt.Fprintf(text, "%s: %v\n\n", label, value)
 	}
 }

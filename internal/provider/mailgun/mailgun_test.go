@@ -81,7 +81,7 @@ func TestTemplateAndEvents(t *testing.T) {
 	port := start(t)
 	port.Expect(200, route, valid+`&template=welcome&t:variables={"code":"481516"}&v:user=7&o:tag=signup&h:Reply-To=help@example.com`)
 	m := port.OnlyMail()
-	providertest.ExpectText(t, m.Raw, "code: 481516", "user: 7", "Reply-To: <help@example.com>")
+	providertest.ExpectText(t, m.Raw, "Your code is: 481516", "user: 7", "Reply-To: <help@example.com>")
 	for eventType, want := range map[provider.EventType]string{
 		provider.Delivered: `"event":"delivered"`, provider.Bounced: `"severity":"permanent"`, provider.Complained: `"event":"complained"`,
 	} {

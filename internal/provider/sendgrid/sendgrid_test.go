@@ -79,7 +79,7 @@ func TestDynamicTemplateInTheSandbox(t *testing.T) {
 	port.Expect(200, route, body(`, "dynamic_template_data": {"code": "481516"}`,
 		`, "template_id": "d-1", "mail_settings": {"sandbox_mode": {"enable": true}}`))
 	m := port.OnlyMail()
-	providertest.ExpectText(t, m.Body.Text(), "code: 481516", "d-1")
+	providertest.ExpectText(t, m.Body.Text(), "Your code is: 481516", "d-1")
 	providertest.ExpectText(t, fmt.Sprint(m.Session.Warnings), "template", "would not deliver")
 }
 
