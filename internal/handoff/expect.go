@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -71,6 +72,7 @@ type expectation struct {
 	request ExpectRequest
 	scope   *scope
 
+	began    time.Time
 	settle   time.Duration
 	settling bool
 	deadline time.Time
@@ -99,6 +101,7 @@ func (s *Claims) Expect(ctx context.Context, request ExpectRequest) (Expectation
 		deps:     s.deps,
 		request:  request,
 		scope:    sc,
+		began:    began,
 		settle:   settle,
 		settling: request.Count == 0,
 		deadline: began.Add(wait),
@@ -122,7 +125,7 @@ func (s *Claims) Expect(ctx context.Context, request ExpectRequest) (Expectation
 	}
 	if sc.filedUnder != "" {
 		id := s.deps.DB.NewSerial()
-		s.fileRecord(sc.filedUnder, id, kindExpectation, e.record(id, outcome, began))
+		s.fileRecord(sc.filedUnder, id, kindExpectation, e.record(id, outcome))
 	}
 	return outcome, nil
 }
@@ -212,6 +215,7 @@ func (e *expectation) judge(ctx context.Context) (Expectation, error) {
 		outcome.MessageIDs = append(outcome.MessageIDs, e.matched[seq].ID)
 	}
 	e.count.Now = time.Now()
+	e.count.DiskWasFull = e.deps.DB.LastFull().After(cmp.Or(e.scope.BoundaryAt, e.began))
 	var explanation phrase.Text
 	outcome.Verdict, explanation = verdict.Judge(e.count)
 	if outcome.Met() {
@@ -246,7 +250,7 @@ func (e *expectation) redactor(ctx context.Context) (verdict.Redactor, error) {
 	return redactor, nil
 }
 
-func (e *expectation) record(id store.Serial, outcome Expectation, began time.Time) ExpectationRecord {
+func (e *expectation) record(id store.Serial, outcome Expectation) ExpectationRecord {
 	return ExpectationRecord{
 		ID:          id.String(),
 		Expectation: outcome,
@@ -256,8 +260,8 @@ func (e *expectation) record(id store.Serial, outcome Expectation, began time.Ti
 		Inbox:       optional.Of(e.scope.Recipient()),
 		InboxID:     e.scope.inboxID(),
 		Filter:      e.request.Spec,
-		CreatedAt:   message.Time{Time: began},
-		ElapsedMs:   time.Since(began).Milliseconds(),
+		CreatedAt:   message.Time{Time: e.began},
+		ElapsedMs:   time.Since(e.began).Milliseconds(),
 	}
 }
 

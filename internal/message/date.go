@@ -42,7 +42,12 @@ func (h Head) Date() (time.Time, bool) {
 			kept = append(kept, field)
 		}
 	}
-	return parseDate(strings.Join(kept, " "), zone)
+	date, ok := parseDate(strings.Join(kept, " "), zone)
+	year := date.UTC().Year()
+	if !ok || year < 1 || year > 9999 { // RFC 3339, in which the API shows it, has no other years
+		return time.Time{}, false
+	}
+	return date, true
 }
 
 func parseDate(text, zone string) (time.Time, bool) {

@@ -146,3 +146,9 @@ func TestSplitAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestADateThatRFC3339CannotShowIsNone(t *testing.T) {
+	if date, ok := ReadHead([]byte("Date: 31 Dec 9999 23:59:59 -1200\r\n\r\n")).Date(); ok {
+		t.Errorf("got %v", date)
+	}
+}

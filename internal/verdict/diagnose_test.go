@@ -81,3 +81,9 @@ func TestAFullDiskIsNamedOnlyAfterTheBoundary(t *testing.T) {
 		t.Errorf("a disk that was full earlier gives %s", got.Verdict)
 	}
 }
+
+func TestAnExpectationIsNotMetWhileTheDiskRefusesMail(t *testing.T) {
+	if got, why := Judge(Count{DiskWasFull: true}); got != SMTPRejected || !strings.Contains(why.String(), "disk is full") {
+		t.Errorf("got %s: %s", got, why)
+	}
+}

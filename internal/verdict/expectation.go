@@ -20,11 +20,12 @@ type Count struct {
 	Want int
 	Now  time.Time
 
-	Matched   []*message.Summary  // oldest first; deleted ones too, where it is certain that they matched
-	Unsure    []message.Tombstone // deleted mail that may have matched
-	Forgotten int64               // mail in the window, for anyone, that was deleted and has no tombstone
-	Attempts  []message.Attempt   // refused or broken off and not sent again, newest first; only where Want is 0
-	Open      *OpenTransaction
+	Matched     []*message.Summary  // oldest first; deleted ones too, where it is certain that they matched
+	Unsure      []message.Tombstone // deleted mail that may have matched
+	Forgotten   int64               // mail in the window, for anyone, that was deleted and has no tombstone
+	Attempts    []message.Attempt   // refused or broken off and not sent again, newest first; only where Want is 0
+	Open        *OpenTransaction
+	DiskWasFull bool // since the boundary, so a delivery may have been refused without a record
 }
 
 // Judge returns Met only where nothing that was seen leaves it in doubt.
@@ -47,6 +48,9 @@ func Judge(c Count) (Verdict, phrase.Text) {
 		return Deleted, phrase.Sprintf("%s, but catcher cannot tell whether more did: it has no record left of %s "+
 			"that came after the boundary and were deleted. Set the boundary later, or delete less.",
 			came, phrase.Mails(int(c.Forgotten)))
+	case c.DiskWasFull:
+		return SMTPRejected, phrase.Sprintf("%s, but catcher's disk is full, and a mail that it refused may have been for %s. "+
+			"Delete mail, make room, or set --max-db-size.", came, c.name())
 	case matched < c.Want:
 		return TooFew, phrase.Sprintf("%s. A claim with the same filter says why.", came)
 	case c.Open != nil:
