@@ -35,11 +35,7 @@ func resumeTokenizer(source string, open atom.Atom) *html.Tokenizer {
 // bytes it took. Text is read piece by piece. A tag or comment is skipped: at this size it is an embedded picture.
 func (r *htmlReader) readLargeToken(source string, kind html.TokenType) int {
 	if kind == html.TextToken {
-		piece := firstPiece(source)
-		if e := r.current(); r.showsText(e) {
-			r.write([]byte(html.UnescapeString(piece)), e.style)
-		}
-		return len(piece)
+		return r.readLargeText(source)
 	}
 	end := ">"
 	if strings.HasPrefix(source, "<!--") {
@@ -51,6 +47,24 @@ func (r *htmlReader) readLargeToken(source string, kind html.TokenType) int {
 		return len(source)
 	}
 	return searchFrom + i + len(end)
+}
+
+// readLargeText reads pieces of text for as long as the next one has no tag.
+func (r *htmlReader) readLargeText(source string) int {
+	var buffer []byte
+	done := 0
+	for {
+		piece := firstPiece(source[done:])
+		if e := r.current(); r.showsText(e) {
+			buffer = append(buffer[:0], html.UnescapeString(piece)...)
+			r.reserve(len(buffer), len(source)-done)
+			r.write(buffer, e.style)
+		}
+		done += len(piece)
+		if len(source)-done < maxTokenBytes || strings.Contains(source[done:done+maxTokenBytes], "<") {
+			return done
+		}
+	}
 }
 
 // firstPiece returns the start of a large text, without cutting a character, an entity or the tag after it.
