@@ -59,8 +59,8 @@ func (w *warnings) checkParts(root *Part) {
 // checkOpaque says why a part that holds a whole signed or encrypted mail shows no text.
 func (w *warnings) checkOpaque(p *Part) {
 	const outcome = "so its text, code and links cannot be read."
-	switch {
-	case p.ContentType == "application/pkcs7-mime" || p.ContentType == "application/x-pkcs7-mime":
+	switch p.ContentType {
+	case "application/pkcs7-mime", "application/x-pkcs7-mime":
 		switch strings.ToLower(p.media.param("smime-type")) { // RFC 8551 section 3.2.2
 		case "certs-only":
 		case "signed-data":
@@ -70,7 +70,7 @@ func (w *warnings) checkOpaque(p *Part) {
 		default:
 			w.add("The content is encrypted, signed or compressed as opaque S/MIME, %s", outcome)
 		}
-	case p.ContentType == "application/pgp-encrypted": // RFC 3156 section 4
+	case "application/pgp-encrypted": // RFC 3156 section 4
 		w.add("The content is encrypted with PGP, %s", outcome)
 	}
 }
