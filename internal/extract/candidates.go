@@ -152,9 +152,7 @@ func (s scanner) skipProse(offset int) int {
 
 // isProse is a quick test for an ordinary word in the middle of a line.
 func (s scanner) isProse(token candidate) bool {
-	after := s.Text[token.End:]
-	hasNextWord := len(after) >= 2 && after[0] == ' ' && chars.IsAlnum(after[1])
-	if !hasNextWord || len(token.code) < 2 || !chars.IsLetter(token.code[0]) {
+	if !s.hasWordAfter(token.End) || len(token.code) < 2 || !chars.IsLetter(token.code[0]) {
 		return false
 	}
 	for i := 1; i < len(token.code); i++ {
@@ -166,11 +164,17 @@ func (s scanner) isProse(token candidate) bool {
 	return !isEmphasized
 }
 
+func (s scanner) hasWordAfter(offset int) bool {
+	after := s.Text[offset:]
+	return len(after) >= 2 && after[0] == ' ' && chars.IsAlnum(after[1])
+}
+
 // mayBeLetterCode keeps the ordinary words of a mail from being scored.
 func (s scanner) mayBeLetterCode(c candidate) bool {
 	isOneWord := c.shape == wordLike && !strings.Contains(c.code, "-")
 	if c.code == strings.ToUpper(c.code) {
-		return !isOneWord || !isOrdinaryWord(c.code)
+		isSetApart := s.isEmphasized(c.Span) || !s.hasWordAfter(c.End)
+		return !isOneWord || isSetApart && !isOrdinaryWord(c.code)
 	}
 	if isOneWord {
 		return false // It is read as a secret, which needs a closer label.

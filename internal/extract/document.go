@@ -16,12 +16,12 @@ const maxSentenceBytes = 320
 type document struct {
 	*page.Page
 	splitter  vocabulary.Splitter
-	phrases   map[page.Span]phrase
+	phrases   map[string]phrase // by their text; the documents of a mail share it
 	isSubject bool
 }
 
-func newDocument(p *page.Page) *document {
-	d := &document{Page: p, splitter: vocabulary.Splitter{SplitAtTabs: true}}
+func newDocument(p *page.Page, phrases map[string]phrase) *document {
+	d := &document{Page: p, phrases: phrases, splitter: vocabulary.Splitter{SplitAtTabs: true}}
 	if p.IsPlainText {
 		d.splitter.IsWrapped = isWrapped
 	}
@@ -79,16 +79,14 @@ func (d *document) sentenceAfter(s page.Span) page.Span {
 	return d.sentenceAround(span(s.End+i, s.End+i))
 }
 
-// phrase reads the span once, however many candidates lie near it.
+// phrase reads a text once, however many candidates lie near it and though both bodies have it.
 func (d *document) phrase(s page.Span) phrase {
-	if known, ok := d.phrases[s]; ok {
+	text := d.Slice(s)
+	if known, ok := d.phrases[text]; ok {
 		return known
 	}
-	if d.phrases == nil {
-		d.phrases = map[page.Span]phrase{}
-	}
-	p := readPhrase(d.Slice(s))
-	d.phrases[s] = p
+	p := readPhrase(text)
+	d.phrases[text] = p
 	return p
 }
 

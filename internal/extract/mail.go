@@ -22,11 +22,12 @@ type Mail struct {
 	subject, text, html          string
 	subjectDoc, textDoc, htmlDoc *document
 	rankedCodes                  map[*document][]scoredCode // by body
+	phrases                      map[string]phrase
 }
 
 // New takes decoded UTF-8 bodies, either of which may be empty.
 func New(subject, text, html string) *Mail {
-	return &Mail{subject: subject, text: text, html: html}
+	return &Mail{subject: subject, text: text, html: html, phrases: map[string]phrase{}}
 }
 
 // Text returns the text body or, if that is blank, readable text made from the HTML, with link targets.
@@ -49,28 +50,32 @@ func (m *Mail) Snippet() string {
 
 // Bodies returns the mail as a reader of only its text, and of only its HTML, sees it.
 func (m *Mail) Bodies() (text, html *Mail) {
-	text = &Mail{subject: m.subject, subjectDoc: m.subjectDocument(), text: m.text, textDoc: m.textDocument()}
-	html = &Mail{subject: m.subject, subjectDoc: m.subjectDocument(), html: m.html, htmlDoc: m.htmlDocument()}
+	text = New(m.subject, m.text, "")
+	text.subjectDoc = m.subjectDocument()
+	text.textDoc = m.textDocument()
+	html = New(m.subject, "", m.html)
+	html.subjectDoc = m.subjectDocument()
+	html.htmlDoc = m.htmlDocument()
 	return text, html
 }
 
 func (m *Mail) htmlDocument() *document {
 	if m.htmlDoc == nil {
-		m.htmlDoc = newDocument(page.FromHTML(m.html))
+		m.htmlDoc = newDocument(page.FromHTML(m.html), m.phrases)
 	}
 	return m.htmlDoc
 }
 
 func (m *Mail) textDocument() *document {
 	if m.textDoc == nil {
-		m.textDoc = newDocument(page.FromText(m.text))
+		m.textDoc = newDocument(page.FromText(m.text), m.phrases)
 	}
 	return m.textDoc
 }
 
 func (m *Mail) subjectDocument() *document {
 	if m.subjectDoc == nil {
-		m.subjectDoc = newDocument(&page.Page{Text: chars.Head(m.subject, maxSubjectLength)})
+		m.subjectDoc = newDocument(&page.Page{Text: chars.Head(m.subject, maxSubjectLength)}, m.phrases)
 		m.subjectDoc.isSubject = true
 	}
 	return m.subjectDoc

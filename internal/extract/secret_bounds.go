@@ -59,10 +59,10 @@ func (s scanner) readWrapped(word, inner page.Span) (page.Span, certainty) {
 	if chars.StartsWithAny(s.Slice(word), "\"`") || strings.HasPrefix(s.Slice(word), "**") {
 		return inner, certain
 	}
-	if s.restOfLine(inner.End+1) == "" {
-		return inner, certainIfToken(s.Slice(inner), certainUnlessPassword)
+	if isShortCode(s.Slice(inner)) {
+		return inner, certain
 	}
-	return inner, certainIfToken(s.Slice(inner), certain)
+	return inner, certainIfToken(s.Slice(inner), certainUnlessPassword)
 }
 
 // emphasisIn returns the part of the word that markup sets apart, if only a label or punctuation is left over.
@@ -108,7 +108,8 @@ func (s scanner) withoutGluedLabel(word page.Span) page.Span {
 func (s scanner) endsLabel(start page.Span) bool {
 	const minLength, maxLength = 2, 40
 	word := s.Slice(start)
-	if len(word) < minLength || len(word) > maxLength || !all(pieces(word), mayBeWord) {
+	isGlued := wordLength(chars.Head(s.Text[start.End+1:], maxLength)) > 0
+	if !isGlued || len(word) < minLength || len(word) > maxLength || !all(pieces(word), mayBeWord) {
 		return false
 	}
 	if hasPasswordSymbols(strings.ReplaceAll(word, "'", "")) {
@@ -150,11 +151,11 @@ func (s scanner) withoutPunctuation(word page.Span) (page.Span, certainty) {
 	before := s.startOfLine(word.Start)
 	rest := s.restOfLine(word.End)
 	isAlone := rest == "" && before == ""
-	isField := rest == "" && chars.EndsWithAny(before, ":：=-–—")
+	isField := (rest == "" || rest[0] == '(') && chars.EndsWithAny(before, ":：=-–—")
 	sentenceGoesOn := unicode.IsLower(chars.First(rest))
 	isExclamation := mark == '!' || mark == '?'
 	switch {
-	case isNumber(value), isWrittenAsWord(value) && !(isField && isExclamation):
+	case isNumber(value), isWrittenAsWord(value) && (!isField || !isExclamation):
 		return shorter, certain
 	case isShortCode(value) && (isAlone || isExclamation):
 		return shorter, certainUnlessPassword

@@ -113,10 +113,16 @@ func isWordOrNumber(part string) bool {
 var templateSyntax = regexp.MustCompile(`^(?:[$#%@]?\{+[.$]?(?:[a-zA-Z_.]+\d?|\d)\}+|%\(\w+\)[sd]|<%.*%>` +
 	`|\*\|\w+\|\*|%+[A-Z_]+%+|##+[A-Z_]+##+|\[\[\w+\]\]|&[a-z]+;)$|\*{4}|\.\.\.|(?:xxxx|XXXX)(?:$|[xX-])`)
 
+// mayBeTemplate spares most values the regular expression.
+func mayBeTemplate(value string) bool {
+	return strings.ContainsAny(value, "{%*#[&") || strings.Contains(value, "...") ||
+		strings.Contains(value, "xxxx") || strings.Contains(value, "XXXX")
+}
+
 // isPlaceholder reports whether a value stands where a secret should be, as {{code}}, OTP_CODE and $password do.
 func isPlaceholder(value string, parts []string) bool {
 	const maxNameParts = 4
-	if strings.ContainsAny(value, "{%*#[&.xX") && templateSyntax.MatchString(value) {
+	if mayBeTemplate(value) && templateSyntax.MatchString(value) {
 		return true
 	}
 	if len(parts) > maxNameParts || strings.ContainsAny(value, asciiDigits) || strings.Count(value, "-") >= 2 {

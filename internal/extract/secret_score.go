@@ -53,7 +53,9 @@ func (e *secretEvidence) isDiscountOrOrderCode() bool {
 
 // isWhole reports whether it is known where the secret starts and ends.
 func (e *secretEvidence) isWhole() bool {
-	mayBePassword := e.name.classes.has(passwordWord) || e.name.tie == noTie && e.near.has(passwordWord)
+	// Some languages have one word for a code and a password.
+	isTemporaryMix := e.before.has(onceWord) && !e.name.classes.has(keyWord) && !isShortCode(e.code)
+	mayBePassword := e.name.classes.has(passwordWord) || isTemporaryMix || e.name.tie == noTie && e.near.has(passwordWord)
 	return e.secret.certainty == certain || e.secret.certainty == certainUnlessPassword && !mayBePassword
 }
 

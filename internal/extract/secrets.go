@@ -11,6 +11,8 @@ import (
 const (
 	minSecretLength = 4
 	maxSecretLength = 256
+	// maxWordBytes is more than a secret can take up with its label and punctuation.
+	maxWordBytes = 2 * utf8.UTFMax * maxSecretLength
 )
 
 // secret is text that looks like a password, token or key. Unlike a candidate it may have any symbol, and is returned
@@ -48,12 +50,15 @@ func (s scanner) isPlainWord(word page.Span) bool {
 	if !isWrittenAsWord(letters) {
 		return false
 	}
-	isMidLine := word.Start >= 2 && s.Text[word.Start-1] == ' ' && chars.IsAlnum(s.Text[word.Start-2])
-	if isMidLine {
-		_, isEmphasized := s.Emphasized.At(word.Start)
-		return !isEmphasized
+	if !isASCII(letters) || chars.IsUpper(letters[0]) && mayBeWord(letters) {
+		return true
 	}
-	return !isASCII(letters) || chars.IsUpper(letters[0]) && mayBeWord(letters)
+	before := strings.TrimRight(chars.Tail(s.Text[:word.Start], maxMarginBytes), " ")
+	if before == "" || chars.EndsWithAny(before, "\n\t:：=") {
+		return false
+	}
+	_, isEmphasized := s.Emphasized.At(word.Start)
+	return !isEmphasized
 }
 
 // isSetApartEnough is a quick test that spares reading the label of most words and numbers.
@@ -73,6 +78,10 @@ func (s scanner) readSecret(word page.Span) secret {
 		if s.IsPlainText || strings.Contains(s.Slice(word), "://") {
 			return secret{}
 		}
+	}
+	if word.End-word.Start > maxWordBytes {
+		value := chars.Head(s.Slice(word), maxSecretLength)
+		return secret{Span: word, value: value, look: lookOf(value), certainty: uncertain}
 	}
 	if spaced, ok := s.readSpacedSecret(word); ok {
 		return spaced
@@ -133,7 +142,7 @@ func (s scanner) continuation(first secret) (end int, continues bool) {
 	for end-first.Start < 2*maxSecretLength {
 		rest, isNextLine := strings.CutPrefix(strings.TrimLeft(s.Text[end:], " \r"), "\n")
 		rest = strings.TrimLeft(rest, " ")
-		next := rest[:wordLength(rest)]
+		next := rest[:wordLength(chars.Head(rest, maxWordBytes))]
 		nextEnd := len(s.Text) - len(rest) + len(next)
 		if next == "" || nextEnd-len(next) == end || s.restOfLine(nextEnd) != "" {
 			break

@@ -40,6 +40,8 @@ var secretTests = []struct{ name, body, want string }{
 	{"password or exclamation", "Your temporary password is Rk48mzTq!", ""},
 	{"password or comma", "Your temporary password is Rk48+m#Tq, valid for a day.", ""},
 	{"password or stars", "Temporary password: *Rk48mzTq*", ""},
+	{"password or brackets", "Your password is (Rk48mzTq) until noon.", ""},
+	{"endless", "Token: " + strings.Repeat("a!B3", 1000), ""},
 	{"wrapped", "Your reset token:\n\n" + longestToken[:72] + "\nq8Rt5Yb1==\n", ""},
 	{"undefined", "<p>Your verification code is:</p><h1>undefined</h1>", ""},
 	{"null", "<p>Your verification code:</p><h2>NULL</h2>", ""},

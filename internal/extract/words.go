@@ -14,12 +14,12 @@ import (
 func (s scanner) eachWord() iter.Seq[page.Span] {
 	return func(yield func(page.Span) bool) {
 		for offset := 0; offset < len(s.Text); {
-			length := wordLength(s.Text[offset:])
-			if length == 0 {
-				_, size := utf8.DecodeRuneInString(s.Text[offset:])
+			r, size := utf8.DecodeRuneInString(s.Text[offset:])
+			if !isSecretRune(r) {
 				offset = s.skipMiddle(offset + size)
 				continue
 			}
+			length := wordLength(s.Text[offset:])
 			if !yield(span(offset, offset+length)) {
 				return
 			}
@@ -31,12 +31,14 @@ func (s scanner) eachWord() iter.Seq[page.Span] {
 // wordLength returns how many bytes at the start of text are characters that a secret may have.
 func wordLength(text string) int {
 	for i, r := range text {
-		if r <= ' ' || r >= utf8.RuneSelf && !isLatinKey(r) {
+		if !isSecretRune(r) {
 			return i
 		}
 	}
 	return len(text)
 }
+
+func isSecretRune(r rune) bool { return r > ' ' && (r < utf8.RuneSelf || isLatinKey(r)) }
 
 // isLatinKey tells the letters and signs beyond ASCII that a secret may have. Any other script ends a secret, since
 // some write no space before or after it.
