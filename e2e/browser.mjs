@@ -61,6 +61,19 @@ export async function storeNotes(catcher, count, atOnce = 1) {
   await Promise.all(Array.from({ length: atOnce }, store));
 }
 
+/** The subjects of the stored mail, newest first. */
+export async function storedSubjects(catcher) {
+  const { body } = await catcher.api("GET", "/v1/messages?limit=200");
+  return body.messages.map((mail) => mail.subject);
+}
+
+/** What is on the clipboard, read by pasting it into the search box. */
+export async function pasted(page) {
+  await page.keyboard.press("/");
+  await page.keyboard.press("ControlOrMeta+v");
+  return page.getByRole("searchbox").inputValue();
+}
+
 /** Sends a mail and gives it as the API has it. */
 export async function deliver(catcher, mail) {
   await catcher.send({ to: "reader@example.com", ...mail });

@@ -99,6 +99,16 @@ class Catcher extends Client {
     throw new Error(`catcher did not start: ${this.log}`);
   }
 
+  /** Stalls the process, with its connections left open, while `work` runs. */
+  async frozen(work) {
+    this.#process.kill("SIGSTOP");
+    try {
+      await work();
+    } finally {
+      this.#process.kill("SIGCONT");
+    }
+  }
+
   async stop(signal = "SIGTERM") {
     if (!this.#running) return;
     this.#process.kill(signal);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { deliver, useBrowser, withLogo } from "./browser.mjs";
+import { deliver, link, row, useBrowser, withLogo } from "./browser.mjs";
 import { startCatcher } from "./catcher.mjs";
 
 const open = useBrowser();
@@ -67,3 +67,25 @@ for (const [name, options, find] of [
     assert.deepEqual(faults, []);
   });
 }
+
+const phone = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
+
+test("on a phone, an unread row shows its checkbox and its filter link", async (t) => {
+  const catcher = await startCatcher(t);
+  await deliver(catcher, { subject: "Unread" });
+  const page = await open(t, catcher.url, phone);
+  for (const control of [row(page, "Unread").getByRole("checkbox"), link(page, "Only mail to reader@example.com")]) {
+    assert.equal(await control.evaluate((element) => getComputedStyle(element).opacity), "1");
+  }
+});
+
+test("on a phone, no line of a setting is broken", async (t) => {
+  const catcher = await startCatcher(t);
+  const page = await open(t, `${catcher.url}/setup?tab=django`, phone);
+  const { drawn, written } = await page.getByText("EMAIL_BACKEND").evaluate((block) => {
+    const range = new Range();
+    range.selectNodeContents(block);
+    return { drawn: new Set([...range.getClientRects()].map((box) => box.top)).size, written: block.textContent.split("\n").length };
+  });
+  assert.equal(drawn, written);
+});

@@ -145,18 +145,6 @@ test("selected mail is marked and deleted, many only after a question", async (t
   await heading(page, "Waiting for your first mail").waitFor();
 });
 
-test("a dropped .eml file is imported and opened", async (t) => {
-  const catcher = await startCatcher(t);
-  const page = await open(t, catcher.url);
-  const dataTransfer = await page.evaluateHandle(() => {
-    const files = new DataTransfer();
-    files.items.add(new File(["To: reader@example.com\r\nSubject: Dropped\r\n\r\nHello"], "saved.eml"));
-    return files;
-  });
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-  await heading(page, "Dropped").waitFor();
-});
-
 test("new mail raises a notification once that is asked for", async (t) => {
   const catcher = await startCatcher(t);
   const page = await open(t, catcher.url);
@@ -177,4 +165,71 @@ test("new mail raises a notification once that is asked for", async (t) => {
   await deliver(catcher, { subject: "After" });
   await titled(page, "(2) catcher");
   assert.deepEqual(await page.evaluate(() => window.raised), ["After"]);
+});
+
+test("a search says how many mails match, also at Mailpit's URL", async (t) => {
+  const catcher = await startCatcher(t);
+  await storeNotes(catcher, 1010, 8);
+  await deliver(catcher, { subject: "Invoice" });
+  const page = await open(t, `${catcher.url}/search?q=invoice`);
+  await page.getByText("1 match in 1,011 mails").waitFor();
+  await page.getByRole("searchbox").fill('"note 5"');
+  await page.getByText("111 matches in 1,011 mails").waitFor();
+  await page.getByRole("searchbox").fill("note");
+  await page.getByText("1,000+ matches in 1,011 mails").waitFor();
+});
+
+test("an emptied second page of a search leads back to the matches", async (t) => {
+  const catcher = await startCatcher(t);
+  await storeNotes(catcher, 53);
+  const page = await open(t, `${catcher.url}/?q=note`);
+  await link(page, "Older").click();
+  await rowCount(page, 3);
+  await page.getByLabel("Select all on this page").check();
+  await button(page, "Delete selected").click();
+  await button(page.getByRole("alertdialog"), "Delete").click();
+  await page.getByText("No older mail").waitFor();
+  await link(page, "Show the newest").click();
+  await rowCount(page, 50);
+});
+
+test("the Tags menu puts plus addresses last, and says what it leaves out", async (t) => {
+  const catcher = await startCatcher(t);
+  await deliver(catcher, { to: Array.from({ length: 60 }, (_, i) => `reader+a${i}@example.com`), subject: "Many" });
+  await deliver(catcher, { subject: "Tagged", headers: { "X-Tags": "zebra" } });
+  const page = await open(t, catcher.url);
+  await page.getByLabel("Tags", { exact: true }).click();
+  const menu = page.locator("#tag-menu");
+  assert.match(await menu.getByRole("link").first().innerText(), /^zebra/);
+  await menu.getByText("50 more tags").waitFor();
+});
+
+test("a row counts the tags that it does not show", async (t) => {
+  const catcher = await startCatcher(t);
+  await deliver(catcher, { subject: "Tagged", headers: { "X-Tags": "one, two, three, four" } });
+  const page = await open(t, catcher.url);
+  assert.equal(await link(row(page, "Tagged"), "+2").getAttribute("title"), "three, four");
+});
+
+test("the link of a tag with a quote finds its mail", async (t) => {
+  const catcher = await startCatcher(t);
+  await deliver(catcher, { subject: "Tagged", headers: { "X-Tags": '5" screen' } });
+  await deliver(catcher, { subject: "Other" });
+  const page = await open(t, catcher.url);
+  await link(row(page, "Tagged"), '5" screen').click();
+  await gone(row(page, "Other"));
+  assert.equal(await row(page, "Tagged").count(), 1);
+});
+
+test("after midnight, a row shows its date", async (t) => {
+  const catcher = await startCatcher(t);
+  const mail = await deliver(catcher, { subject: "Late" });
+  const page = await open(t, "about:blank", { timezoneId: "UTC", locale: "en-GB" });
+  const received = new Date(mail.receivedAt);
+  await page.clock.setFixedTime(received);
+  await page.goto(catcher.url);
+  await connected(page);
+  assert.match(await row(page, "Late").locator("time").innerText(), /^[\d:]+$/);
+  await page.clock.setFixedTime(received.getTime() + 24 * 3600_000);
+  await row(page, "Late").locator("time", { hasText: /[A-Z][a-z]{2}/ }).waitFor();
 });

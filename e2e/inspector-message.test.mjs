@@ -2,16 +2,10 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { assertImageShows, button, deliver, gone, heading, link, mailFrame, plainHost, row, useBrowser, withLogo } from "./browser.mjs";
+import { assertImageShows, button, deliver, gone, heading, link, mailFrame, pasted, plainHost, row, useBrowser, withLogo } from "./browser.mjs";
 import { startCatcher } from "./catcher.mjs";
 
 const open = useBrowser();
-
-async function pasted(page) {
-  await page.keyboard.press("/");
-  await page.keyboard.press("ControlOrMeta+v");
-  return page.getByRole("searchbox").inputValue();
-}
 
 for (const host of ["127.0.0.1", plainHost]) {
   test(`the code is copied from its row, and by the c key, on ${host}`, async (t) => {

@@ -2,24 +2,28 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { assertImageShows, button, connected, gone, link, mailFrame, plainHost, row, titled, useBrowser, withLogo } from "./browser.mjs";
-import { freePorts, startCatcher, temporaryFolder } from "./catcher.mjs";
+import { assertImageShows, button, connected, gone, heading, link, mailFrame, plainHost, row, titled, useBrowser, withLogo } from "./browser.mjs";
+import { freePorts, projectRoot, run, startCatcher, temporaryFolder } from "./catcher.mjs";
 
 const open = useBrowser();
 
+/** Starts nginx in front of catcher. It listens for plain HTTP on `port`, and for HTTPS on `tlsPort`. */
 async function startNginx(t, catcher, directives) {
-  const [port] = await freePorts(1);
+  const [port, tlsPort] = await freePorts(2);
   const folder = temporaryFolder();
+  const selfSigned = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=${plainHost} -keyout key.pem -out cert.pem`;
+  await run("openssl", selfSigned.split(" "), { cwd: folder });
   const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`).join(" ");
   writeFileSync(
     join(folder, "nginx.conf"),
     `daemon off; master_process off; pid nginx.pid; events {}
     http { access_log off; ${paths}
-      server { listen 127.0.0.1:${port}; location /mail/ { proxy_pass http://127.0.0.1:${catcher.httpPort}; ${directives} } } }`,
+      server { listen 127.0.0.1:${port}; listen 127.0.0.1:${tlsPort} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+        location /mail/ { proxy_pass http://127.0.0.1:${catcher.httpPort}; ${directives} } } }`,
   );
   const nginx = spawn("nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
   await once(nginx, "spawn");
@@ -28,7 +32,7 @@ async function startNginx(t, catcher, directives) {
     assert.equal(nginx.exitCode, null, "nginx did not start");
     await delay(10);
   }
-  return port;
+  return { port, tlsPort };
 }
 
 /** A mail comes live, opens with its image, is marked as read, and is deleted. */
@@ -54,12 +58,44 @@ for (const [name, host, directives, state] of [
 ]) {
   test(`behind nginx with ${name}`, async (t) => {
     const catcher = await startCatcher(t, { basePath: "/mail" });
-    const page = await open(t, `http://${host}:${await startNginx(t, catcher, directives)}/mail/`);
+    const { port } = await startNginx(t, catcher, directives);
+    const page = await open(t, `http://${host}:${port}/mail/`);
     await page.getByText(state).waitFor();
     t.diagnostic(await page.getByText(state).innerText());
     await readAndDelete(catcher, page);
   });
 }
+
+test("behind nginx with TLS, set up as the manual says, and through an outage", async (t) => {
+  const manual = readFileSync(join(projectRoot, "docs/security.md"), "utf8");
+  const [, directives] = manual.match(/proxy_pass .*\n([^}]+)/);
+  const catcher = await startCatcher(t, { basePath: "/mail" });
+  const { tlsPort } = await startNginx(t, catcher, directives);
+  const origin = `https://${plainHost}:${tlsPort}`;
+  const page = await open(t, "about:blank", { ignoreHTTPSErrors: true });
+  const [socket] = await Promise.all([page.waitForEvent("websocket"), page.goto(`${origin}/mail/search?q=welcome`)]);
+  assert.equal(socket.url(), `wss://${plainHost}:${tlsPort}/mail/live`);
+  assert.equal(page.url(), `${origin}/mail/?q=welcome`);
+  await connected(page);
+  await readAndDelete(catcher, page);
+  await button(page, "Undo").click();
+  await heading(page, "Welcome").waitFor();
+  assert.equal(socket.isClosed(), false);
+
+  await catcher.stop();
+  await link(page, "All").click();
+  await page.getByText("catcher cannot be reached.").waitFor(); // and not nginx's own error page
+  await catcher.start();
+  await catcher.send({ to: "reader@example.com", subject: "Afterwards" });
+  await row(page, "Afterwards").waitFor();
+  await connected(page);
+});
+
+test("the base path without its slash keeps the search", async (t) => {
+  const catcher = await startCatcher(t, { basePath: "/mail" });
+  const page = await open(t, `${catcher.url}?q=invoice`);
+  assert.equal(await page.getByRole("searchbox").inputValue(), "invoice");
+});
 
 test("with a login", async (t) => {
   const catcher = await startCatcher(t, { basePath: "/mail", args: ["--auth=reader:secret"] });
