@@ -45,7 +45,7 @@ function scrollingSideways(page) {
   return page.evaluate(() =>
     [...document.querySelectorAll("*")]
       .filter((element) => element === document.documentElement || getComputedStyle(element).overflowX === "auto")
-      .filter((element) => !element.matches(".settings pre")) // a setting must stay on one line
+      .filter((element) => !element.matches(".settings pre")) // a long name must stay on one line
       .filter((element) => element.scrollWidth > element.clientWidth)
       .map((element) => `${element.tagName}#${element.id}`),
   );
@@ -79,13 +79,16 @@ test("on a phone, an unread row shows its checkbox and its filter link", async (
   }
 });
 
-test("on a phone, no line of a setting is broken", async (t) => {
+test("on a phone, no word of a setting is broken", async (t) => {
   const catcher = await startCatcher(t);
   const page = await open(t, `${catcher.url}/setup?tab=django`, phone);
-  const { drawn, written } = await page.getByText("EMAIL_BACKEND").evaluate((block) => {
-    const range = new Range();
-    range.selectNodeContents(block);
-    return { drawn: new Set([...range.getClientRects()].map((box) => box.top)).size, written: block.textContent.split("\n").length };
-  });
-  assert.equal(drawn, written);
+  const broken = await page.getByText("EMAIL_BACKEND").evaluate(({ firstChild: text }) =>
+    [...text.data.matchAll(/\S+/g)].filter((word) => {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      return range.getClientRects().length > 1;
+    }),
+  );
+  assert.deepEqual(broken, []);
 });

@@ -3,7 +3,7 @@ import { act } from "./actions.js";
 import { $, $$, toast } from "./dom.js";
 import { listIsHidden } from "./list.js";
 import { isWaiting, openPane, whenLoaded } from "./navigation.js";
-import { repeatableKeys } from "./repeats.js";
+import { isBrowserShortcut, repeatableKeys } from "./repeats.js";
 import { select, selected } from "./selection.js";
 import { newestRow, step } from "./stepping.js";
 import { home } from "./view.js";
@@ -103,8 +103,7 @@ async function run(shortcut) {
 
 function onKey(event) {
   const { target, key } = event;
-  const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-  if (modified || $("dialog[open]")) return;
+  if (isBrowserShortcut(event) || $("dialog[open]")) return;
   if (key === "Escape" && $(".menu[open]")) return closeMenu($(".menu[open]"));
   if (target.matches("input:not([type=checkbox]), textarea, select")) {
     if (key === "Escape" && !target.value) target.blur();

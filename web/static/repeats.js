@@ -6,6 +6,10 @@ const acting = "button, a[target=_blank]";
 /** The keys that do no harm when held. */
 export const repeatableKeys = ["j", "k", "[", "]", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Tab"];
 
+export function isBrowserShortcut(event) {
+  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+}
+
 const running = new Set();
 
 /** Runs `work`, unless work of the same name is still under way. */
@@ -23,8 +27,9 @@ function isRepeatedClick({ detail: clickCount, target }) {
   return clickCount > 1 && target.closest(acting) !== null;
 }
 
-function isRepeatedKey({ repeat, key, target }) {
-  if (!repeat || repeatableKeys.includes(key)) return false;
+function isRepeatedKey(event) {
+  const { key, target } = event;
+  if (!event.repeat || repeatableKeys.includes(key) || isBrowserShortcut(event)) return false;
   if (key === "Enter") return true;
   if (key === " ") return target.matches(acting);
   return !target.matches("input:not([type=checkbox]), textarea, select");
