@@ -31,7 +31,10 @@ test("text that is selected in the preview can still be copied", async (t) => {
   await page.mouse.move(x - 2, y + height / 2);
   await page.mouse.down();
   await pageHasFocus(page);
-  await page.mouse.move(x + width + 2, y + height / 2, { steps: 5 });
+  // Playwright's own drag waits for a timer in every frame, and none runs in a frame without script.
+  const devtools = await page.context().newCDPSession(page);
+  const drag = { y: y + height / 2, button: "left", buttons: 1 };
+  for (const offset of [width / 2, width + 2]) await devtools.send("Input.dispatchMouseEvent", { ...drag, type: "mouseMoved", x: x + offset });
   await page.mouse.up();
   await page.keyboard.down("ControlOrMeta");
   await page.waitForFunction(() => document.activeElement.tagName === "IFRAME");
