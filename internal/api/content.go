@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/catcher-mail/catcher/internal/attachment"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/untrusted"
@@ -90,6 +91,6 @@ func (h contentHandlers) part(w http.ResponseWriter, r *http.Request, in *partIn
 		return problem.NotFound("unknown_part",
 			"Message %s has no part %.60q; each of its attachments has a url.", m.ID, in.Part)
 	}
-	untrusted.File(w, part.ContentType, part.Filename, part.Bytes())
+	untrusted.File(w, part.ContentType, attachment.Filename(part), part.Bytes())
 	return nil
 }

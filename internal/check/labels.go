@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/catcher-mail/catcher/internal/chars"
 	"github.com/catcher-mail/catcher/internal/extract"
 	"github.com/catcher-mail/catcher/internal/weburl"
 )
@@ -17,28 +18,52 @@ const commonEndings = `(?:com|org|net|io|co|dev|gov|edu|de|fr|uk|eu|nl|jp|exampl
 
 var bareHost = lazyRegexp(`^(?:www\.[a-z\d.-]+|[a-z\d][a-z\d.-]*\.` + commonEndings + `)(?:/\S*)?$`)
 
-// checkLabel finds a link that shows one host and opens another, which mail filters take for phishing.
 func (c *checker) checkLabel(href, label string, at location) {
+	if opensAnotherHost(href, label) {
+		key := shownHost(label) + " " + hostOf(href)
+		c.add(linkMismatch, Warning, at, key, "The link shows %.120q, but opens %s.", label, hostOf(href))
+	}
+}
+
+// MisleadingLabels returns the labels that the rule link_mismatch finds in HTML, by the URL that each opens.
+func MisleadingLabels(html string) map[string]string {
+	labels := map[string]string{}
+	for _, a := range readMarkup(html).anchors {
+		if label := chars.OneLine(a.label); opensAnotherHost(a.href, label) {
+			labels[weburl.Resolve(nil, a.href)] = label
+		}
+	}
+	return labels
+}
+
+// opensAnotherHost reports whether a link shows one host and opens another, which mail filters take for phishing.
+func opensAnotherHost(href, label string) bool {
 	hasHostSyntax := strings.Contains(label, ".") || strings.Contains(label, "://")
 	if !hasHostSyntax || strings.Contains(label, " ") || !weburl.IsWeb(href) {
-		return
+		return false
 	}
-	var shown, opened string
-	if weburl.IsWeb(label) {
-		shown = hostOf(label)
-		opened = hostOf(href)
-	} else if bareHost().MatchString(label) {
-		shown = siteOf(hostOf("//" + label))
-		opened = siteOf(hostOf(href))
+	shown := shownHost(label)
+	opened := hostOf(href)
+	if !weburl.IsWeb(label) { // a bare name stands for the whole site
+		shown = siteOf(shown)
+		opened = siteOf(opened)
 	}
-	if shown == "" || opened == "" || shown == opened {
-		return
+	if shown == "" || opened == "" || shown == opened || isRedirect(href) {
+		return false
 	}
 	isShortened := strings.HasSuffix(label, "...") || strings.HasSuffix(label, "…")
-	if isShortened && strings.HasPrefix(opened, strings.TrimRight(shown, ".")) || isRedirect(href) {
-		return
+	return !isShortened || !strings.HasPrefix(opened, strings.TrimRight(shown, "."))
+}
+
+// shownHost returns the host that a label names, or "".
+func shownHost(label string) string {
+	switch {
+	case weburl.IsWeb(label):
+		return hostOf(label)
+	case bareHost().MatchString(label):
+		return hostOf("//" + label)
 	}
-	c.add(linkMismatch, Warning, at, shown+" "+opened, "The link shows %.120q, but opens %s.", label, hostOf(href))
+	return ""
 }
 
 func hostOf(link string) string {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/catcher-mail/catcher/internal/chars"
+	"github.com/catcher-mail/catcher/internal/cid"
 	"github.com/catcher-mail/catcher/internal/weburl"
 )
 
@@ -147,12 +148,22 @@ func (r *markupReader) addAnchor(t html.Token) {
 
 func (r *markupReader) addImage(t html.Token) {
 	alt, hasAlt := lookUpAttribute(t, "alt")
+	var sources []string
+	if src := attribute(t, "src"); src != "" {
+		sources = append(sources, src)
+	}
+	for _, candidate := range weburl.ParseSrcset(attribute(t, "srcset")) {
+		sources = append(sources, candidate.URL)
+	}
 	r.images = append(r.images, image{
-		src:      cmp.Or(attribute(t, "src"), firstWord(attribute(t, "srcset"))),
+		src:      cmp.Or(sources...),
 		line:     r.line,
 		needsAlt: !hasAlt && !isDecorative(t),
 		anchor:   r.openAnchor,
 	})
+	for i := 1; i < len(sources); i++ {
+		r.images = append(r.images, image{src: sources[i], line: r.line})
+	}
 	if alt != "" {
 		r.textRuns = append(r.textRuns, textRun{text: alt, line: r.line})
 	}
@@ -166,7 +177,7 @@ func (r *markupReader) addCSSImages(css string) {
 			return
 		}
 		argument, rest, _ := strings.Cut(rest, ")")
-		if src := strings.Trim(argument, `"' `); strings.HasPrefix(src, "cid:") {
+		if src := strings.Trim(argument, `"' `); cid.IsURL(src) {
 			r.images = append(r.images, image{src: src, line: r.line})
 		}
 		css = rest

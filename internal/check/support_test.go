@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +33,18 @@ func TestFeaturesAreFoundWithTheirLine(t *testing.T) {
 		if !slices.ContainsFunc(features, func(f support.Feature) bool { return strings.HasSuffix(f.URL, "/"+slug+"/") && f.Line == 3 }) {
 			t.Errorf("%s: no %s on line 3 in %+v", html, slug, features)
 		}
+	}
+}
+
+func TestHarmlessFeaturesComeLast(t *testing.T) {
+	const page = `<!DOCTYPE html><html lang="en"><body><a target="_blank" style="border-radius:4px;display:grid">`
+	var got []string
+	for _, feature := range Run(Read(crlf(withHTML(page))), nil).ClientSupport.Features {
+		got = append(got, fmt.Sprint(path.Base(feature.URL), " ", feature.Harmless))
+	}
+	want := []string{"css-border-radius false", "css-display-grid false"}
+	if len(got) != 6 || !slices.Equal(got[:2], want) || strings.Contains(strings.Join(got[2:], " "), "false") {
+		t.Errorf("features = %q", got)
 	}
 }
 

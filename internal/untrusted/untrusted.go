@@ -71,6 +71,14 @@ func File(w http.ResponseWriter, contentType, filename string, content []byte) {
 	send(w, content)
 }
 
+// Inline serves a raster image or a PDF for the browser to show. The caller has checked that the content is of that
+// type. Browsers show a PDF in a viewer that has an origin of its own.
+func Inline(w http.ResponseWriter, contentType, filename string, content []byte) {
+	Headers(w, contentType)
+	w.Header().Set("Content-Disposition", Disposition("inline", filename))
+	send(w, content)
+}
+
 // IsRaster reports whether a media type is an image that cannot hold script.
 func IsRaster(contentType string) bool {
 	switch contentType {

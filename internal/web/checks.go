@@ -10,7 +10,11 @@ import (
 // These two checks use the network, so they run only when the user presses a button.
 
 func (h *handlers) checkLinks(w http.ResponseWriter, r *http.Request) error {
-	report, err := h.checks.CheckLinks(r.Context(), r.PathValue("id"), links.Options{})
+	options := links.Options{
+		OpenActionLink: r.FormValue(links.OptionActionLink) != "",
+		OpenOneClick:   r.FormValue(links.OptionOneClick) != "",
+	}
+	report, err := h.checks.CheckLinks(r.Context(), r.PathValue("id"), options)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ const clientDefaults = "<style>:where(html){font-family:Arial,sans-serif}</style
 
 // frame serves a mail's HTML as the reading pane shows it.
 func (h *handlers) frame(w http.ResponseWriter, r *http.Request) error {
-	m, err := h.mails.Read(r.Context(), r.PathValue("id"))
+	mail, _, err := h.readMail(r)
 	if err != nil {
 		return err
 	}
@@ -28,6 +28,6 @@ func (h *handlers) frame(w http.ResponseWriter, r *http.Request) error {
 	if r.URL.Query().Has("remote") {
 		w.Header().Set("Content-Security-Policy", remoteSources.Replace(untrusted.Policy))
 	}
-	_, _ = io.WriteString(w, forFrame(m.Body.Parsed)+clientDefaults) // fails only when the browser has disconnected
+	_, _ = io.WriteString(w, forFrame(mail.Parsed)+clientDefaults) // fails only when the browser has disconnected
 	return nil
 }

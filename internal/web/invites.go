@@ -1,10 +1,8 @@
 package web
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
 	"strings"
-	"time"
 
 	ics "github.com/arran4/golang-ical"
 
@@ -12,33 +10,46 @@ import (
 	"github.com/catcher-mail/catcher/web/templates"
 )
 
-const (
-	maxInvites       = 3
-	maxCalendarBytes = 1 << 20
-)
+const maxCalendarBytes = 1 << 20
 
-var methodLabels = map[string]string{"REQUEST": "Invitation", "CANCEL": "Cancelled", "REPLY": "Reply"}
-
-// invites reads a mail's first calendar events. One that cannot be read is still there as an attachment.
-func invites(mail *message.Parsed) (found []templates.Invite) {
+// invites returns a mail's calendar events. Senders commonly add the same one twice: as a body, and as a file.
+func invites(mail *message.Parsed) []templates.Invite {
+	var found []templates.Invite
+	seen := map[templates.Invite]bool{}
 	for _, part := range mail.Attachments {
-		isCalendar := part.ContentType == "text/calendar" || strings.HasSuffix(strings.ToLower(part.Filename), ".ics")
-		if !isCalendar || len(part.Encoded()) > maxCalendarBytes {
+		if part.ContentType != "text/calendar" && !strings.HasSuffix(strings.ToLower(part.Filename), ".ics") {
 			continue
 		}
-		calendar, err := ics.ParseCalendar(strings.NewReader(strings.TrimSpace(part.Text())))
-		if err != nil {
-			continue
-		}
-		for _, event := range calendar.Events() {
-			// Senders commonly add the same event twice: as a body, and as a file.
-			next := invite(event, method(calendar))
-			if !slices.Contains(found, next) && len(found) < maxInvites {
-				found = append(found, next)
+		for _, invite := range readCalendar(part) {
+			if !seen[invite] {
+				seen[invite] = true
+				found = append(found, invite)
 			}
 		}
 	}
 	return found
+}
+
+func readCalendar(part *message.Part) []templates.Invite {
+	if part.Size() > maxCalendarBytes {
+		return unreadableCalendar("It is over 1 MB, so its events are not shown.")
+	}
+	calendar, err := ics.ParseCalendar(strings.NewReader(strings.TrimSpace(part.Text())))
+	if err != nil {
+		return unreadableCalendar(fmt.Sprintf("It cannot be read: %v.", err))
+	}
+	if len(calendar.Components) == 0 {
+		return unreadableCalendar("It has no event.")
+	}
+	var events []templates.Invite
+	for _, event := range calendar.Events() {
+		events = append(events, readEvent(event, method(calendar)))
+	}
+	return events
+}
+
+func unreadableCalendar(reason string) []templates.Invite {
+	return []templates.Invite{{Title: "Calendar file", Kind: "Not shown", Problem: reason}}
 }
 
 func method(calendar *ics.Calendar) string {
@@ -50,87 +61,76 @@ func method(calendar *ics.Calendar) string {
 	return ""
 }
 
-func invite(event *ics.VEvent, method string) templates.Invite {
-	value := func(name ics.ComponentProperty) string {
-		if property := event.GetProperty(name); property != nil {
-			return property.Value
-		}
-		return ""
+func readEvent(event *ics.VEvent, method string) templates.Invite {
+	kind := eventKind(event, method)
+	invite := templates.Invite{
+		Kind:      kind,
+		IsOff:     kind == "Cancelled" || kind == "Declined",
+		Title:     eventValue(event, ics.ComponentPropertySummary),
+		Location:  eventValue(event, ics.ComponentPropertyLocation),
+		Rule:      eventValue(event, ics.ComponentPropertyRrule),
+		Organizer: eventPeople(event, ics.ComponentPropertyOrganizer),
+		Attendees: eventPeople(event, ics.ComponentPropertyAttendee),
 	}
-	people := func(name ics.ComponentProperty) string {
-		var addresses []string
-		for _, person := range event.GetProperties(name) {
-			afterScheme := strings.IndexByte(person.Value, ':') + 1 // the value is mailto:ADDRESS
-			addresses = append(addresses, person.Value[afterScheme:])
-		}
-		return strings.Join(addresses, ", ")
+	// RFC 5546 section 3.2: a reply or a cancellation need not repeat the time.
+	if (method == "REPLY" || method == "CANCEL") && !event.HasProperty(ics.ComponentPropertyDtStart) {
+		return invite
 	}
-	start := parseEventTime(event.GetProperty(ics.ComponentPropertyDtStart))
-	end := parseEventTime(event.GetProperty(ics.ComponentPropertyDtEnd))
-	return templates.Invite{
-		Kind:      cmp.Or(methodLabels[method], "Event"),
-		Title:     value(ics.ComponentPropertySummary),
-		Location:  value(ics.ComponentPropertyLocation),
-		Rule:      value(ics.ComponentPropertyRrule),
-		Organizer: people(ics.ComponentPropertyOrganizer),
-		Attendees: people(ics.ComponentPropertyAttendee),
-		Day:       start.clock,
-		When:      formatRange(start, end),
+	start, err := parseEventTime(event, ics.ComponentPropertyDtStart)
+	if err != nil {
+		invite.Problem = fmt.Sprintf("The start is unknown: %v.", err)
+		return invite
 	}
+	invite.Day = start.clock
+	end, err := eventEnd(event, start)
+	if err != nil {
+		invite.Problem = fmt.Sprintf("The end is unknown: %v.", err)
+	}
+	invite.When = formatRange(start, end)
+	return invite
 }
 
-const (
-	dayLayout  = "Mon 2 Jan 2006"
-	hourLayout = "15:04"
-)
-
-// eventTime is a time as the sender wrote it (RFC 5545 section 3.3.5), which is what someone testing an invite checks.
-type eventTime struct {
-	clock  time.Time // zero if the time is missing or malformed
-	zone   string    // empty for a floating time
-	allDay bool
+var replyLabels = map[string]string{
+	"ACCEPTED": "Accepted", "DECLINED": "Declined", "TENTATIVE": "Tentatively accepted", "DELEGATED": "Delegated",
 }
 
-func parseEventTime(property *ics.IANAProperty) eventTime {
-	if property == nil {
-		return eventTime{}
-	}
-	written, isUTC := strings.CutSuffix(property.Value, "Z")
-	t := eventTime{
-		zone:   strings.Join(property.ICalParameters["TZID"], ""),
-		allDay: !strings.Contains(written, "T"),
-	}
-	if isUTC {
-		t.zone = "UTC"
-	}
-	layout := "20060102T150405"
-	if t.allDay {
-		layout = "20060102"
-	}
-	t.clock, _ = time.Parse(layout, written)
-	return t
-}
-
-func (t eventTime) day() string  { return t.clock.Format(dayLayout) }
-func (t eventTime) hour() string { return t.clock.Format(hourLayout) }
-
-func (t eventTime) String() string {
-	return strings.TrimSpace(t.day() + ", " + t.hour() + " " + t.zone)
-}
-
-func formatRange(start, end eventTime) string {
-	lastDay := end.clock.AddDate(0, 0, -1) // the end of an all-day event is the day after it
+func eventKind(event *ics.VEvent, method string) string {
+	status := strings.ToUpper(eventValue(event, ics.ComponentPropertyStatus))
 	switch {
-	case start.clock.IsZero():
-		return ""
-	case start.allDay && lastDay.After(start.clock):
-		return start.day() + " – " + lastDay.Format(dayLayout)
-	case start.allDay:
-		return start.day() + ", all day"
-	case end.clock.IsZero():
-		return start.String()
-	case end.zone == start.zone && end.day() == start.day():
-		return strings.TrimSpace(start.day() + ", " + start.hour() + "–" + end.hour() + " " + start.zone)
+	case method == "REPLY":
+		return replyKind(event)
+	case method == "CANCEL", status == "CANCELLED":
+		return "Cancelled"
+	case status == "TENTATIVE":
+		return "Tentative"
+	case method == "REQUEST":
+		return "Invitation"
 	}
-	return start.String() + " – " + end.String()
+	return "Event"
+}
+
+// replyKind returns the answer of the attendee who replies (RFC 5546 section 3.2.3).
+func replyKind(event *ics.VEvent) string {
+	for _, attendee := range event.Attendees() {
+		if label, ok := replyLabels[strings.ToUpper(string(attendee.ParticipationStatus()))]; ok {
+			return label
+		}
+	}
+	return "Reply"
+}
+
+func eventValue(event *ics.VEvent, name ics.ComponentProperty) string {
+	if property := event.GetProperty(name); property != nil {
+		return property.Value
+	}
+	return ""
+}
+
+func eventPeople(event *ics.VEvent, name ics.ComponentProperty) string {
+	var addresses []string
+	for _, person := range event.GetProperties(name) {
+		afterScheme := strings.IndexByte(person.Value, ':') + 1 // the value is mailto:ADDRESS
+		addresses = append(addresses, person.Value[afterScheme:])
+	}
+	return strings.Join(addresses, ", ")
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/catcher-mail/catcher/internal/body"
+	"github.com/catcher-mail/catcher/internal/check"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
@@ -29,11 +31,11 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 	case "history":
 		return render(w, r, http.StatusOK, templates.History(facts))
 	}
-	view, err := h.open(r.Context(), facts)
+	view, err := h.open(r, facts)
 	if err != nil {
 		return err
 	}
-	return h.showBesideList(w, r, http.StatusOK, templates.Subject(summary.Subject), templates.Reader(view))
+	return h.showBesideList(w, r, http.StatusOK, templates.Subject(view.Subject), templates.Reader(view))
 }
 
 // facts reads what can change while a mail is open, without parsing it.
@@ -66,37 +68,49 @@ func (h *handlers) facts(ctx context.Context, location templates.Location, m *me
 	return facts, nil
 }
 
-// open parses the mail. Anything else that is slow is loaded only for the tab that shows it.
-func (h *handlers) open(ctx context.Context, facts templates.Facts) (*templates.Message, error) {
-	m, err := h.mails.Load(ctx, facts.Summary, match.PartBody, match.PartPreview)
+// open parses the mail, or the attached one that the request names.
+func (h *handlers) open(r *http.Request, facts templates.Facts) (*templates.Message, error) {
+	mail, attached, err := h.readMail(r)
 	if err != nil {
 		return nil, err
 	}
 	view := &templates.Message{
 		Facts:      facts,
-		Parsed:     m.Body.Parsed,
-		Links:      m.Body.Links(),
+		Attached:   attached,
+		Parsed:     mail.Parsed,
+		Links:      mail.Links(),
+		Invites:    invites(mail.Parsed),
 		CanRelease: h.options.Relay != nil,
 	}
-	view.Invites = invites(view.Parsed)
-	session, err := h.mails.Session(m.Summary)
-	if err != nil {
+	if attached != nil {
+		view.Summary = attachedSummary(facts.Summary, mail.Parsed, attached.Part)
+	} else if view.Session, err = h.mails.Session(facts.Summary); err != nil {
 		return nil, err
 	}
-	view.Session = session
+	if view.Preview == nil {
+		view.Preview = mail.Preview()
+	}
+	return view, h.loadTab(r.Context(), view, mail)
+}
+
+// loadTab adds what is slow to get and is shown only on the chosen tab.
+func (h *handlers) loadTab(ctx context.Context, view *templates.Message, mail *body.Body) (err error) {
 	switch view.ChosenTab() {
 	case "html":
 		view.HasRemote = hasRemoteContent(view.Parsed)
 	case "text":
-		view.Text = m.Body.Text()
+		view.Text = mail.Text()
+	case "links":
+		view.MisleadingLabels = check.MisleadingLabels(view.Parsed.HTML)
 	case "checks":
 		view.Checks = templates.Checks{LinkHosts: h.checks.LinkHosts(), SpamServer: h.checks.SpamServer()}
-		view.Checks.Report, err = h.checks.Check(ctx, m.ID)
+		view.Checks.Report, err = h.checks.Check(ctx, view.ID)
 	case "raw":
-		view.Raw, err = h.mails.Raw(m.Summary)
+		if view.Attached != nil {
+			view.Raw = view.Attached.Part.Bytes()
+		} else {
+			view.Raw, err = h.mails.Raw(view.Summary)
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return view, nil
+	return err
 }

@@ -95,7 +95,7 @@ func TestPages(t *testing.T) {
 		{open + "?tab=headers", 200, "X-Run-Id nightly"},
 		{open + "?tab=source", 200, "<p>Your code is 481516</p>"},
 		{open + "?tab=raw", 200, "Content-Type: text/html"},
-		{open + "?tab=mime", 200, "text/html Part 1"},
+		{open + "?tab=mime", 200, "text/html part-1.html"},
 		{open + "?tab=delivery", 200, "RCPT TO reader@example.com audit@example.com"},
 		{open + "?tab=checks", 200, "no_text_part"},
 		{"/messages/unknown", 404, "There is no message"},

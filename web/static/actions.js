@@ -2,6 +2,7 @@
 import { allShown, deleteAll, deleteOpen, deleteSelected, undoDelete } from "./deleting.js";
 import { $, ask, confirmDeletion, copy, plural, toast } from "./dom.js";
 import { showMail } from "./navigation.js";
+import { check, copyBlock } from "./panels.js";
 import { prefer, preferences } from "./preferences.js";
 import { loadRemote } from "./preview.js";
 import { refreshList, refreshPane } from "./refresh.js";
@@ -35,21 +36,11 @@ async function tagWith(changer) {
   if (tag) await changer("tag", { tag });
 }
 
-async function check(button) {
-  const results = $(`#checked-${button.dataset.check}`);
-  button.disabled = true;
-  try {
-    results.innerHTML = await (await request("POST", `/messages/${openID()}/check/${button.dataset.check}`)).text();
-  } finally {
-    button.disabled = false;
-  }
-}
-
 const actions = {
   "copy-code": (button) => copy(button.dataset.copy, `Code ${button.dataset.copy}`),
   "copy-link": (button) => copy(button.dataset.copy, "Link"),
   "copy-address": (button) => copy(button.dataset.copy, "Address"),
-  "copy-block": (button) => copy(button.nextElementSibling.textContent, "Text"),
+  "copy-block": copyBlock,
 
   unread: () => changeOpen("unread").then(() => toast("Marked as unread")),
   tag: () => tagWith(changeOpen),

@@ -19,13 +19,6 @@ func CanOpen(link string) bool {
 	return found && err == nil && len(parsed.Scheme) == len(scheme) && !slices.Contains(inBrowser, parsed.Scheme)
 }
 
-// misleads reports whether a link's words are an address on another host than the one that it opens.
-func misleads(link extract.Link) bool {
-	shown, err := url.Parse(link.Text)
-	target, targetErr := url.Parse(link.URL)
-	return err == nil && targetErr == nil && shown.Host != "" && !strings.EqualFold(shown.Host, target.Host)
-}
-
 // linkified cuts plain text into runs of words and the URLs between them.
 func linkified(text string) []extract.Link {
 	var runs []extract.Link

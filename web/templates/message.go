@@ -2,11 +2,10 @@ package templates
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/catcher-mail/catcher/internal/attachment"
 	"github.com/catcher-mail/catcher/internal/extract"
 	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/message"
@@ -25,6 +24,7 @@ type Facts struct {
 // Message is an open mail.
 type Message struct {
 	Facts
+	Attached   *Attached // nil for the stored mail itself
 	Parsed     *message.Parsed
 	Session    message.Session
 	Links      []extract.Link
@@ -32,22 +32,11 @@ type Message struct {
 	CanRelease bool
 
 	// Each of these is filled in only for its own tab.
-	HasRemote bool
-	Text      string
-	Raw       []byte
-	Checks    Checks
-}
-
-// Invite is a calendar event.
-type Invite struct {
-	Kind      string
-	Title     string
-	When      string
-	Rule      string
-	Location  string
-	Organizer string
-	Attendees string
-	Day       time.Time
+	HasRemote        bool
+	Text             string
+	MisleadingLabels map[string]string // by the URL of their link
+	Raw              []byte
+	Checks           Checks
 }
 
 type tab struct {
@@ -74,6 +63,8 @@ func (m *Message) tabs() []tab {
 			return m.Parsed.HTML == ""
 		case "attachments":
 			return t.count == 0
+		case "delivery", "checks":
+			return m.Attached != nil
 		}
 		return false
 	})
@@ -91,7 +82,16 @@ func chosen(tabs []tab, id string) string {
 	return tabs[0].id
 }
 
-func (m *Message) warnings() []string { return slices.Concat(m.Session.Warnings, m.Parsed.Warnings) }
+// recipientsTab is the tab that lists every recipient. An attached mail has no envelope.
+func (m *Message) recipientsTab() string {
+	if m.Attached != nil {
+		return "headers"
+	}
+	return "delivery"
+}
+
+// formatNotes counts what a stricter server might have refused.
+func (m *Message) formatNotes() int { return len(m.Session.Warnings) + len(m.Parsed.Warnings) }
 
 func (m *Message) linkText() string {
 	for _, link := range m.Links {
@@ -109,17 +109,7 @@ func (m *Message) files() []*message.Part {
 	})
 }
 
-func (m *Message) part(p *message.Part) string { return m.api("/parts/" + url.PathEscape(p.ID)) }
-
-func filename(p *message.Part) string {
-	return cmp.Or(showBidiControls(clip(p.Filename)), "Part "+p.ID)
-}
-
-func isText(p *message.Part) bool {
-	kind, subtype, _ := strings.Cut(p.ContentType, "/")
-	syntax := subtype[strings.LastIndexByte(subtype, '+')+1:] // "json" for both json and ld+json
-	return kind == "text" || kind == "message" || slices.Contains([]string{"json", "xml", "ics"}, syntax)
-}
+func filename(p *message.Part) string { return showBidiControls(clip(attachment.Filename(p))) }
 
 // Browsers lay out long text slowly, so a tab shows only the start and offers the rest as a download.
 const (

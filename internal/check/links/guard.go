@@ -41,23 +41,29 @@ func newGuard(m Mail, options Options) guard {
 
 func (g guard) isAction(u *url.URL) bool { return g.actions.has(u) }
 
-// skipReason says why opening u could use it up, or is "".
-func (g guard) skipReason(u *url.URL, r role) string {
+// skip is why a link is not opened.
+type skip struct {
+	reason string // words that follow "it"
+	option string // the option that overrides it, if there is one
+}
+
+// skip returns nil if opening u cannot use it up.
+func (g guard) skip(u *url.URL, r role) *skip {
 	link := u.String()
 	switch {
 	case g.isAction(u) && !g.OpenActionLink:
-		return "is the action link or a copy of it, which opening may spend (openActionLink)"
+		return &skip{"is the action link or a copy of it, which opening may spend", OptionActionLink}
 	case r == redirected && !g.OpenActionLink && g.mayAct(link) && !extract.Unsubscribes(link, ""):
 		// Behind a click tracker, we do not know where the action link leads.
-		return "has a token or names an action, so it may be where the action link leads (openActionLink)"
+		return &skip{"has a token or names an action, so it may be where the action link leads", OptionActionLink}
 	case g.actions.hasExactly(u), g.OpenOneClick:
-		return ""
+		return nil
 	case g.oneClicks.has(u), r != loaded && extract.Unsubscribes(link, ""):
-		return "may unsubscribe, confirm or decline when opened (openOneClick)"
+		return &skip{"may unsubscribe, confirm or decline when opened", OptionOneClick}
 	case (r == clicked || r == redirected) && g.mayAct(link):
-		return "has a token or names an action, so it may work only once (openOneClick)"
+		return &skip{"has a token or names an action, so it may work only once", OptionOneClick}
 	}
-	return ""
+	return nil
 }
 
 func (g guard) mayAct(link string) bool {

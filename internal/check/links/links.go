@@ -67,8 +67,9 @@ func (v visitor) visitAll(ctx context.Context, targets []target) []Result {
 			results[i] = notOpened(t.url, errors.Unwrap(err).Error())
 			continue
 		}
-		if reason := v.skipReason(u, t.role); reason != "" {
-			results[i] = notOpened(t.url, "it "+reason)
+		if skipped := v.skip(u, t.role); skipped != nil {
+			results[i] = notOpened(t.url, "it "+skipped.reason)
+			results[i].AllowWith = skipped.option
 			continue
 		}
 		if opened == maxOpened {
@@ -112,16 +113,16 @@ func webTargets(m Mail) []target {
 	return targets
 }
 
-// skipReason says why u must not be opened, or is "".
-func (v visitor) skipReason(u *url.URL, r role) string {
+// skip returns nil if u may be opened.
+func (v visitor) skip(u *url.URL, r role) *skip {
 	origin := u.Scheme + "://" + u.Host // only what will be dialled
 	if !weburl.IsWeb(origin) {
-		return "is not a web address"
+		return &skip{reason: "is not a web address"}
 	}
 	if !slices.ContainsFunc(v.hosts, func(host string) bool { return weburl.HasHost(origin, host) }) {
-		return fmt.Sprintf("is on %.100s, which --check-links does not name", u.Host)
+		return &skip{reason: fmt.Sprintf("is on %.100s, which --check-links does not name", u.Host)}
 	}
-	return v.guard.skipReason(u, r)
+	return v.guard.skip(u, r)
 }
 
 func (v visitor) follow(ctx context.Context, link string, u *url.URL) Result {
@@ -149,9 +150,9 @@ func (v visitor) follow(ctx context.Context, link string, u *url.URL) Result {
 			detail := fmt.Sprintf("Answered %d %s%s.", status, http.StatusText(status), via)
 			return Result{URL: link, Outcome: outcomeOf(status), Status: status, Detail: detail}
 		}
-		if reason := v.skipReason(next, redirectRole); reason != "" {
-			detail := "Redirects to a link that was not opened: it " + reason + "."
-			return Result{URL: link, Outcome: Skipped, Status: status, Detail: detail}
+		if skipped := v.skip(next, redirectRole); skipped != nil {
+			detail := "Redirects to a link that was not opened: it " + skipped.reason + "."
+			return Result{URL: link, Outcome: Skipped, Status: status, Detail: detail, AllowWith: skipped.option}
 		}
 		u = next
 		via = fmt.Sprintf(", after a redirect to %.200s", u.Redacted())

@@ -7,6 +7,12 @@ type Options struct {
 	OpenOneClick   bool `json:"openOneClick,omitempty" doc:"Also open the other links that may act when opened, such as unsubscribe links and those with a token."`
 }
 
+// The names of the Options.
+const (
+	OptionActionLink = "openActionLink"
+	OptionOneClick   = "openOneClick"
+)
+
 // Report is what came of each web link and remote image, in the mail's order.
 type Report struct {
 	Links   []Result `json:"links"`
@@ -30,4 +36,6 @@ type Result struct {
 	Outcome Outcome `json:"outcome" enum:"ok,broken,skipped"`
 	Status  int     `json:"status" doc:"The last HTTP status, or 0 if there was none."`
 	Detail  string  `json:"detail" doc:"What was answered, or why the link was not opened."`
+
+	AllowWith string `json:"allowWith,omitempty" enum:"openActionLink,openOneClick" doc:"The option without which this link is skipped."`
 }

@@ -2,13 +2,14 @@ package support
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
 // New data may rename a feature, which would then never be reported.
 func TestTheDataHasEverySlugThatIsNamed(t *testing.T) {
-	var slugs []string
+	slugs := slices.Clone(harmlessSlugs)
 	for _, group := range propertyGroups {
 		slugs = append(slugs, group.slug)
 	}

@@ -33,7 +33,10 @@ def newest(feature, family, platform):
 
 trimmed = {
     "date": source["last_update_date"][:10],
-    "clients": [{"family": names["family"][f], "name": f"{names['family'][f]} ({names['platform'][p]})"} for f, p in clients],
+    "clients": [
+        {"family": names["family"][f], "name": f"{names['family'][f]} ({names['platform'][p]})", "mostUsed": f in MOST_USED}
+        for f, p in clients
+    ],
     "features": {
         f["slug"]: {"title": f["title"].strip(), "results": [newest(f, *c) for c in clients], "notes": f["notes_by_num"] or {}}
         for f in features

@@ -1,7 +1,6 @@
 package support
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -41,9 +40,7 @@ func (u *Usage) Report() ClientSupport {
 			report.Features = append(report.Features, feature)
 		}
 	}
-	slices.SortStableFunc(report.Features, func(a, b Feature) int {
-		return cmp.Or(len(b.Unsupported)-len(a.Unsupported), len(b.Partial)-len(a.Partial))
-	})
+	sortByImpact(report.Features, report.Clients)
 	return report
 }
 
@@ -55,6 +52,7 @@ func (u *Usage) describe(slug string, clients []Client) Feature {
 		URL:         "https://www.caniemail.com/features/" + slug + "/",
 		Line:        u.uses[slug].line,
 		Uses:        u.uses[slug].count,
+		Harmless:    slices.Contains(harmlessSlugs, slug),
 		Unsupported: []string{},
 		Partial:     []string{},
 		Notes:       []Note{},
