@@ -29,13 +29,8 @@ export async function release() {
   const { id } = $(".reader").dataset;
   const { element: dialog } = await region("release", address(`/messages/${id}/release`));
   if (!dialog) throw new Error("This mail cannot be released: it was deleted, or catcher now runs without --relay.");
-  if ($("#release")) return; // a double click asked twice
 
   dialog.addEventListener("close", () => dialog.remove());
-  dialog.addEventListener("keydown", (event) => {
-    // The Enter that opened the dialog may still be held.
-    if (event.key === "Enter" && event.repeat) event.preventDefault();
-  });
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
     send(dialog, id);
