@@ -8,13 +8,18 @@ import { chromium } from "playwright-core";
 /** A name that is not localhost, so that its pages are no secure context, and that leads to loopback. */
 export const plainHost = "mail.test";
 
-export function launch(...args) {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath,
-    args: ["--disable-gpu", "--disable-quic", `--host-resolver-rules=MAP ${plainHost} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`, ...args],
-  });
-}
+export const onPath = (program) => process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
+export const chromiumPath = () => process.env.CHROMIUM ?? onPath("chromium");
+
+/** With these, no name but plainHost resolves, so the browser cannot reach another host. */
+export const chromiumArgs = [
+  "--disable-background-networking",
+  "--disable-gpu",
+  "--disable-quic",
+  `--host-resolver-rules=MAP ${plainHost} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+];
+
+export const launch = (...args) => chromium.launch({ executablePath: chromiumPath(), args: [...chromiumArgs, ...args] });
 
 /** Gives a file's tests one browser, and a function that opens a URL in a new profile of it. */
 export function useBrowser() {
