@@ -8,10 +8,15 @@ import (
 	"sync"
 )
 
-// update.py writes this file, and LICENSE.caniemail has its licence.
+// update.py writes this file.
 //
 //go:embed caniemail.json.gz
 var compressed []byte
+
+// Licence is the data's licence, which must be in every copy of it.
+//
+//go:embed LICENSE.caniemail
+var Licence string
 
 type table struct {
 	Date     string

@@ -1,7 +1,6 @@
 package support
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -27,7 +26,7 @@ func TestTheDataHasEverySlugThatIsNamed(t *testing.T) {
 }
 
 func TestTheLicenceGivesTheDataDate(t *testing.T) {
-	if licence, err := os.ReadFile("LICENSE.caniemail"); err != nil || !strings.Contains(string(licence), "dated "+caniemail().Date) {
-		t.Errorf("LICENSE.caniemail does not say dated %s (%v)", caniemail().Date, err)
+	if !strings.Contains(Licence, "dated "+caniemail().Date) {
+		t.Errorf("LICENSE.caniemail does not say dated %s", caniemail().Date)
 	}
 }
