@@ -12,16 +12,21 @@ import (
 const gmailLimit = 102_000
 
 func (c *checker) checkBodies() {
-	if size := len(c.Parsed.HTML); size > gmailLimit {
+	if size := c.htmlSize; size > gmailLimit {
 		at := location{inHTML, 1 + strings.Count(c.Parsed.HTML[:gmailLimit], "\n")}
-		c.add(gmailClipping, Warning, at, "", "The HTML is %d bytes. Gmail hides what comes after about 102 kB.", size)
+		unchecked := ""
+		if size > maxBodyBytes {
+			unchecked = " Only its first 4 MB were checked."
+		}
+		c.add(gmailClipping, Warning, at, "",
+			"The HTML is %d bytes. Gmail hides what comes after about 102 kB.%s", size, unchecked)
 	}
 	switch {
 	case strings.TrimSpace(c.Parsed.HTML) == "":
 	case strings.TrimSpace(c.Parsed.Text) == "":
 		c.add(noTextPart, Warning, location{part: inText}, "",
 			"The mail has HTML but no plain text, which spam filters count against it.")
-	case c.hasAlternatives():
+	case c.hasAlternatives() && max(c.htmlSize, len(c.Parsed.Text)) <= maxBodyBytes:
 		text, html := c.Content.Bodies()
 		c.compareCodes(text, html)
 		c.compareLinks(text, html)

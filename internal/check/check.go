@@ -3,6 +3,9 @@
 package check
 
 import (
+	"strings"
+
+	"github.com/catcher-mail/catcher/internal/chars"
 	"github.com/catcher-mail/catcher/internal/check/links"
 	"github.com/catcher-mail/catcher/internal/check/support"
 	"github.com/catcher-mail/catcher/internal/extract"
@@ -27,13 +30,15 @@ type Report struct {
 type checker struct {
 	Mail
 	findings
+	htmlSize int // before any cut
 	markup   *markup
 	textKind textKind
 }
 
 // Run applies every rule.
 func Run(m Mail, keys Keys) Report {
-	c := &checker{Mail: m, markup: readMarkup(m.Parsed.HTML), findings: newFindings()}
+	c := &checker{Mail: m.withShortHTML(), htmlSize: len(m.Parsed.HTML), findings: newFindings()}
+	c.markup = readMarkup(c.Parsed.HTML)
 	c.checkWords()
 	c.checkHTMLLinks()
 	c.checkTextLinks()
@@ -45,6 +50,24 @@ func Run(m Mail, keys Keys) Report {
 	return Report{Findings: c.worstFirst(), ClientSupport: c.markup.usage.Report()}
 }
 
+// maxBodyBytes is how much of the HTML is checked. The rules take several times that in memory.
+const maxBodyBytes = 4 << 20
+
+// withShortHTML cuts a longer HTML body, before a tag so that no link is left half.
+func (m Mail) withShortHTML() Mail {
+	if len(m.Parsed.HTML) <= maxBodyBytes {
+		return m
+	}
+	parsed := *m.Parsed
+	parsed.HTML = chars.Head(parsed.HTML, maxBodyBytes)
+	if lastTag := strings.LastIndexByte(parsed.HTML, '<'); lastTag > gmailLimit {
+		parsed.HTML = parsed.HTML[:lastTag]
+	}
+	m.Parsed = &parsed
+	m.Content = extract.New(parsed.Subject, parsed.Text, parsed.HTML)
+	return m
+}
+
 // Read makes the views of a mail that has no envelope.
 func Read(raw []byte) Mail {
 	parsed := message.Parse(raw)
@@ -53,6 +76,7 @@ func Read(raw []byte) Mail {
 
 // Links returns what the link check needs.
 func (m Mail) Links() links.Mail {
+	m = m.withShortHTML()
 	found := links.Mail{Content: m.Content, Unsubscribe: m.Parsed.UnsubscribeURLs()}
 	for _, img := range readMarkup(m.Parsed.HTML).images {
 		found.Images = append(found.Images, img.src)
