@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -103,12 +104,14 @@ func (s *server) spotCheck(count int, factsAt func(int) facts) error {
 	return nil
 }
 
-// waitUntilIndexed waits for background indexing, as every search does, so that it takes no CPU from the next round.
+// waitUntilIndexed waits for background indexing, so that it takes no CPU from the next round. It searches twice,
+// since the first search after a burst reads the mail directly and only the second waits for the index.
 func (s *server) waitUntilIndexed() error {
 	if s.byWord == nil {
 		return nil
 	}
-	return s.expect(query{path: s.byWord(absentWord)})
+	nothing := query{path: s.byWord(absentWord)}
+	return errors.Join(s.expect(nothing), s.expect(nothing))
 }
 
 var sixDigits = regexp.MustCompile(`\b\d{6}\b`)

@@ -108,6 +108,7 @@ func chooseRows(opts options) ([]row, error) {
 			filterRows(opts.Stored),
 			featureRows(opts.Stored),
 			lifecycleRows(opts.Stored),
+			growthRows(opts.Stored),
 			dropInRows(opts.Stored),
 			outgoingRows(),
 			providerRows(),

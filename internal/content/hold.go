@@ -2,6 +2,7 @@ package content
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -30,6 +31,9 @@ func (l *Loader) Reserve(ctx context.Context, m *message.Summary) error {
 	budget, share := l.budgetFor(m)
 	if err := budget.Acquire(ctx, share); err != nil {
 		return err
+	}
+	if m.Size > hugeMail {
+		runtime.GC()
 	}
 	releaseAfter(ctx, func() { budget.Release(share) })
 	return nil

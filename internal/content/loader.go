@@ -4,6 +4,7 @@ package content
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -21,6 +22,10 @@ const (
 	largeBudget = 48 << 20
 )
 
+// hugeMail is the size from which garbage is collected between steps. Go's memory limit does not make a large
+// allocation wait for the collector, so the last step's copies of the mail would still be there.
+const hugeMail = 16 << 20
+
 // Loader is safe for concurrent use.
 type Loader struct {
 	db    *store.Store
@@ -33,7 +38,8 @@ type Loader struct {
 
 // sharedBody is one mail's parse, with its share of a budget. The last user to release it gives the share back.
 type sharedBody struct {
-	users int // guarded by Loader.mu
+	users  int // guarded by Loader.mu
+	isHuge bool
 
 	// working is a lock that a context can interrupt. It is held to parse the mail, fold its text or test it, since
 	// each of those makes copies of it.
@@ -65,7 +71,7 @@ func (l *Loader) acquire(ctx context.Context, m *message.Summary) (*sharedBody, 
 	l.mu.Lock()
 	shared := l.open[m.Seq]
 	if shared == nil {
-		shared = &sharedBody{working: semaphore.NewWeighted(1)}
+		shared = &sharedBody{isHuge: m.Size > hugeMail, working: semaphore.NewWeighted(1)}
 		l.open[m.Seq] = shared
 	}
 	shared.users++
@@ -84,7 +90,14 @@ func (s *sharedBody) work(ctx context.Context, do func() error) error {
 		return err
 	}
 	defer s.working.Release(1)
+	defer s.collectGarbage()
 	return do()
+}
+
+func (s *sharedBody) collectGarbage() {
+	if s.isHuge {
+		runtime.GC()
+	}
 }
 
 func (l *Loader) parseOnce(ctx context.Context, m *message.Summary, shared *sharedBody) error {
@@ -95,6 +108,7 @@ func (l *Loader) parseOnce(ctx context.Context, m *message.Summary, shared *shar
 	if err := budget.Acquire(ctx, share); err != nil {
 		return err
 	}
+	shared.collectGarbage()
 	var err error
 	if shared.body, err = l.parse(m); err != nil {
 		budget.Release(share)

@@ -119,8 +119,10 @@ func (m *Mail) loadPreview(ctx context.Context) error {
 	if err := m.Load(ctx, match.PartBody); err != nil {
 		return err
 	}
-	m.Preview = m.Body.Preview()
-	return nil
+	return m.work(ctx, func() error {
+		m.Preview = m.Body.Preview()
+		return nil
+	})
 }
 
 func (m *Mail) loadSearchText(ctx context.Context) error {

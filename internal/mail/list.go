@@ -88,7 +88,7 @@ func (s *Service) readPage(ctx context.Context, span store.Span, term match.Term
 		span.UpTo = max(min(span.UpTo, seq-1), 0)
 	}
 	span.Newest = !options.Oldest
-	page, err := s.collect(ctx, search.Query{Span: span, Term: term}, options)
+	page, err := s.collect(ctx, search.Query{Span: span, Term: term, ReadAhead: true}, options)
 	if err != nil {
 		return Page{}, err
 	}
@@ -111,6 +111,13 @@ func (o ListOptions) isFull(page Page) bool { return o.Limit > 0 && page.length(
 
 // collect pages and counts in one pass.
 func (s *Service) collect(ctx context.Context, q search.Query, options ListOptions) (Page, error) {
+	if options.Skip > 0 && !options.Count && len(q.Term.Required()) == 0 {
+		var err error
+		if q.Span, err = s.db.Messages.Skip(q.Span, options.Skip); err != nil {
+			return Page{}, err
+		}
+		options.Skip = 0
+	}
 	if options.Limit > 0 && !options.Count {
 		q.Limit = options.Skip + options.Limit
 	}

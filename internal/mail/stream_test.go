@@ -57,3 +57,24 @@ func TestListsAndFeedsOfLargeSummariesMissNothing(t *testing.T) {
 		t.Errorf("listed %v", listed)
 	}
 }
+
+func TestSkippingPassesOverDeletedMail(t *testing.T) {
+	services := servicetest.New(t)
+	var ids []string
+	for range 5 {
+		ids = append(ids, servicetest.Deliver(t, services, "\nHello.", "reader@example.com").ID)
+	}
+	if _, err := services.Mail.Delete(ids[3:4], "a test"); err != nil {
+		t.Fatal(err)
+	}
+	for skip, want := range map[int][]string{1: {ids[2], ids[1]}, 3: {ids[0]}, 4: nil, 9: nil} {
+		page, err := services.Mail.List(t.Context(), match.Filter{}, mail.ListOptions{Skip: skip, Limit: 2, Count: true})
+		var got []string
+		for _, m := range page.Messages {
+			got = append(got, m.ID)
+		}
+		if err != nil || !slices.Equal(got, want) || page.Matches != 4 {
+			t.Errorf("skipping %d: %v of %d, %v", skip, got, page.Matches, err)
+		}
+	}
+}

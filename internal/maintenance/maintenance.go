@@ -49,7 +49,7 @@ func (w *Worker) Run(ctx context.Context) {
 }
 
 func (w *Worker) maintainAfterCommits(ctx context.Context) {
-	for due := true; ; due = false {
+	for due := true; ; {
 		if !due && !receive(ctx, w.db.Committed()) {
 			return
 		}
@@ -58,7 +58,13 @@ func (w *Worker) maintainAfterCommits(ctx context.Context) {
 			return
 		}
 		// Work that is left because of new mail is not forgotten: that mail's commit starts another round.
-		isBusy := func() bool { return w.traffic()-before > busyBytes }
+		due = false
+		isBusy := func() bool {
+			if w.index.IsBacklogBeingRead() {
+				due = true // a search commits nothing
+			}
+			return due || w.traffic()-before > busyBytes
+		}
 		if err := w.Maintain(ctx, isBusy); err != nil {
 			w.logFailure(ctx, "database maintenance failed", err)
 			receive(ctx, time.After(pauseAfterError))

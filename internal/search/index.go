@@ -34,6 +34,7 @@ type Index struct {
 	log      *slog.Logger
 	updating *semaphore.Weighted // a lock that a context can interrupt
 	gramSets sync.Pool
+	backlog  backlogReads
 }
 
 // OpenIndex empties the index if another release of catcher made it, since that one may extract other codes and links.
@@ -65,7 +66,11 @@ func (ix *Index) Update(ctx context.Context, upTo int64) error {
 		saving.Go(func() error { return ix.db.Index.Add(rows, reached) })
 		after = reached
 	}
-	return saving.Wait()
+	err := saving.Wait()
+	if ix.db.Head()-ix.db.Index.Head() < minBacklog {
+		ix.backlog.mails.Store(0)
+	}
+	return err
 }
 
 // readBatch makes the rows for the first mails of a span, and returns the sequence number that they reach.

@@ -106,3 +106,21 @@ func TestAMailThatKilledTheIndexerIsLeftToSearches(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheFirstListAfterABurstReadsItDirectly(t *testing.T) {
+	db := storetest.Open(t)
+	s := newSearcher(t, db, "test")
+	var want []int64
+	for i := range 2 * minBacklog {
+		m := storetest.Add(t, db, fmt.Sprintf("\r\nword%d %s", i%100, strings.Repeat("filler ", 300)), "reader@example.com")
+		if i%100 == 77 {
+			want = append(want, m.Seq)
+		}
+	}
+	q := Query{Span: store.Span{UpTo: db.Head()}, Term: match.Anywhere("word77"), ReadAhead: true}
+	for _, wantIndexed := range []int64{0, db.Head()} {
+		if got := find(t, s, q); !slices.Equal(got, want) || db.Index.Head() != wantIndexed {
+			t.Errorf("found %v and indexed up to %d, want %v and %d", got, db.Index.Head(), want, wantIndexed)
+		}
+	}
+}

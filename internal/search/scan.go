@@ -25,6 +25,8 @@ type scan struct {
 	selection store.Selection
 	visit     func(*content.Mail) error
 	found     int
+
+	readDirectlySoFar int
 }
 
 func (sc *scan) readAllDirectly(ctx context.Context, span store.Span) error {
@@ -40,10 +42,9 @@ func (sc *scan) readDirectly(ctx context.Context, rest store.Span, atLeast int) 
 		if err != nil {
 			return rest, err
 		}
-		for _, summary := range page {
-			if err := sc.test(ctx, sc.loader.Mail(summary)); err != nil {
-				return rest, err
-			}
+		sc.readDirectlySoFar += len(page)
+		if err := sc.testPage(ctx, page); err != nil {
+			return rest, err
 		}
 		if !store.IsFullPage(page, size) {
 			return store.Span{}, nil
@@ -126,6 +127,10 @@ func (sc *scan) test(ctx context.Context, m *content.Mail) error {
 	if err != nil || !matches {
 		return store.IgnoreNotFound(err)
 	}
+	return sc.accept(m)
+}
+
+func (sc *scan) accept(m *content.Mail) error {
 	if err := sc.visit(m); err != nil {
 		return store.IgnoreNotFound(err)
 	}

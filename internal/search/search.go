@@ -24,6 +24,9 @@ type Query struct {
 	store.Span
 	Term  match.Term
 	Limit int // the most to find; 0 is all
+
+	// ReadAhead lets the search test many mails at once. It suits a caller whose visit never returns Stop.
+	ReadAhead bool
 }
 
 // Searcher plans and runs searches. It is safe for concurrent use.
@@ -85,9 +88,13 @@ func (sc *scan) run(ctx context.Context) error {
 	if expression == "" {
 		return sc.readAllDirectly(ctx, rest)
 	}
-	// One test's search does not wait for other tests' mail to be indexed. It reads its own unindexed mail directly,
-	// as any search does where the index cannot be written.
-	if !isKeyed {
+	switch {
+	case isKeyed:
+		// One test's search does not wait for other tests' mail to be indexed. It reads its own directly.
+	case sc.query.ReadAhead && sc.index.beginBacklogRead():
+		defer func() { sc.index.endBacklogRead(sc.readDirectlySoFar) }()
+	default:
+		// Where the index cannot be written, as on a full disk, the rest is still searched, only slowly.
 		if err := sc.index.Update(ctx, rest.UpTo); err != nil && !errors.Is(err, store.ErrFull) {
 			return err
 		}

@@ -19,17 +19,23 @@ func (ix Index) Sweep() (more bool, err error) {
 	}
 	var unused []int64
 	if !emptied {
-		unused, err = queryAll(s.readers, column[int64], `SELECT rowid FROM grams WHERE NOT EXISTS (
-			SELECT 1 FROM texts WHERE seq BETWEEN grams.rowid - grams.rowid % ? AND grams.rowid)`+limitClause,
-			IndexBlockSize, sweptRowsPerBatch)
+		unused, err = queryAll(s.readers, column[int64], `SELECT rowid FROM grams WHERE rowid > ? AND NOT EXISTS (
+			SELECT 1 FROM texts WHERE seq BETWEEN grams.rowid - grams.rowid % ? AND grams.rowid) ORDER BY rowid`+limitClause,
+			before.sweptUpTo, IndexBlockSize, sweptRowsPerBatch)
 		if err != nil {
 			return false, err
 		}
 	}
 	more = len(unused) == sweptRowsPerBatch
 	err = s.write(int64(len(unused))*batchBytes/sweptRowsPerBatch, func(t *tx) error {
-		if !more {
-			t.unswept = max(t.unswept-before.unswept, 0)
+		if before.sweptUpTo == 0 {
+			t.sweeping = before.unswept // mail that is deleted from now on may lie behind this sweep
+		}
+		if more {
+			t.sweptUpTo = unused[len(unused)-1]
+		} else {
+			t.sweptUpTo = 0
+			t.unswept = max(t.unswept-t.sweeping, 0)
 		}
 		return t.exec(`DELETE FROM grams WHERE rowid `+inList, jsonList(unused))
 	})

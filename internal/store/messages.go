@@ -87,6 +87,18 @@ func (ms Messages) Page(span Span, selection Selection, limit int) ([]*message.S
 		span.After, span.UpTo, selection.PostingKey, limit)
 }
 
+// Skip returns what is left of a span after its first n mails, without reading them.
+func (ms Messages) Skip(span Span, n int) (Span, error) {
+	var seq int64
+	err := queryRow(ms.store.readers,
+		`SELECT seq FROM messages WHERE seq > ? AND seq <= ? ORDER BY seq`+span.order()+` LIMIT 1 OFFSET CAST(? AS INTEGER)`,
+		[]any{span.After, span.UpTo, n - 1}, &seq)
+	if err != nil {
+		return Span{}, IgnoreNotFound(err)
+	}
+	return span.Past(seq), nil
+}
+
 // ForNoInbox returns the newest mail in the span that had a recipient which was no inbox. It returns fewer than
 // limit if they are large.
 func (ms Messages) ForNoInbox(span Span, limit int) ([]*message.Summary, error) {

@@ -56,6 +56,7 @@ func (t *tx) deleteAllMessages(cause message.Tombstone) error {
 	t.read = 0
 	t.indexed = t.head
 	t.unswept = 0
+	t.sweptUpTo = 0
 	return t.trimTombstones()
 }
 

@@ -14,6 +14,8 @@ type state struct {
 
 	latestAt     int64 // the greatest received_at so far
 	unswept      int64 // mails deleted since the search index was last swept
+	sweeping     int64 // how many of them the sweep under way covers
+	sweptUpTo    int64 // the row that it has reached, or 0
 	lastAttempt  int64 // the seq of the newest failed attempt
 	attempts     historySize
 	tombstones   historySize
