@@ -47,13 +47,29 @@ func DisarmForBrowser(r *http.Request, html string) string {
 }
 
 var connectingTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<((?:link|meta|base|i?frame|object|embed)[\s/>])`)
+	return regexp.MustCompile(`(?i)<(?:link|meta|base|i?frame|object|embed)[\s/>]`)
 })
 
 // Disarm turns into <wbr> the tags for which a browser may open a connection despite the policy, such as
 // <link rel=preconnect>. It works on the text, so it does not depend on how the browser parses the page.
 func Disarm(html string) string {
-	return connectingTag().ReplaceAllString(html, "<wbr $1")
+	// Unlike ReplaceAllString, this makes one copy of a large page, and none of a page without such a tag.
+	var out strings.Builder
+	rest := html
+	for tag := connectingTag().FindStringIndex(rest); tag != nil; tag = connectingTag().FindStringIndex(rest) {
+		if out.Len() == 0 {
+			out.Grow(len(html) + len(html)/16)
+		}
+		nameStart := tag[0] + len("<")
+		out.WriteString(rest[:nameStart])
+		out.WriteString("wbr ")
+		rest = rest[nameStart:]
+	}
+	if out.Len() == 0 {
+		return html
+	}
+	out.WriteString(rest)
+	return out.String()
 }
 
 // File serves one part of a mail under its own type and name. Only a raster image is shown rather than downloaded.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/catcher-mail/catcher/internal/chars"
 	"github.com/catcher-mail/catcher/internal/cid"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/untrusted"
@@ -35,17 +36,27 @@ type rewriter struct {
 	foundRemote bool
 }
 
+// Rewriting takes several copies of the HTML, and a browser could hardly show more.
+const (
+	maxPreviewBytes = 8 << 20
+	cutNotice       = "<hr><p>catcher shows only the first 8 MB of this HTML. Download the mail to see the rest.</p>"
+)
+
 // forFrame returns a mail's HTML with its own images inlined, and with links that open in a new tab.
 func forFrame(mail *message.Parsed) string {
 	r := rewriter{parts: cid.NewIndex(mail), bytesLeft: maxInlinedBytes}
-	return r.rewritePage(mail.HTML)
+	page := r.rewritePage(chars.Head(mail.HTML, maxPreviewBytes))
+	if len(mail.HTML) > maxPreviewBytes {
+		page += cutNotice
+	}
+	return page
 }
 
 // hasRemoteContent reports whether allowing remote content would change the page. It only decides whether the
 // inspector offers the button; the policy is what blocks requests.
 func hasRemoteContent(mail *message.Parsed) bool {
 	r := rewriter{parts: cid.NewIndex(mail)}
-	r.rewritePage(mail.HTML)
+	r.rewritePage(chars.Head(mail.HTML, maxPreviewBytes))
 	return r.foundRemote
 }
 

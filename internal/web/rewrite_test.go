@@ -1,6 +1,7 @@
 package web
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -64,5 +65,12 @@ func TestHasRemoteContent(t *testing.T) {
 		if got := hasRemoteContent(withImage(page)); got != want {
 			t.Errorf("%s: got %t", page, got)
 		}
+	}
+}
+
+func TestAHugePageIsCutWithANotice(t *testing.T) {
+	page := forFrame(withImage(strings.Repeat("word ", maxPreviewBytes/4)))
+	if !strings.HasSuffix(page, cutNotice) || len(page) > maxPreviewBytes+len(cutNotice) {
+		t.Errorf("the preview has %d bytes, and ends in %q", len(page), page[len(page)-50:])
 	}
 }
