@@ -42,7 +42,7 @@ export const test = base.extend<CatcherFixtures & CatcherSettings>({
   catcher: async ({ catcherUrl, catcherRun }, use) => {
     const client = new TestClient(catcherUrl, catcherRun);
     await use(client.catcher);
-    client.cancelWaits();
+    await client.pendingWaits.cancel();
   },
 
   inbox: async ({ newInbox }, use) => {
@@ -51,10 +51,7 @@ export const test = base.extend<CatcherFixtures & CatcherSettings>({
 
   newInbox: async ({ catcher, catcherAttachMail }, use, testInfo) => {
     const inboxes = new TestInboxes(catcher, testInfo);
-    await use((options = {}) => {
-      if (!options.address) return inboxes.generate(options);
-      return base.step("catcher: wait for a fixed address", () => inboxes.lease(options));
-    });
+    await use((options = {}) => (options.address ? inboxes.lease(options) : inboxes.generate(options)));
     try {
       const hasFailed = testInfo.status !== testInfo.expectedStatus;
       if (catcherAttachMail && hasFailed) await inboxes.attachMail();

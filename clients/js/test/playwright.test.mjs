@@ -75,8 +75,17 @@ async function checkFixtures(t, project) {
     }
   });
 
+  await t.test("blame a missing await on its own test", () => {
+    for (const title of ["fails without an await", "fails without an await, in the queue"]) {
+      assert.match(resultsOf(title)[0].error.message, /Is an await missing/, title);
+    }
+  });
+
   await t.test("attach mail only to a failed test that asked for it", () => {
-    const mailOf = (title) => attached(resultsOf(title)[0], /^mail-/);
+    const mailOf = (title) =>
+      resultsOf(title)[0]
+        .attachments.filter(({ name }) => name.startsWith("mail-"))
+        .map(({ path }) => readFileSync(path, "utf8"));
     const [text, source, ...others] = mailOf("fails while it holds an address");
     assert.match(text, /Subject: 481516 is your code\n\nConfirm: /);
     assert.match(source, /^To: owner@example.com/);

@@ -52,6 +52,15 @@ test.describe(() => {
   });
 });
 
+test("fails without an await", ({ inbox }) => {
+  inbox.code();
+});
+
+test("fails without an await, in the queue", async ({ newInbox }) => {
+  await lease({ address: "taken@example.com" });
+  newInbox({ address: "taken@example.com" });
+});
+
 for (const turn of [1, 2]) {
   test(`holds a fixed address past its ttlMs, ${turn}`, async ({ newInbox }) => {
     const inbox = await newInbox({ address: "admin@example.com", ttlMs: 1500 });
