@@ -120,7 +120,7 @@ func (s *server) routes(certificatePEM []byte, relayer *relay.Relay) http.Handle
 	base := string(s.config.BasePath)
 	apiOptions := api.Options{BasePath: base, Version: version(), Certificate: certificatePEM, Providers: s.providerAPI()}
 	compatOptions := compat.Options{BasePath: base, Version: version(), Label: s.config.label}
-	webOptions := web.Options{BasePath: base, Version: version(), Ports: s.smtpPorts()}
+	webOptions := web.Options{BasePath: base, Version: version(), Ports: s.smtpPorts(), ProvidersURL: s.providersURL}
 	if relayer != nil {
 		allow := relayer.AllowList()
 		apiOptions.Release = relayer.Release

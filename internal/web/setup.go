@@ -19,7 +19,11 @@ var samples embed.FS
 
 func (h *handlers) setup(w http.ResponseWriter, r *http.Request) error {
 	page := h.page(r, templates.SetupSection, "Setup")
-	return h.show(w, r, http.StatusOK, page, templates.SetupPage(page.Location, h.ports(r)))
+	providersURL := ""
+	if h.options.ProvidersURL != nil {
+		providersURL = h.options.ProvidersURL(r.Host)
+	}
+	return h.show(w, r, http.StatusOK, page, templates.SetupPage(page.Location, h.ports(r), providersURL))
 }
 
 // ports returns the mail ports. One that listens on all interfaces gets the host that the browser used.

@@ -26,6 +26,9 @@ type Options struct {
 	Version  string
 	Ports    []templates.Port // where mail can be sent, the plain port first
 	Relay    *Relay           // nil if mail cannot be released
+
+	// ProvidersURL takes the request's Host, and returns the base URL for providers' SDKs, or "" if there is none.
+	ProvidersURL func(host string) string
 }
 
 // Paths are the patterns to mount the handler on. It serves every path that no other handler has.

@@ -5,6 +5,7 @@ import { showMail } from "./navigation.js";
 import { check, copyBlock } from "./panels.js";
 import { prefer, preferences } from "./preferences.js";
 import { loadRemote } from "./preview.js";
+import { sendProviderEvent } from "./provider.js";
 import { refreshList, refreshPane } from "./refresh.js";
 import { release } from "./release.js";
 import { unlessRunning } from "./repeats.js";
@@ -47,6 +48,7 @@ const actions = {
   untag: (button) => changeOpen("untag", { tag: button.dataset.tag }),
   delete: deleteOpen,
   release,
+  "provider-event": sendProviderEvent,
   check,
   "read-selected": () => changeSelected("read"),
   "unread-selected": () => changeSelected("unread"),
