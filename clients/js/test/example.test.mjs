@@ -32,3 +32,16 @@ test("with a seeded user and a slow queue, no test gets the code of one that fai
     Array(9 * repeats).fill("claimed"),
   );
 });
+
+for (const transport of ["resend", "ses"]) {
+  test(`the example's suite passes when the app sends through ${transport}`, async (t) => {
+    const { server, env } = await startStack(t, { transport });
+    assertPassed(await runPlaywright(exampleRoot, env, ["mail.spec"]), 5);
+
+    await fetch(`${env.APP_URL}/order`, { method: "POST", body: "email=buyer@example.com" });
+    const { messages } = (await server.api("GET", "/v1/messages?to=buyer@example.com&waitMs=30000")).body;
+    const { session, attachments } = (await server.api("GET", `/v1/messages/${messages[0].id}`)).body;
+    assert.equal(session.protocol, transport);
+    assert.equal(await (await fetch(server.url + attachments[0].url)).text(), "Total: 12.00");
+  });
+}

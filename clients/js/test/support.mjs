@@ -115,8 +115,9 @@ export async function typeErrors(files, options = {}) {
 }
 
 /** Starts a catcher and the example app, and returns the variables with which a suite finds them and the browser. */
-export async function startStack(t, { mailDelayMs = 0, mailQueueMs = 0 } = {}) {
-  const server = await startCatcher(t);
+export async function startStack(t, { mailDelayMs = 0, mailQueueMs = 0, transport = "smtp" } = {}) {
+  const [providersPort] = await freePorts(1);
+  const server = await startCatcher(t, { args: [`--providers=127.0.0.1:${providersPort}`] });
   const [port] = await freePorts(1);
   const env = {
     ...process.env,
@@ -131,6 +132,16 @@ export async function startStack(t, { mailDelayMs = 0, mailQueueMs = 0 } = {}) {
       ...env,
       HOST: "127.0.0.1",
       PORT: port,
+      MAIL_TRANSPORT: transport,
+      RESEND_BASE_URL: `http://127.0.0.1:${providersPort}`,
+      RESEND_API_KEY: "fake",
+      AWS_ENDPOINT_URL_SESV2: `http://127.0.0.1:${providersPort}`,
+      AWS_IGNORE_CONFIGURED_ENDPOINT_URLS: "false", // else the caller's own AWS settings could override the line above
+      AWS_REGION: "us-east-1",
+      AWS_PROFILE: "",
+      AWS_ACCESS_KEY_ID: "fake",
+      AWS_SECRET_ACCESS_KEY: "fake",
+      AWS_EC2_METADATA_DISABLED: "true",
       SMTP_HOST: "127.0.0.1",
       SMTP_PORT: server.smtpPort,
       MAIL_DELAY_MS: mailDelayMs,

@@ -1,14 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
-import nodemailer from "nodemailer";
 import { escape } from "./pages.js";
 
 /** Sends as a job queue would: after the request has been answered, `queueMs` later and up to `maxDelayMs` more. */
-export function mailer({ host, port, appUrl, queueMs, maxDelayMs }) {
-  const transport = nodemailer.createTransport({ host, port });
-
+export function mailer({ transport, appUrl, queueMs, maxDelayMs }) {
   function send(to, subject, html, attachments = []) {
     delay(queueMs + Math.random() * maxDelayMs)
-      .then(() => transport.sendMail({ from: "Acme <hello@example.com>", to, subject, html: html + footer, attachments }))
+      .then(() => transport({ from: "Acme <hello@example.com>", to, subject, html: html + footer, attachments }))
       .catch((error) => console.error(`cannot send mail: ${error.message}`));
   }
 
@@ -21,7 +18,7 @@ export function mailer({ host, port, appUrl, queueMs, maxDelayMs }) {
     code: (to, code) => send(to, "Your sign-in code", `<p>Enter <b>${code}</b> to sign in.</p>`),
     reset: (to, token) => send(to, "Reset your password", link(`/reset?token=${token}`, "Choose a new password")),
     order: (to, code) =>
-      send(to, "Your order", `<p>Your pickup code is <b>${code}</b>.</p>`, [{ filename: "invoice.txt", content: "Total: 12.00" }]),
+      send(to, "Your order", `<p>Your pickup code is <b>${code}</b>.</p>`, [{ filename: "invoice.txt", content: Buffer.from("Total: 12.00") }]),
     invitation: (to, from, token) =>
       send(to, "You are invited to Acme", `<p>${escape(from)} invites you to their team.</p>${link(`/join?token=${token}`, "Accept")}`),
   };

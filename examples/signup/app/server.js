@@ -4,12 +4,13 @@ import { text } from "node:stream/consumers";
 import { mailer } from "./mail.js";
 import { page } from "./pages.js";
 import { routes } from "./routes.js";
+import { openTransport } from "./transports.js";
 
-const { HOST = "127.0.0.1", PORT = 3000, SMTP_HOST = "127.0.0.1", SMTP_PORT = 1025 } = process.env;
+const { HOST = "127.0.0.1", PORT = 3000 } = process.env;
 const { MAIL_QUEUE_MS = 0, MAIL_DELAY_MS = 0 } = process.env;
 const appUrl = process.env.APP_URL ?? `http://127.0.0.1:${PORT}`;
 const delays = { queueMs: Number(MAIL_QUEUE_MS), maxDelayMs: Number(MAIL_DELAY_MS) };
-const handlers = routes(mailer({ host: SMTP_HOST, port: Number(SMTP_PORT), appUrl, ...delays }));
+const handlers = routes(mailer({ transport: await openTransport(process.env), appUrl, ...delays }));
 const sessions = new Map();
 
 function sessionOf(request, response) {
