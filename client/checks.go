@@ -31,6 +31,7 @@ type HTMLSupport struct {
 type MailClient struct {
 	Name        string `json:"name"`
 	Family      string `json:"family"`
+	MostUsed    bool   `json:"mostUsed"` // one of Gmail, Outlook, Apple Mail or Yahoo
 	Supported   int    `json:"supported"`
 	Partial     int    `json:"partial"`
 	Unsupported int    `json:"unsupported"`
@@ -42,6 +43,7 @@ type HTMLFeature struct {
 	URL         string        `json:"url"`
 	Line        int           `json:"line"`
 	Uses        int           `json:"uses"`
+	Harmless    bool          `json:"harmless"`    // a client that lacks it still lays the mail out as meant
 	Unsupported []string      `json:"unsupported"` // names of mail clients
 	Partial     []string      `json:"partial"`
 	Notes       []FeatureNote `json:"notes"`

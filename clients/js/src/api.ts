@@ -257,12 +257,13 @@ export interface Finding {
 /** How well mail clients support the HTML and CSS that a mail uses. */
 export interface ClientSupport {
   dataDate: string;
-  clients: { name: string; family: string; supported: number; partial: number; unsupported: number }[];
+  clients: { name: string; family: string; mostUsed: boolean; supported: number; partial: number; unsupported: number }[];
   features: {
     name: string;
     url: string;
     line: number;
     uses: number;
+    harmless: boolean;
     unsupported: string[];
     partial: string[];
     notes: { text: string; clients: string[] }[];
