@@ -37,6 +37,9 @@ func (s *Store) truncateLog() error {
 }
 
 func (s *Store) checkpoint(mode string) error {
+	if !s.checkpointFits() {
+		return fullProblem(ErrFull)
+	}
 	s.checkpointing.Lock()
 	defer s.checkpointing.Unlock()
 	_, _ = s.checkpointer.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) // the writer's reports any failure

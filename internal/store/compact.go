@@ -13,20 +13,22 @@ func (s *Store) Compact() (more bool, err error) {
 	}
 	if free >= minFreePages {
 		s.hasVacuumed.Store(true)
-		return true, s.write(batchBytes, func(t *tx) error { return t.exec(`PRAGMA incremental_vacuum(1024)`) })
+		return true, s.writeUrgently(batchBytes, func(t *tx) error { return t.exec(`PRAGMA incremental_vacuum(1024)`) })
 	}
 	defer s.keepReserve()
-	var pages int64
-	if err := queryRow(s.readers, `PRAGMA page_count`, nil, &pages); err != nil {
+	size, err := dataSize(s.readers)
+	if err != nil {
 		return false, err
 	}
-	dataSize := pages * pageSize
-	longLog := max(dataSize, shortLog)
+	longLog := max(size, shortLog)
 	if s.retention.isSet() {
 		longLog = s.retention.logLimit() / 16
 	}
-	if s.hasVacuumed.Swap(false) || sizeOf(s.file) > dataSize || sizeOf(s.logFile) > longLog {
+	if s.hasVacuumed.Swap(false) || sizeOf(s.file) > size || sizeOf(s.logFile) > longLog {
 		return false, s.truncateLog() // only this shrinks the files
+	}
+	if size-sizeOf(s.file) > reserveSize/2 {
+		return false, s.checkpoint("PASSIVE") // the reserve must cover a checkpoint, should something fill the disk
 	}
 	return false, nil
 }

@@ -84,7 +84,7 @@ func (s *Store) Health() error {
 	if err != nil {
 		return err
 	}
-	err = s.write(0, func(t *tx) error {
+	err = s.writeUrgently(ordinaryMail, func(t *tx) error {
 		if err := t.measureRoom(); err != nil {
 			return err
 		}

@@ -43,8 +43,9 @@ func (ix Index) UseVersion(version string) error {
 	if stored == version {
 		return nil
 	}
-	return ix.store.write(0, func(t *tx) error {
+	return ix.store.writeUrgently(0, func(t *tx) error {
 		t.indexed = 0
+		t.mergedUpTo = 0
 		if err := t.exec(`UPDATE state SET index_version = ?`, version); err != nil {
 			return err
 		}

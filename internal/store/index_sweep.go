@@ -27,7 +27,7 @@ func (ix Index) Sweep() (more bool, err error) {
 		}
 	}
 	more = len(unused) == sweptRowsPerBatch
-	err = s.write(int64(len(unused))*batchBytes/sweptRowsPerBatch, func(t *tx) error {
+	err = s.writeUrgently(int64(len(unused))*batchBytes/sweptRowsPerBatch, func(t *tx) error {
 		if before.sweptUpTo == 0 {
 			t.sweeping = before.unswept // mail that is deleted from now on may lie behind this sweep
 		}
@@ -44,7 +44,7 @@ func (ix Index) Sweep() (more bool, err error) {
 
 // emptyIfUnused drops all rows at once where no indexed mail is left.
 func (ix Index) emptyIfUnused() (emptied bool, err error) {
-	err = ix.store.write(0, func(t *tx) error {
+	err = ix.store.writeUrgently(0, func(t *tx) error {
 		err := queryRow(t, `SELECT NOT EXISTS (SELECT 1 FROM texts)`, nil, &emptied)
 		if err != nil || !emptied {
 			return err

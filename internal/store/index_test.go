@@ -2,7 +2,9 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -57,5 +59,34 @@ func TestSweepKeepsTheRowsOfStoredMail(t *testing.T) {
 	settle(t, s)
 	if blocks, err := s.Index.FindBlocks(Span{UpTo: s.Head()}, "word", -1); err != nil || !slices.Equal(blocks, []Span{IndexBlock(s.Head())}) {
 		t.Errorf("blocks = %v, %v", blocks, err)
+	}
+}
+
+func TestMergeLeavesOneSegmentThatFindsTheSame(t *testing.T) {
+	s := openAt(t, newPath(t), Retention{})
+	const segments = 3
+	for i := range segments {
+		m := add(t, s, "Subject: hello\r\n\r\n", "reader@example.com")
+		var tokens strings.Builder
+		for n := range 40_000 { // so that the merge takes several steps
+			fmt.Fprintf(&tokens, "s%dt%d ", i, n)
+		}
+		row := IndexRow{Mails: []IndexedMail{{Seq: m.Seq}}, Tokens: tokens.String() + "shared"}
+		check(t, s.Index.Add([]IndexRow{row}, m.Seq))
+	}
+	if more, err := s.Index.Merge(); more || err != nil {
+		t.Fatalf("a merge began after three mails: %v", err)
+	}
+	check(t, s.Index.Add(nil, minMergeMails))
+	for more := true; more; {
+		var err error
+		more, err = s.Index.Merge()
+		check(t, err)
+	}
+	var left int
+	check(t, queryRow(s.readers, `SELECT count(DISTINCT segid) FROM grams_idx`, nil, &left))
+	found, err := s.Index.FindBlocks(Span{UpTo: s.Head()}, "shared", 10)
+	if left != 1 || len(found) != segments || err != nil {
+		t.Errorf("%d segments are left, and %d rows found, %v", left, len(found), err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // DeleteAll removes all mail in one commit, and returns how much there was. by is as for Delete.
 func (ms Messages) DeleteAll(by string) (deleted int64, err error) {
 	s := ms.store
-	err = s.write(0, func(t *tx) error {
+	err = s.writeUrgently(0, func(t *tx) error {
 		deleted = t.stored()
 		if deleted == 0 {
 			return nil
@@ -31,12 +31,15 @@ func (ms Messages) DeleteAll(by string) (deleted int64, err error) {
 
 // deleteAllMessages is deleteMessages by whole tables, which SQLite empties without reading their rows.
 func (t *tx) deleteAllMessages(cause message.Tombstone) error {
+	// This comes first, so that the tombstones take its pages and the file need not grow.
+	if err := t.exec(`DELETE FROM contents`); err != nil {
+		return err
+	}
 	if err := t.addTombstonesOfAll(cause); err != nil {
 		return err
 	}
 	statements := []string{
 		`DELETE FROM receipts WHERE run IS NULL AND key IS NULL AND id IN (SELECT receipt FROM claims)`,
-		`DELETE FROM contents`,
 		`DELETE FROM postings`,
 		`INSERT INTO grams (grams) VALUES ('delete-all')`,
 	}
@@ -55,6 +58,7 @@ func (t *tx) deleteAllMessages(cause message.Tombstone) error {
 	t.missingSeqs = t.head
 	t.read = 0
 	t.indexed = t.head
+	t.mergedUpTo = t.head
 	t.unswept = 0
 	t.sweptUpTo = 0
 	return t.trimTombstones()

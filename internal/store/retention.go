@@ -89,7 +89,7 @@ func (s *Store) DropOverdue() (more bool, err error) {
 	if !s.retention.isSet() {
 		return false, nil
 	}
-	err = s.write(0, func(t *tx) error {
+	err = s.writeUrgently(0, func(t *tx) error {
 		before := t.stored()
 		if err := t.enforceRetention(); err != nil {
 			return err

@@ -22,7 +22,8 @@ const note = "Subject: hello\r\n\r\nHello.\r\n"
 // limitDisk makes the store see a disk of this size, which holds only its own folder.
 func limitDisk(t *testing.T, s *Store, size int64) {
 	check(t, s.write(0, func(*tx) error {
-		s.freeBytes = func() int64 { return size - folderSize(s) }
+		s.freeBytes = func() int64 { return max(size-folderSize(s), 0) }
+		s.writer.room = 0
 		return nil
 	}))
 }
@@ -277,4 +278,26 @@ func TestManyIncomingMailsShareLittleMemory(t *testing.T) {
 	if got, err := s.Contents.Raw(m); err != nil || string(got) != raw || m.Subject != "last" {
 		t.Errorf("the mail has subject %q and %d bytes, %v", m.Subject, len(got), err)
 	}
+}
+
+func TestDeletingWorksAfterSomethingElseHasFilledTheDisk(t *testing.T) {
+	s := openAt(t, newPath(t), Retention{})
+	for range 40 {
+		add(t, s, note+strings.Repeat("x", 100_000), "reader@example.com")
+	}
+	settle(t, s)
+	disk := folderSize(s)
+	limitDisk(t, s, disk)
+	inboxes := 0
+	for ; inboxes < 10_000; inboxes++ {
+		inbox := Inbox{ID: s.NewSerial(), Address: fmt.Sprintf("user%d@example.com", inboxes), Label: strings.Repeat("x", 20_000)}
+		if _, err := s.Inboxes.Add(inbox); errors.Is(err, ErrFull) {
+			break
+		}
+	}
+	if left := disk - folderSize(s); inboxes < 10 || left < deletingRoom/2 {
+		t.Errorf("%d inboxes were made, and left %d bytes", inboxes, left)
+	}
+	_, err := s.Messages.DeleteAll("a test")
+	check(t, errors.Join(err, s.Health()))
 }

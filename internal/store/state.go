@@ -16,6 +16,8 @@ type state struct {
 	unswept      int64 // mails deleted since the search index was last swept
 	sweeping     int64 // how many of them the sweep under way covers
 	sweptUpTo    int64 // the row that it has reached, or 0
+	mergedUpTo   int64 // indexed, when the last merge of the search index began
+	isMerging    bool
 	lastAttempt  int64 // the seq of the newest failed attempt
 	attempts     historySize
 	tombstones   historySize
@@ -54,6 +56,7 @@ func (s *Store) loadState(w *writer) error {
 	if loaded.tombstones, err = measureHistory(w, "tombstones"); err != nil {
 		return err
 	}
+	loaded.mergedUpTo = loaded.indexed
 	s.state.Store(&loaded)
 	s.lastSerial.Store(lastSerial)
 	return nil

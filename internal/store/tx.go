@@ -70,7 +70,7 @@ func (s *Store) changeInBatches(seqs []int64, change func(t *tx, batch []int64) 
 	for size := seqsPerCommit; len(seqs) > 0; {
 		batch := seqs[:min(size, len(seqs))]
 		var changed []int64
-		err := s.write(int64(len(batch))*pageSize, func(t *tx) (err error) {
+		err := s.writeUrgently(int64(len(batch))*pageSize, func(t *tx) (err error) {
 			changed, err = change(t, batch)
 			return err
 		})

@@ -29,7 +29,8 @@ type writer struct {
 	stopped     chan struct{}
 	logBytes    int64 // an estimate of the write-ahead log's length
 	logFull     chan struct{}
-	room        int64 // the bytes that takeRoom may still hand out
+	room        int64 // the free bytes of the disk, less what has been taken since measuredAt
+	removed     error // set once the files have been removed
 	measuredAt  time.Time
 	hasFailed   atomic.Bool // the database has refused a write since Health last tried one
 }
