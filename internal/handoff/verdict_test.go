@@ -72,6 +72,11 @@ func TestVerdicts(t *testing.T) {
 			s.refuse(reader, 550, "550 no")
 			s.send(welcomeMail, reader)
 		}, confirm, verdict.SMTPRejected, false, "550 no", 1},
+		{"refused, after a mail with no code was claimed", func(s fixture) {
+			s.send(welcomeMail, reader)
+			s.claim(from(match.Spec{Inbox: reader}))
+			s.refuse(reader, 550, "550 no")
+		}, handoff.ClaimRequest{Spec: match.Spec{Inbox: reader}, Code: &match.CodeSpec{}}, verdict.SMTPRejected, false, "550 no", 0},
 		{"another mail deleted", func(s fixture) { s.delete(s.send(welcomeMail, reader)) }, confirm, verdict.NoDelivery, true, "", 0},
 		{"another mail claimed and deleted", func(s fixture) {
 			welcome := s.send(welcomeMail, reader)

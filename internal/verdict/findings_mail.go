@@ -5,11 +5,12 @@ import (
 	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
-// mismatches are the mails that came, but fail the filter or lack the code or link.
+// mismatches are the unclaimed mails that came, but fail the filter or lack the code or link.
 func (e Evidence) mismatches() (found []finding) {
 	for _, m := range e.Arrivals {
 		switch {
-		case m.Mismatch != nil && m.ClaimedBy == "":
+		case m.ClaimedBy != "": // it was some other claim's mail, so it says nothing about this one
+		case m.Mismatch != nil:
 			explanation := phrase.Sprintf("1 mail came for %s, but %s.", e.name(), m.Mismatch)
 			if len(e.Arrivals) > 1 {
 				explanation = phrase.Sprintf("%s came for %s, but none fits. As for the newest unclaimed one, %s.",
