@@ -42,7 +42,7 @@ func (m Mail) Envelope() message.Envelope {
 // Bytes builds the mail. An error is the sender's mistake, and is worded for the sender.
 func (m Mail) Bytes() ([]byte, error) {
 	builder := enmime.Builder().
-		From(m.From.Name, m.From.Address).
+		From(m.From.Name, unquote(m.From.Address)).
 		ToAddrs(mailAddresses(m.To)).
 		CCAddrs(mailAddresses(m.Cc)).
 		BCCAddrs(mailAddresses(m.Bcc)).
@@ -87,9 +87,18 @@ func (m Mail) estimateSize() int {
 func mailAddresses(addresses []message.Address) []mail.Address {
 	var converted []mail.Address
 	for _, address := range addresses {
-		converted = append(converted, mail.Address(address))
+		converted = append(converted, mail.Address{Name: address.Name, Address: unquote(address.Address)})
 	}
 	return converted
+}
+
+// unquote removes the quotes of an address such as "ann lee"@example.com, because net/mail adds its own.
+func unquote(address string) string {
+	parsed, err := mail.ParseAddress(address)
+	if err != nil {
+		return address
+	}
+	return parsed.Address
 }
 
 // setHeaders checks the names: enmime encodes a value that holds a line break, but writes names as they are.

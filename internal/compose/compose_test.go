@@ -34,6 +34,7 @@ func build(t *testing.T, m compose.Mail) (*message.Parsed, string) {
 func TestFieldsComeBackWithoutWarnings(t *testing.T) {
 	m := plainMail()
 	m.Bcc = []message.Address{{Address: "audit@example.com"}, {Address: "reader@example.com"}}
+	m.From.Address = `"the shop"@example.com`
 	m.Text = "one\ntwo"
 	m.HTML = "<p>" + strings.Repeat("long ", 1000) + "</p>"
 	parsed, raw := build(t, m)

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"net/mail"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -48,7 +49,23 @@ func isAddressList(field string) bool {
 			return false
 		}
 	}
-	return len(addresses) > 0
+	return len(addresses) > 0 && isWellFormed(field, addresses)
+}
+
+// isWellFormed reports whether each address stands alone in the field, or in angle brackets. The parser also makes
+// sense of mistakes that a provider refuses: it reads "ann lee@example.com" as a name and an address.
+func isWellFormed(field string, addresses []message.Address) bool {
+	if _, err := mail.ParseAddressList(field); err == nil {
+		return true
+	}
+	entries := strings.FieldsFunc(field, func(r rune) bool { return r == ',' || r == ';' })
+	for _, address := range addresses {
+		isEntry := slices.ContainsFunc(entries, func(entry string) bool { return strings.TrimSpace(entry) == address.Address })
+		if !isEntry && !strings.Contains(field, "<"+address.Address+">") {
+			return false
+		}
+	}
+	return true
 }
 
 // IsBareAddress reports whether text is one address without a name.

@@ -197,3 +197,11 @@ func TestUnknownRouteNamesTheServedOnes(t *testing.T) {
 		providertest.ExpectText(t, port.Expect(404, route, "").Body, route, "POST /v3/mail/send", "POST /emails/batch")
 	}
 }
+
+func TestDeeplyNestedJSONIsRefused(t *testing.T) {
+	var into struct{}
+	deep := `{"unknown":` + strings.Repeat("[", 20_000_000)
+	if refusal := provider.DecodeJSON([]byte(deep), &into); refusal == nil || refusal.Cause != provider.Malformed {
+		t.Errorf("refusal = %v", refusal)
+	}
+}

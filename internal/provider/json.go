@@ -13,13 +13,19 @@ import (
 	"github.com/catcher-mail/catcher/internal/compose"
 )
 
+// maxFastBrackets is the depth that encoding/json allows.
+const maxFastBrackets = 10_000
+
 // DecodeJSON fills in all the fields that it can, also when it refuses one. A refusal can so be recorded for the
 // recipients.
 func DecodeJSON(data []byte, into any) *Refusal {
-	if fastjson.Unmarshal(data, into) == nil { // several times faster on an attachment
+	// fastjson reads an attachment several times faster. But it stops at the first field of a wrong type, and it has no
+	// limit on nesting, so a body of brackets would overflow the stack and end the process.
+	brackets := bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{"))
+	if brackets <= maxFastBrackets && fastjson.Unmarshal(data, into) == nil {
 		return nil
 	}
-	err := json.Unmarshal(data, into) // unlike the other, it goes on after a field of the wrong type
+	err := json.Unmarshal(data, into)
 	if err == nil {
 		return nil
 	}

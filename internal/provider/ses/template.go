@@ -3,6 +3,7 @@ package ses
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -22,14 +23,15 @@ type template struct {
 	HTML    string `json:"Html,omitempty"`
 }
 
-func invalidTemplate(reason any) *provider.Refusal {
-	return provider.Invalidf("The template is invalid: %.200v", reason).WithCode(codeInvalidTemplate)
+func invalidTemplate(err error) *provider.Refusal {
+	reason, _, _ := strings.Cut(err.Error(), "\nCurrent node:") // raymond goes on with its syntax tree
+	return provider.Invalidf("The template is invalid: %.200s", strings.ReplaceAll(reason, "\n", " ")).WithCode(codeInvalidTemplate)
 }
 
 // parse checks the template, and returns the variables that it prints outside any block.
 func (t template) parse() (variables []string, _ *provider.Refusal) {
 	if len(t.Subject)+len(t.Text)+len(t.HTML) > maxTemplateSize {
-		return nil, invalidTemplate("it is larger than 500 KB.")
+		return nil, invalidTemplate(errors.New("it is larger than 500 KB"))
 	}
 	for _, source := range []string{t.Subject, t.Text, t.HTML} {
 		program, err := parser.Parse(source)
