@@ -23,13 +23,14 @@ async function* views(catcher) {
     list: { unsubscribe: `https://example.com/${long}` },
     html: `<p style="border-radius:4px">{{name}}, your code is 234290</p><a href="https://example.com/verify?token=${long}">Verify</a> ${long}`,
     icalEvent: `BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART:20270105T140000Z\r\nSUMMARY:${long}\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n`,
-    attachments: [...withLogo.attachments, { filename: `${long}.txt`, content: long }],
+    attachments: [...withLogo.attachments, { filename: `${long}.txt`, content: long }, { filename: "old.eml", content: `Subject: ${long}\r\n\r\nHello` }, { content: "%PDF-1.4\n" }],
   });
   await catcher.api("POST", "/v1/claims", { run: "nightly", pick: "newest", test: long });
   await catcher.api("POST", "/v1/claims", { run: "nightly", subject: "Reset", waitMs: 0 });
   await catcher.api("POST", "/v1/faults", { to, reply: 451 });
   await assert.rejects(catcher.send({ to }));
   yield* ["/", "/?q=is:unr", "/runs", "/runs/nightly", "/refused", "/missing"];
+  yield `/messages/${id}?attached=3`;
   yield* ["html", "text", "links", "attachments", "headers", "raw", "mime", "delivery", "checks"].map((tab) => `/messages/${id}?tab=${tab}`);
 }
 

@@ -2,9 +2,12 @@ package relay_test
 
 import (
 	"errors"
+	"net"
+	"net/textproto"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/follow"
@@ -109,6 +112,48 @@ func TestReleaseSendsToAllOrNobody(t *testing.T) {
 			f.wantRecipients(t)
 		})
 	}
+}
+
+func TestAReleaseWithoutAFinalReplyMayHaveBeenSent(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	defer listener.Close()
+	serving.Go(func() { hangUpAfterContent(listener) })
+
+	allow, err := relay.ParseAllowList([]string{one})
+	must(t, err)
+	options := relay.Options{Allow: allow}
+	must(t, options.Server.UnmarshalText([]byte(listener.Addr().String())))
+	services := servicetest.New(t)
+	r, err := relay.New(services, options)
+	must(t, err)
+	m := servicetest.Deliver(t, services, "Subject: Hi\n\n", one)
+
+	if _, _, err := r.Release(t.Context(), m.ID, nil); err == nil || !strings.Contains(err.Error(), "may have the mail") {
+		t.Errorf("error = %v", err)
+	}
+	releases, err := services.Releases.List(m)
+	if err != nil || len(releases) != 1 || releases[0].Outcome != message.ReleaseUnknown {
+		t.Errorf("releases = %+v, %v", releases, err)
+	}
+}
+
+// hangUpAfterContent ignores errors, since they show in the sender.
+func hangUpAfterContent(listener net.Listener) {
+	conn, err := listener.Accept()
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	client := textproto.NewConn(conn)
+	for _, reply := range []string{"220 Hello", "250 EHLO", "250 MAIL", "250 RCPT"} {
+		_ = client.PrintfLine("%s", reply)
+		_, _ = client.ReadLine()
+	}
+	_ = client.PrintfLine("354 DATA")
+	_, _ = client.ReadDotBytes()
 }
 
 func TestForward(t *testing.T) {

@@ -74,3 +74,17 @@ func TestAHugePageIsCutWithANotice(t *testing.T) {
 		t.Errorf("the preview has %d bytes, and ends in %q", len(page), page[len(page)-50:])
 	}
 }
+
+func FuzzRewriteCSSKeepsWhatItHasNoReasonToChange(f *testing.F) {
+	for _, seed := range []string{"a{b:url( 'c' )}/* d", "@import \"a\nb\";))", "url(a b) \\\x00 \xff<!-- u+1?", "image-set('a' 1x"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, css string) {
+		if strings.Contains(strings.ToLower(css), "device-width") {
+			t.Skip()
+		}
+		if got := new(rewriter).rewriteCSS(css); got != css {
+			t.Errorf("got %q, want %q", got, css)
+		}
+	})
+}

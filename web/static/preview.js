@@ -11,6 +11,8 @@ function sizeFrame(choice) {
   if (!area) return;
   const width = widths[choice] ?? area.clientWidth;
   const scale = width > area.clientWidth ? area.clientWidth / width : 1;
+  const left = Math.floor(Math.max(area.clientWidth - width, 0) / 2); // half a pixel would blur the text
+  area.style.setProperty("--left", `${left}px`);
   area.style.setProperty("--width", `${width}px`);
   area.style.setProperty("--scale", scale);
   $("#preview-size").textContent = scale < 1 ? `${width} px at ${Math.floor(scale * 100)}%` : `${width} px`;
