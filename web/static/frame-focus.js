@@ -7,7 +7,7 @@ const keysForFrame = ["Control", "Meta", " ", "PageDown", "PageUp", "ArrowDown",
 let holder = null; // has the focus in the frame's place
 let lastKey = "";
 
-const frameHasFocus = () => document.activeElement?.tagName === "IFRAME";
+const frameHasFocus = () => document.activeElement?.id === "preview-html";
 
 function takeFocusBack() {
   if (!frameHasFocus()) return;
@@ -29,6 +29,6 @@ export function startFrameFocus() {
   });
   document.addEventListener("keydown", ({ key, target }) => {
     lastKey = key;
-    if (target === holder && keysForFrame.includes(key)) $("iframe", holder)?.contentWindow.focus();
+    if (target === holder && keysForFrame.includes(key)) $("#preview-html", holder)?.contentWindow.focus();
   });
 }
