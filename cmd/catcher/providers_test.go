@@ -10,7 +10,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
+
+	"github.com/catcher-mail/catcher/internal/mail"
+	"github.com/catcher-mail/catcher/internal/match"
 )
 
 func resendEmail(to string) object {
@@ -146,5 +150,32 @@ func TestBadProviderEventsAreRefused(t *testing.T) {
 		if _, err := newProviderSet(services, values); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %s", err, want)
 		}
+	}
+}
+
+func TestDelayedProviderMailStaysWithItsLease(t *testing.T) {
+	const address = "admin@example.com"
+	c := start(t, "--providers=127.0.0.1:0")
+	first := c.must(201, "POST /v1/inboxes", object{"address": address, "quietMs": 0})
+	c.must(201, "POST /v1/faults", object{"to": address, "delayMs": 300})
+	feed, err := c.services.Mail.Follow(match.Where(), mail.FeedOptions{Changes: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer feed.Close()
+	var sending sync.WaitGroup
+	sending.Go(func() { c.providerPort().call("POST /emails", resendEmail(address)) })
+	if _, err := feed.Next(t.Context()); err != nil { // the fault has begun its delay
+		t.Fatal(err)
+	}
+
+	c.call("DELETE /v1/inboxes/"+first["id"].(string), nil)
+	second := c.must(201, "POST /v1/inboxes", object{"address": address})
+	sending.Wait()
+	if receipt := c.call("POST /v1/claims", object{"inbox": second["id"], "waitMs": 0}).json(); receipt["verdict"] == "claimed" {
+		t.Errorf("the next holder got the mail: %v", receipt)
+	}
+	if stored := c.subjects(""); len(stored) != 1 {
+		t.Errorf("stored %q", stored)
 	}
 }

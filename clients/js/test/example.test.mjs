@@ -36,7 +36,7 @@ test("with a seeded user and a slow queue, no test gets the code of one that fai
 for (const transport of ["resend", "ses"]) {
   test(`the example's suite passes when the app sends through ${transport}`, async (t) => {
     const { server, env } = await startStack(t, { transport });
-    assertPassed(await runPlaywright(exampleRoot, env, ["mail.spec"]), 5);
+    assertPassed(await runPlaywright(exampleRoot, env), 17);
 
     await fetch(`${env.APP_URL}/order`, { method: "POST", body: "email=buyer@example.com" });
     const { messages } = (await server.api("GET", "/v1/messages?to=buyer@example.com&waitMs=30000")).body;
