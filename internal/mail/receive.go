@@ -84,7 +84,7 @@ func (s *Service) Commit(incoming *Incoming, envelope message.Envelope, session 
 	return stored, nil
 }
 
-// Deliver is Receive and Commit in a row, for mail that meets no faults.
+// Deliver is Receive and Commit in a row, for a caller with no fault to apply between the two.
 func (s *Service) Deliver(envelope message.Envelope, session message.Session, content io.Reader) (*message.Summary, error) {
 	incoming, err := s.Receive(content)
 	if err != nil {
