@@ -1,7 +1,10 @@
 package message
 
 import (
+	"bytes"
+	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -47,6 +50,22 @@ func TestTextThatGrowsPastTheLimitIsCutWithAWarning(t *testing.T) {
 		isCut := want < 2*longText
 		if text != strings.Repeat("€", want) || !utf8.ValidString(text) || (len(w) == 1) != isCut {
 			t.Errorf("limit %d: %d bytes, warnings %q", limit, len(text), w)
+		}
+	}
+}
+
+func TestAHugeMultipartIsCutWhereEnmimeSplits(t *testing.T) {
+	lines := []string{"--b\r\n", "--b\n", "--b--\r\n", "--b \r\n", "--bb\r\n", "X-Part: 1\r\n", "\r\n", "text\r\n", "\r", "--b"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var body []byte
+		for range random.IntN(12) {
+			body = append(body, lines[random.IntN(len(lines))]...)
+		}
+		multipart := guardMultipart(body, "b")
+		want, err := split(multipart)
+		if got := cutAtDelimiters(multipart); err != nil || !slices.EqualFunc(got, want, bytes.Equal) {
+			t.Fatalf("%q gives %q, and enmime %q, %v", body, got, want, err)
 		}
 	}
 }

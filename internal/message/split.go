@@ -7,6 +7,9 @@ import (
 	"github.com/jhillyerd/enmime/v2"
 )
 
+// maxCopiedMultipart is the most that enmime is given. While it reads a part, it holds over twice the part's size.
+const maxCopiedMultipart = 16 << 20
+
 // split has enmime split one multipart, and returns the source of each part: its header and its body.
 //
 // A nested multipart comes back whole, for the caller to split in turn. Left to descend by itself, enmime has no limit
@@ -14,6 +17,9 @@ import (
 func split(multipart guardedMultipart) ([][]byte, error) {
 	if len(multipart.delimiters) == 0 {
 		return nil, nil
+	}
+	if len(multipart.body) > maxCopiedMultipart {
+		return cutAtDelimiters(multipart), nil
 	}
 	// The boundary goes in through the media type parser, because enmime's own refuses some that senders write.
 	// Only the multipart itself gets that far: to enmime, its parts have no header.
@@ -33,4 +39,20 @@ func split(multipart guardedMultipart) ([][]byte, error) {
 		sources = append(sources, child.Content)
 	}
 	return sources, nil
+}
+
+// cutAtDelimiters returns what split does, without a copy.
+func cutAtDelimiters(multipart guardedMultipart) [][]byte {
+	var sources [][]byte
+	for i, d := range multipart.delimiters {
+		if d.closes {
+			break
+		}
+		end := len(multipart.body)
+		if i+1 < len(multipart.delimiters) {
+			end = multipart.delimiters[i+1].start
+		}
+		sources = append(sources, multipart.body[d.end:end])
+	}
+	return sources
 }
