@@ -42,6 +42,14 @@ func TestHost(t *testing.T) {
 		{"catcher", "", 200},
 		{"mail.internal", "", 200},
 		{"mail.home.arpa", "", 200},
+		{"shop.ddev.site:8026", "", 200},
+		{"mail.shop.lndo.site", "", 200},
+		{"localtest.me", "", 200},
+		{"shop.lvh.me", "", 200},
+		{"notddev.site", "", 403},
+		{"shop.ddev.site.example.com", "", 403},
+		{"127.0.0.1.nip.io", "", 403},
+		{"127-0-0-1.sslip.io", "", 403},
 		{"mail.example.com", "", 403},
 		{"mail.example.com.", "", 403},
 		{"mail.example.com..", "", 403},
@@ -170,6 +178,15 @@ func TestBodyIsLimited(t *testing.T) {
 	for body, want := range map[string]int{"ten bytes.": 200, "one more...": 413} {
 		if got := send(Options{}, "POST /", nil, body); got.Code != want {
 			t.Errorf("%d bytes: status %d, want %d", len(body), got.Code, want)
+		}
+	}
+}
+
+func TestADevelopmentNameIsNoAllowedOrigin(t *testing.T) {
+	for origin, want := range map[string]int{"https://shop.ddev.site:8026": 200, "https://other.ddev.site": 403} {
+		got := send(Options{}, "GET /", headers{"Host": "shop.ddev.site:8026", "Origin": origin}, "")
+		if got.Code != want {
+			t.Errorf("%s: status %d, want %d", origin, got.Code, want)
 		}
 	}
 }

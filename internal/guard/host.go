@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -11,14 +12,18 @@ import (
 	"github.com/catcher-mail/catcher/internal/problem"
 )
 
+// developmentNames resolve only to loopback, by their owner's design, so no stranger can serve a page under them.
+// Services such as nip.io, whose names resolve to any address, must not be added.
+var developmentNames = []string{"*.ddev.site", "*.lndo.site", "localtest.me", "*.localtest.me", "lvh.me", "*.lvh.me"}
+
 // checkHost stops DNS rebinding: a page whose own name resolves to catcher's address passes every Origin check.
 func (g *guard) checkHost(r *http.Request) *problem.Error {
 	host := hostname(r.Host)
-	if isPrivate(host) {
+	if isPrivate(host) || isDevelopmentName(host) {
 		return nil
 	}
 	for _, allowed := range g.AllowedHosts {
-		if matchesHost(hostname(allowed), host) {
+		if matchesHost(hostname(strings.TrimSpace(allowed)), host) {
 			return nil
 		}
 	}
@@ -44,6 +49,10 @@ func isPrivate(host string) bool {
 	// A suffix that is not ICANN's is unlisted, such as "internal", or a company's, such as "github.io".
 	suffix, isICANN := publicsuffix.PublicSuffix(host)
 	return !isICANN && !strings.Contains(suffix, ".")
+}
+
+func isDevelopmentName(host string) bool {
+	return slices.ContainsFunc(developmentNames, func(pattern string) bool { return matchesHost(pattern, host) })
 }
 
 // matchesHost takes a pattern such as "mail.example.com", "*.example.com" or "*".

@@ -33,7 +33,7 @@ func (g *guard) checkOrigin(w http.ResponseWriter, r *http.Request) *problem.Err
 
 func (g *guard) isAllowedOrigin(page *url.URL) bool {
 	return slices.ContainsFunc(g.AllowedOrigins, func(allowed string) bool {
-		allowed = strings.TrimSuffix(strings.ToLower(allowed), "/")
+		allowed = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(allowed)), "/")
 		return allowed == page.String() || allowed == page.Host || matchesHost(allowed, page.Hostname())
 	})
 }
