@@ -16,10 +16,11 @@ import (
 
 const usage = `Usage: catcher sendmail [flags] [recipient ...] < mail
 
-Without recipients, the mail goes to those of its To, Cc and Bcc headers.
+With -t or without recipients, the mail goes to those of its To, Cc and Bcc headers.
 
-  -S, --smtp-addr HOST:PORT   the server (default localhost:1025)
+  -S, --smtp-addr HOST:PORT   the server, or unix:PATH (default localhost:1025)
   -f, --from ADDRESS          the envelope sender (default user@host)
+  -t                          also send to the recipients in the headers
   -bs                         speak SMTP on standard input and output
 
 sendmail's other usual flags are accepted and ignored.
@@ -27,8 +28,8 @@ sendmail's other usual flags are accepted and ignored.
 
 // sendmail's other flags, by letter.
 const (
-	ignoredSwitches   = "itvmnGU"
-	ignoredValueFlags = "oeABCFLNORVX"
+	ignoredSwitches   = "mnGU"
+	ignoredValueFlags = "oACLNORVX"
 )
 
 // request is what the command line asks for.
@@ -36,6 +37,7 @@ type request struct {
 	server    string
 	from      string
 	to        []string
+	toHeaders bool // -t
 	speakSMTP bool // -bs
 }
 
@@ -50,12 +52,8 @@ func parseFlags(args []string, defaultServer string) (request, error) {
 	flags.StringVarP(&from, "from", "f", from, "")
 	flags.StringVarP(&from, "r", "r", from, "")
 	mode := flags.StringP("b", "b", "m", "")
-	for letter := range strings.SplitSeq(ignoredSwitches, "") {
-		flags.BoolP(letter, letter, false, "")
-	}
-	for letter := range strings.SplitSeq(ignoredValueFlags, "") {
-		flags.StringP(letter, letter, "", "")
-	}
+	toHeaders := flags.BoolP("long-t", "t", false, "")
+	defineIgnoredFlags(flags)
 
 	// Mailpit accepts -o with no value, so it must not consume the next argument.
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-o" })
@@ -66,13 +64,29 @@ func parseFlags(args []string, defaultServer string) (request, error) {
 		return request{}, fmt.Errorf("-b%s is not supported; use -bm or -bs", *mode)
 	}
 
-	r := request{server: server, from: addressesIn(from)[0], speakSMTP: *mode == "s"}
+	r := request{server: server, from: addressesIn(from)[0], toHeaders: *toHeaders, speakSMTP: *mode == "s"}
 	for _, arg := range flags.Args() {
 		if strings.TrimSpace(arg) != "" {
 			r.to = append(r.to, addressesIn(arg)...)
 		}
 	}
 	return r, nil
+}
+
+// defineIgnoredFlags uses the long names that Mailpit gives to some of them.
+func defineIgnoredFlags(flags *pflag.FlagSet) {
+	flags.BoolP("verbose", "v", false, "")
+	flags.BoolP("long-i", "i", false, "")
+	flags.Bool("long-o", false, "")
+	flags.StringP("from-name", "F", "", "")
+	flags.StringP("bits", "B", "", "")
+	flags.StringP("errors", "e", "", "")
+	for letter := range strings.SplitSeq(ignoredSwitches, "") {
+		flags.BoolP(letter, letter, false, "")
+	}
+	for letter := range strings.SplitSeq(ignoredValueFlags, "") {
+		flags.StringP(letter, letter, "", "")
+	}
 }
 
 // addressesIn reads an argument, which may be a list with names, a local user's name, or the null sender.

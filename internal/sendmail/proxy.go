@@ -4,11 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"net"
 )
 
 // proxy connects the caller's own SMTP dialogue to the server, until the server closes the connection.
-func proxy(conn *net.TCPConn, stdin io.Reader, stdout io.Writer) error {
+func proxy(conn connection, stdin io.Reader, stdout io.Writer) error {
 	// Nobody waits for this goroutine: a read of stdin cannot be cancelled, and callers may keep it open after QUIT.
 	go func() {
 		_ = copyLines(conn, stdin) // a failed write shows in the replies

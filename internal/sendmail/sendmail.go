@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,33 +51,58 @@ func Run(args []string, server string, stdin io.Reader, stdout io.Writer) error 
 		return exitError{fmt.Errorf("%w (see catcher sendmail --help)", err), exitUsage}
 	}
 	if r.speakSMTP {
-		return withConnection(r.server, func(conn *net.TCPConn) error { return proxy(conn, stdin, stdout) })
+		return withConnection(r.server, func(conn connection) error { return proxy(conn, stdin, stdout) })
 	}
 
 	mail, err := io.ReadAll(stdin)
 	if err != nil {
 		return fmt.Errorf("read the mail: %w", err)
 	}
-	if len(r.to) == 0 {
-		head := message.ReadHead(mail)
-		r.to = head.Envelope("").To
+	if r.toHeaders || len(r.to) == 0 {
+		r.to = withHeaderRecipients(r.to, mail)
 		mail = message.WithoutFields(mail, "Bcc")
 	}
 	if len(r.to) == 0 {
 		return exitError{errNoRecipient, exitBadMail}
 	}
-	return withConnection(r.server, func(conn *net.TCPConn) error { return send(conn, r.from, r.to, mail) })
+	return withConnection(r.server, func(conn connection) error { return send(conn, r.from, r.to, mail) })
+}
+
+// withHeaderRecipients adds the addresses of To, Cc and Bcc that are not in the list yet.
+func withHeaderRecipients(named []string, mail []byte) []string {
+	all := slices.Clone(named)
+	for _, address := range message.ReadHead(mail).Envelope("").To {
+		isNamed := slices.ContainsFunc(named, func(other string) bool { return strings.EqualFold(other, address) })
+		if !isNamed {
+			all = append(all, address)
+		}
+	}
+	return all
+}
+
+// connection is a TCP connection or a Unix socket's.
+type connection interface {
+	net.Conn
+	CloseWrite() error
+}
+
+// dial takes host:port or unix:PATH.
+func dial(server string) (net.Conn, error) {
+	if path, isSocket := strings.CutPrefix(server, "unix:"); isSocket {
+		return net.DialTimeout("unix", path, dialTimeout)
+	}
+	return net.DialTimeout("tcp", server, dialTimeout)
 }
 
 // withConnection calls use on a connection to the server, and adds the exit code to any error.
-func withConnection(server string, use func(*net.TCPConn) error) error {
-	conn, err := net.DialTimeout("tcp", server, dialTimeout)
+func withConnection(server string, use func(connection) error) error {
+	conn, err := dial(server)
 	if err != nil {
 		return exitError{fmt.Errorf("%w; start catcher, or name its SMTP port with -S HOST:PORT", err), exitTemporary}
 	}
 	defer conn.Close()
 
-	err = use(conn.(*net.TCPConn))
+	err = use(conn.(connection))
 	if err == nil {
 		return nil
 	}

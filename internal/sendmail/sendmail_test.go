@@ -41,6 +41,19 @@ func TestSend(t *testing.T) {
 			want: smtptest.Mail{From: "default@example.com", To: headerRecipients, Content: removedBcc},
 		},
 		{
+			name: "-t adds the header's recipients to the arguments, each once",
+			args: []string{"-t", "extra@example.com", "reader@example.com"}, stdin: withBcc,
+			want: smtptest.Mail{
+				From:    "default@example.com",
+				To:      append([]string{"extra@example.com"}, headerRecipients...),
+				Content: removedBcc,
+			},
+		},
+		{
+			name: "Mailpit's long flags", args: []string{"--verbose", "--long-t", "--from-name", "Shop"}, stdin: withBcc,
+			want: smtptest.Mail{From: "default@example.com", To: headerRecipients, Content: removedBcc},
+		},
+		{
 			name: "an mbox separator is dropped with the Bcc", stdin: "From app Mon Jan 1 00:00:00 2024\n" + withBcc,
 			want: smtptest.Mail{From: "default@example.com", To: headerRecipients, Content: removedBcc},
 		},
