@@ -7,6 +7,8 @@ import (
 
 	"github.com/emersion/go-sasl"
 	gosmtp "github.com/emersion/go-smtp"
+
+	"github.com/catcher-mail/catcher/internal/xoauth2"
 )
 
 var (
@@ -109,12 +111,4 @@ func cramCredentials(answers []string) (user, password string) {
 	return answers[0][:space], ""
 }
 
-// XOAUTH2: "user=NAME" and "auth=Bearer TOKEN", each ended by byte 1.
-func oauthCredentials(answers []string) (user, password string) {
-	for field := range strings.SplitSeq(answers[0], "\x01") {
-		if user, ok := strings.CutPrefix(field, "user="); ok {
-			return user, ""
-		}
-	}
-	return "", ""
-}
+func oauthCredentials(answers []string) (user, password string) { return xoauth2.Parse(answers[0]) }

@@ -57,3 +57,20 @@ func TestRequiredCredentials(t *testing.T) {
 	srv.onlyMail(t)
 	srv.wantAttempts(t, "504 : ", "501 : ", "535 : ", "530 : ", "530 buyer@example.com: 530 5.7.0 Send AUTH first")
 }
+
+func TestAuthMistakesGetTheirOwnReplies(t *testing.T) {
+	srv := start(t, setup{})
+	srv.dial(t).play(
+		ehlo, "250",
+		"AUTH PLAIN !!!\r\n", "501",
+		"AUTH LOGIN\r\n!!!\r\n", "334 501",
+		from+"AUTH PLAIN "+b64("\x00shop\x00secret"), "250 503",
+		to+data+body+dot, "250 354 250",
+	)
+	srv.onlyMail(t)
+}
+
+func TestXCLIENTIsAcceptedButNotBelieved(t *testing.T) {
+	srv := start(t, setup{options: smtp.Options{Authenticate: func(string, string) bool { return false }}})
+	srv.dial(t).play(ehlo+"XCLIENT ADDR=192.0.2.1 LOGIN=shop\r\n"+from, "250 250 530")
+}

@@ -81,7 +81,7 @@ func TestDialogues(t *testing.T) {
 		{
 			name: "unknown commands do not end the connection",
 			script: []string{
-				strings.Repeat("XCLIENT ADDR=192.0.2.1\r\n\r\n", 3),
+				strings.Repeat("XFORWARD ADDR=192.0.2.1\r\n\r\n", 3),
 				"500 500 500 500 500 500",
 				envelope + data + body + dot,
 				"250 250 250 354 250",

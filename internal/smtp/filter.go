@@ -79,10 +79,11 @@ func (f *lineFilter) Write(p []byte) (n int, err error) {
 	case line == "250-STARTTLS" && f.conn.encrypted():
 		// RFC 3207 section 4.2. go-smtp does not know that the connection has TLS.
 	default:
+		line = f.rewriteReply(line)
 		if f.verb == "AUTH" {
 			f.onAuthReply(line)
 		}
-		f.conn.writeLine(f.rewriteReply(line))
+		f.conn.writeLine(line)
 	}
 	return len(p), nil
 }
@@ -96,6 +97,8 @@ func (f *lineFilter) rewriteReply(line string) string {
 		return "250 2.1.0 Sender ok"
 	case accepted && f.verb == "RCPT":
 		return "250 2.1.5 Recipient ok"
+	case line == "454 4.7.0 Invalid base64 data": // RFC 4954 section 4 asks for 501
+		return replyBadBase64.line()
 	case line == "250 SIZE": // the last line of the reply to EHLO; see newGoSMTPServer
 		return line + " " + strconv.FormatInt(f.session.server.maxSize, 10)
 	}

@@ -59,6 +59,10 @@ func (f *lineFilter) handleCommand(cmd command) {
 	case "NOOP", "VRFY", "EXPN", "HELP":
 		f.conn.transcript.client(cmd.line)
 		f.forward(cmd.forGoSMTP())
+	case "XCLIENT":
+		// A proxy such as nginx needs a 250. The address and login that it claims are not used: anyone could send them.
+		f.conn.transcript.client(cmd.verb)
+		f.conn.writeReply(replyOK)
 	default:
 		f.onUnknown(cmd)
 	}
@@ -99,12 +103,19 @@ func (f *lineFilter) onAuth(cmd command) {
 		f.session.warnings.add("AUTH came a second time.")
 	}
 	f.greetIfNeeded(cmd)
-	if cmd.arg == "" {
-		f.session.record(replyNoMechanism.code, replyNoMechanism.line(), message.Envelope{})
-		f.conn.writeReply(replyNoMechanism)
-		return
+	switch {
+	case cmd.arg == "":
+		f.refuseAuth(replyNoMechanism)
+	case f.session.txn != nil: // RFC 4954 section 4
+		f.refuseAuth(replyAuthInMail)
+	default:
+		f.forward(cmd.forGoSMTP())
 	}
-	f.forward(cmd.forGoSMTP())
+}
+
+func (f *lineFilter) refuseAuth(refusal *reply) {
+	f.session.record(refusal.code, refusal.line(), message.Envelope{})
+	f.conn.writeReply(refusal)
 }
 
 // hideCredentials returns an AUTH command as the transcript shows it.

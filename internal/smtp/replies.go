@@ -48,9 +48,11 @@ var (
 	replyNotHTTP        = &reply{500, 5, 2, "This port speaks SMTP; the UI and the API are on the --http port"}
 	replyLineTooLong    = &reply{500, 5, 2, "The command line is too long"}
 	replyNoMechanism    = &reply{501, 5, 2, "Want AUTH and a mechanism, such as PLAIN"}
+	replyBadBase64      = &reply{501, 5, 2, "The credentials are not base64"}
 	replyBadBdat        = &reply{501, 5, 4, "Want BDAT and a number of bytes, then LAST on the final chunk"}
 	replyNoStartTLS     = &reply{502, 5, 1, "This port has no STARTTLS; start catcher with --starttls and use that port"}
 	replyAlreadyTLS     = &reply{503, 5, 1, "The connection has TLS already"}
+	replyAuthInMail     = &reply{503, 5, 1, "AUTH cannot come while a mail is open; send it before MAIL"}
 	replyNeedMail       = &reply{503, 5, 1, "Send MAIL first"}
 	replyNeedRcpt       = &reply{503, 5, 1, "The mail has no accepted recipient"}
 	replyNeedTLS        = &reply{530, 7, 0, "Send STARTTLS first"}
