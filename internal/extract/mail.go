@@ -43,6 +43,16 @@ func (m *Mail) Visible() string {
 	return m.htmlDocument().Visible()
 }
 
+// Unseen returns the HTML's hidden text and the URLs of its links.
+func (m *Mail) Unseen() []string {
+	html := m.htmlDocument()
+	texts := []string{html.Hidden}
+	for _, link := range html.Links {
+		texts = append(texts, link.URL)
+	}
+	return texts
+}
+
 // Snippet returns a one-line preview of the mail.
 func (m *Mail) Snippet() string {
 	return page.Snippet(cmp.Or(m.htmlDocument().Text, m.text))

@@ -3,6 +3,7 @@ package fold
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,17 +30,25 @@ func Words(s string) string { return collapse(s, Case) }
 // Loose is Words with accents and character width folded too.
 func Loose(s string) string { return collapse(s, foldLoose) }
 
-// LooseLines is Loose for several texts, each on a line of its own.
-func LooseLines(texts []string) string {
-	size := 0
-	for _, text := range texts {
+// GroupSeparator is in no folded text, since folding turns tabs into spaces.
+const GroupSeparator = "\t"
+
+// LooseLines is Loose for several texts, each on a line of its own, with GroupSeparator between the groups.
+func LooseLines(groups ...[]string) string {
+	size := len(groups)
+	for _, text := range slices.Concat(groups...) {
 		size += len(text) + 1
 	}
 	out := make([]byte, 0, size)
-	for _, text := range texts {
-		line := appendFolded(out[len(out):], text, foldLoose) // in the spare capacity of out, if it fits
-		out = append(out, line...)
-		out = append(out, '\n')
+	for i, texts := range groups {
+		if i > 0 {
+			out = append(out, GroupSeparator...)
+		}
+		for _, text := range texts {
+			line := appendFolded(out[len(out):], text, foldLoose) // in the spare capacity of out, if it fits
+			out = append(out, line...)
+			out = append(out, '\n')
+		}
 	}
 	return asString(out)
 }

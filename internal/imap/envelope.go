@@ -16,8 +16,8 @@ func envelope(head *message.Head) *imap.Envelope {
 		Subject:   head.Subject,
 		Sender:    addresses(senders(head)...),
 		ReplyTo:   addresses(head.ReplyTo...),
-		To:        addresses(head.To...),
-		Cc:        addresses(head.Cc...),
+		To:        recipients(head.To, head.Get("To")),
+		Cc:        recipients(head.Cc, head.Get("Cc")),
 		Bcc:       addresses(head.Bcc...),
 		InReplyTo: strings.FieldsFunc(head.Get("In-Reply-To"), isSeparator),
 		MessageID: head.MessageID,
@@ -38,6 +38,16 @@ func senders(head *message.Head) []message.Address {
 		}
 	}
 	return nil
+}
+
+// recipients keeps a header that is only an empty group, such as "undisclosed-recipients:;". A group is written as
+// its name without a host, then an empty address.
+func recipients(list []message.Address, header string) []imap.Address {
+	name, rest, _ := strings.Cut(header, ":")
+	if len(list) == 0 && name != "" && strings.TrimSpace(rest) == ";" {
+		return []imap.Address{{Mailbox: strings.Trim(name, `" `)}, {}}
+	}
+	return addresses(list...)
 }
 
 // addresses fills in a missing half as other servers do, since an empty one would mark the start or end of a group.

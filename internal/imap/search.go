@@ -147,10 +147,10 @@ func contentTerms(criteria *imap.SearchCriteria) (terms []match.Term) {
 		terms = append(terms, headerTerm(header.Key, header.Value))
 	}
 	for _, text := range criteria.Body {
-		addIf(text != "", match.Body.Includes(text))
+		addIf(text != "", match.Or(match.Body.Includes(text), match.UnseenBody.Includes(text)))
 	}
 	for _, text := range criteria.Text {
-		addIf(text != "", match.Anywhere(text))
+		addIf(text != "", match.Indexed(text))
 	}
 	return terms
 }
@@ -173,6 +173,9 @@ func headerTerm(name, text string) match.Term {
 	switch {
 	case text == "":
 		return match.HasHeader(name)
+	case strings.EqualFold(name, "to"), strings.EqualFold(name, "cc"):
+		// A group's name, as in "undisclosed-recipients:;", is in the header but in no address.
+		return match.Or(field.Includes(text), match.And(match.Indexed(text), match.HeaderIncludes(name, text)))
 	case indexed:
 		return field.Includes(text)
 	}

@@ -54,7 +54,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Logger:       libraryLog{s.log},
 		NewSession:   newSession,
 	})
-	return server.Serve(listener)
+	return server.Serve(listenerWithoutUTF8{listener})
 }
 
 // libraryLog logs go-imap's errors. It leaves out the details, which can quote a client's input, except for a panic.

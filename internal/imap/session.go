@@ -41,15 +41,6 @@ func (s *session) Close() error {
 	return s.Unselect()
 }
 
-func (s *session) Login(user, password string) error {
-	account, ok := s.login(user, password)
-	if !ok {
-		return imapserver.ErrAuthFailed
-	}
-	s.account = account
-	return nil
-}
-
 func (s *session) open(name string) (*folder.Folder, error) {
 	if !strings.EqualFold(name, inboxName) {
 		return nil, no(imap.ResponseCodeNonExistent, "The only mailbox is INBOX")

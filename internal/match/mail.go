@@ -50,16 +50,21 @@ func (m *Mail) Has(part Part) bool {
 }
 
 // SearchText returns all that a word search looks at, loosely folded. Each field has a line of its own, so that no
-// phrase spans two. It is never empty.
+// phrase spans two. A second group has what only Mailpit's and IMAP's searches look at. It is never empty.
 func SearchText(s *message.Summary, b *body.Body) string {
-	return fold.LooseLines(slices.Concat(
+	seen := slices.Concat(
 		[]string{s.Subject, s.MessageID},
 		senders(s),
 		addressees(s),
 		formatAddresses(s.ReplyTo),
 		b.Filenames(),
 		bodyTexts(b),
-	))
+	)
+	unseen := b.UnseenTexts()
+	for _, name := range []string{"From", "To", "Cc", "Reply-To"} {
+		unseen = append(unseen, b.Parsed.Values(name)...) // with their comments and the names of groups
+	}
+	return fold.LooseLines(seen, unseen)
 }
 
 // IndexTokens returns the lasting facts about a mail that the search index holds beside its text. The mail's head and

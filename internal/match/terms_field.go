@@ -48,6 +48,11 @@ var (
 		name: "bodyIncludes", noun: "body", needs: PartBody, secret: true,
 		values: func(m *Mail) []string { return bodyTexts(m.Body) },
 	}
+	// UnseenBody is link URLs, hidden text and attached mail.
+	UnseenBody = Field{
+		name: "body", noun: "body", needs: PartBody, secret: true,
+		values: func(m *Mail) []string { return m.Body.UnseenTexts() },
+	}
 	Attachment = Field{
 		name: "attachment", noun: "attachment", needs: PartBody,
 		values: func(m *Mail) []string { return m.Body.Filenames() },
@@ -78,6 +83,9 @@ func BlindCopies(s *message.Summary) []message.Address {
 	}
 	return blind
 }
+
+// Values returns the field's texts. The mail must have the part that they are in.
+func (f Field) Values(m *Mail) []string { return f.values(m) }
 
 // Includes holds when the field has text in it, ignoring case and spacing.
 func (f Field) Includes(text string) Term { return f.includes(text, fold.Words) }

@@ -96,6 +96,11 @@ func Is(what string, holds func(*Mail) bool) Term {
 	return property(phrase.Sprintf("%s", what), PartSummary, holds)
 }
 
+// BodyIs is Is for a test that needs the mail parsed.
+func BodyIs(what string, holds func(*Mail) bool) Term {
+	return property(phrase.Sprintf("%s", what), PartBody, holds)
+}
+
 // state is Is for something that changes after a mail's commit.
 func state(what phrase.Text, holds func(*Mail) bool) Term {
 	term := property(what, PartSummary, holds)

@@ -14,11 +14,22 @@ import (
 func Anywhere(text string) Term {
 	want := fold.Loose(text)
 	return newLeaf(Hints{Substrings: []string{want}}, leaf{
-		needs:  PartSearchText,
-		label:  phrase.Sprintf("q %s", filterValue(text)),
-		holds:  func(m *Mail) bool { return strings.Contains(m.SearchText, want) },
+		needs: PartSearchText,
+		label: phrase.Sprintf("q %s", filterValue(text)),
+		holds: func(m *Mail) bool {
+			seen, _, _ := strings.Cut(m.SearchText, fold.GroupSeparator)
+			return strings.Contains(seen, want)
+		},
 		whyNot: func(*Mail) phrase.Text { return phrase.Sprintf("it has %s nowhere (q)", filterValue(text)) },
 	})
+}
+
+// Indexed is Anywhere for the whole search text, which also has link URLs, hidden text and attached mail.
+func Indexed(text string) Term {
+	want := fold.Loose(text)
+	term := Anywhere(text)
+	term.leaf.holds = func(m *Mail) bool { return strings.Contains(m.SearchText, want) }
+	return term
 }
 
 // About holds when the mail fits a plain description such as "password reset email".

@@ -26,6 +26,7 @@ type htmlReader struct {
 	open         []element // The first stands for the document, and is never closed.
 	sheet        stylesheet
 	hasLateRules bool // a style element came after text that it may hide
+	hidden       strings.Builder
 	baseHref     string
 	link         *Link // the open link, if any
 	linkDepth    int   // its index in open
@@ -46,6 +47,7 @@ func FromHTML(source string) *Page {
 func (r *htmlReader) finish() *Page {
 	p := r.page // a copy, so that the reader's buffers can be freed
 	p.Text = r.out.String()
+	p.Hidden = r.hidden.String()
 	p.resolveLinks(r.baseHref)
 	p.addWrittenURLs()
 	return &p
@@ -101,6 +103,8 @@ func (r *htmlReader) text() {
 		if e.tag == atom.Span || e.tag == atom.Font || e.tag == atom.Em || e.tag == atom.I {
 			r.markLoneWord(text)
 		}
+	case e.tag != atom.Script && e.tag != atom.Title && r.hidden.Len() < maxHiddenBytes:
+		r.hidden.Write(r.tokens.Text())
 	}
 }
 

@@ -18,3 +18,6 @@ func AppendBounded[S ~[]T, T any](list S, item T, n int) S {
 	}
 	return append(list, item)
 }
+
+// maxHiddenBytes is about how much hidden text a page keeps.
+const maxHiddenBytes = 256 << 10

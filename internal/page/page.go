@@ -9,6 +9,7 @@ import (
 // Page is a body as a person sees it.
 type Page struct {
 	Text        string // In a page made from HTML, a tab separates table cells.
+	Hidden      string // the text that styles hide, such as a preheader
 	Links       []Link // in reading order
 	Emphasized  Spans  // bold, large or monospaced text
 	LoneWords   Spans  // words that have an inline element, such as a span, to themselves

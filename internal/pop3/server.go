@@ -39,6 +39,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		},
 		UnknownCommandHandler: hangUpOnHTTP,
 		Greeting:              "catcher POP3 ready",
+		MaxLineLength:         maxLineLength,
 		InsecureAuth:          true,
 		StrictSessionErrors:   true,
 		Logger:                s.log,
@@ -61,7 +62,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		clients.Go(func() {
 			stopWatching := context.AfterFunc(ctx, func() { _ = conn.Close() })
 			defer stopWatching()
-			library.ServeConn(conn)
+			library.ServeConn(newOAuthConn(conn))
 		})
 	}
 }

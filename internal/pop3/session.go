@@ -36,7 +36,7 @@ func (s *session) Login(_ context.Context, user, password string) error {
 	return nil
 }
 
-func (s *session) AuthenticateMechanisms() []string { return []string{"PLAIN"} }
+func (s *session) AuthenticateMechanisms() []string { return []string{"PLAIN", "XOAUTH2"} }
 
 func (s *session) AuthenticatePlain(ctx context.Context, _, user, password string) error {
 	return s.Login(ctx, user, password)

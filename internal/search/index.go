@@ -18,7 +18,7 @@ import (
 )
 
 // indexFormat is part of the index's version. Raise it with any change to grams, search texts or previews.
-const indexFormat = "3"
+const indexFormat = "4"
 
 const (
 	batchMails  = 1024
