@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +21,8 @@ type commands struct {
 	Health   healthCommand    `cmd:"" aliases:"readyz" help:"Exit 0 if the catcher with these settings can accept mail."`
 	Sendmail sendmailCommand  `cmd:"" passthrough:"" help:"Pass a mail from standard input to a catcher, as sendmail would."`
 	Version  kong.VersionFlag `help:"Print the version." env:"-"`
+
+	legacyCommands
 }
 
 // clientCommand is a command that calls a running catcher.
@@ -71,7 +75,19 @@ func parse(cli *commands, console *shell.Console, args []string) (*kong.Context,
 	if err != nil {
 		return nil, err
 	}
-	return parser.Parse(args)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return nil, withoutVariableValue(err)
+	}
+	return command, nil
+}
+
+// variableValue is how kong repeats a variable in an error: (from envar NAME="value").
+const variableValue = `\(from envar (\w+)=".*"\)`
+
+// withoutVariableValue keeps passwords out of logs. Where a value is safe to show, its type's own error quotes it.
+func withoutVariableValue(err error) error {
+	return errors.New(regexp.MustCompile(variableValue).ReplaceAllString(err.Error(), "(from $1)"))
 }
 
 // clientCommandsFor returns only the commands that the arguments need. Building the flags of all of them would add

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 
 	"github.com/catcher-mail/catcher/internal/certificate"
+	"github.com/catcher-mail/catcher/internal/compat/legacy"
 	"github.com/catcher-mail/catcher/internal/guard"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/relay"
@@ -20,13 +21,14 @@ import (
 //  3. Mailpit's or MailHog's flag or variable (see config_legacy.go)
 //  4. its default
 type Config struct {
-	SMTP address `default:"${host}:1025" help:"Where to receive mail."`
-	HTTP address `default:"${host}:8025" help:"Where to serve the inspector and the API."`
-	DB   string  `default:"${db}" help:"The database file, or :memory: to keep nothing after exit."`
+	SMTP smtpAddress `default:"${host}:1025" help:"Where to receive mail: an address, or unix:PATH."`
+	HTTP address     `default:"${host}:8025" help:"Where to serve the inspector and the API."`
+	DB   string      `default:"${db}" help:"The database file, or :memory: to keep nothing after exit."`
 
 	Domain       string     `default:"inbox.example.com" help:"The domain of generated addresses."`
 	SMTPHostname string     `default:"catcher" help:"The host name in the SMTP greeting."`
 	MaxSize      byteSize   `default:"50MB" help:"The largest mail that is accepted."`
+	NoPlusTags   bool       `name:"no-plus-tags" help:"Do not tag mail by plus addresses, such as name+tag@example.com."`
 	LogLevel     slog.Level `default:"info" help:"debug, info, warn or error."`
 
 	retentionFlags `group:"Retention (off by default)"`
@@ -39,6 +41,8 @@ type Config struct {
 	webhookFlags   `group:"Webhooks (off by default)"`
 
 	// These have no flag. Only Mailpit's or MailHog's settings fill them.
+	startedAs       legacy.Program         // decides the routes that the two APIs share
+	uiAddress       address                // a second HTTP port, which serves the same as the first
 	label           string                 // shown by Mailpit's API
 	pop3Auth        credentials            // replaces Auth for POP3
 	routeLogins     map[string]guard.Login // replace Auth for single HTTP routes
@@ -70,6 +74,7 @@ type tlsFlags struct {
 
 	SMTPTLS tlsMode `name:"smtp-tls" default:"off" help:"TLS on --smtp: off, starttls, require-starttls or implicit."`
 	HTTPS   bool    `name:"https" help:"Serve HTTPS on --http."`
+	IMAPTLS bool    `name:"imap-tls" help:"Use TLS from the first byte on --imap."`
 	POP3TLS bool    `name:"pop3-tls" env:"CATCHER_POP3_TLS" help:"Use TLS from the first byte on --pop3."`
 
 	TLSCert  string   `and:"tls" placeholder:"FILE" help:"A certificate, as PEM. By default catcher generates one."`

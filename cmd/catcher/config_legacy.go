@@ -14,8 +14,9 @@ import (
 
 // legacySettings copies Mailpit's and MailHog's settings into a Config. Nothing outside this file reads them.
 type legacySettings struct {
-	settings legacy.Settings
-	filledDB bool // --db got its value from a legacy setting
+	settings    legacy.Settings
+	decidesHTTP bool // neither --http nor its variable is set
+	filledDB    bool // --db got its value from a legacy setting
 }
 
 // read takes the legacy settings, if the command is one that Mailpit or MailHog has. It returns the other arguments.
@@ -23,13 +24,16 @@ func (l *legacySettings) read(args []string) ([]string, error) {
 	if !slices.Contains([]string{"", "serve", "health", "readyz"}, commandName(args)) {
 		return args, nil
 	}
-	settings, otherArgs, err := legacy.Read(os.Environ(), args)
+	settings, otherArgs, err := legacy.Read(os.Args[0], os.Environ(), args)
 	l.settings = settings
 	return otherArgs, err
 }
 
 // resolveFlag is called by kong for each flag that is not on the command line. It returns nil if it has no value.
 func (l *legacySettings) resolveFlag(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+	if flag.Name == "http" {
+		l.decidesHTTP = !hasVariable(flag)
+	}
 	value, found := l.settings.Flags[flag.Name]
 	if !found || hasVariable(flag) {
 		return nil, nil
@@ -57,14 +61,38 @@ func checkValue(flag *kong.Flag, text string) error {
 
 // fill sets what cannot be written as a flag's value, such as several users or a certificate for each port.
 func (l *legacySettings) fill(config *Config) error {
+	config.startedAs = l.settings.StartedAs
 	config.label = l.settings.Label
 	config.ignoredSettings = l.settings.Ignored
 	// A volume that Mailpit or MailHog has filled belongs to another user, and the service must still start.
 	config.allowFallbackDB = l.filledDB
+	if err := l.fillUIAddress(config); err != nil {
+		return err
+	}
 	if err := l.fillLogins(config); err != nil {
 		return err
 	}
 	return l.fillCertificates(config)
+}
+
+// fillUIAddress opens a second HTTP port if MailHog would serve its UI and its API on different ones.
+func (l *legacySettings) fillUIAddress(config *Config) error {
+	setting := l.settings.UIAddress
+	if setting.Text == "" || !l.decidesHTTP {
+		return nil
+	}
+	var ui address
+	if err := ui.UnmarshalText([]byte(setting.Text)); err != nil {
+		return fmt.Errorf("%w (from %s)", err, setting.Name)
+	}
+	_, hasAPIAddress := l.settings.Flags["http"]
+	switch {
+	case ui.port() != config.HTTP.port():
+		config.uiAddress = ui
+	case !hasAPIAddress:
+		config.HTTP = ui
+	}
+	return nil
 }
 
 func (l *legacySettings) fillLogins(config *Config) (err error) {

@@ -43,6 +43,7 @@ func basic(login string) []string {
 func TestLegacySettingsFillTheConfig(t *testing.T) {
 	folder := t.TempDir()
 	httpAt := func(s *Config) any { return string(s.HTTP) }
+	uiAt := func(s *Config) any { return string(s.uiAddress) }
 	db := func(s *Config) any { return s.DB }
 	for _, tt := range []struct {
 		variables, flags string
@@ -54,7 +55,14 @@ func TestLegacySettingsFillTheConfig(t *testing.T) {
 		{"MP_UI_BIND_ADDR=:9001 CATCHER_HTTP=:9003", "-l :9002", httpAt, ":9003"},
 		{"MP_UI_BIND_ADDR=:9001", "--http :9004 -l :9002", httpAt, ":9004"},
 		{"MH_UI_BIND_ADDR=:9005 MH_API_BIND_ADDR=:9006", "", httpAt, ":9006"},
-		{"", "-ui-bind-addr=:9007 -invite-jim -jim-accept 0.5", httpAt, ":9007"},
+		{"MH_UI_BIND_ADDR=:9005 MH_API_BIND_ADDR=:9006", "", uiAt, ":9005"},
+		{"MH_UI_BIND_ADDR=:9005 MH_API_BIND_ADDR=:9005", "", uiAt, ""},
+		{"", "-ui-bind-addr=:9007 -invite-jim -jim-accept 0.5", httpAt, "127.0.0.1:8025"},
+		{"", "-ui-bind-addr=:9007", uiAt, ":9007"},
+		{"", "-ui-bind-addr=:8025", httpAt, ":8025"},
+		{"MH_UI_BIND_ADDR=:9005", "--http :9004", uiAt, ""},
+		{"MH_UI_BIND_ADDR=:9005 CATCHER_HTTP=:9004", "", uiAt, ""},
+		{"MP_SMTP_BIND_ADDR=unix:/run/mail.sock:666", "", func(s *Config) any { return s.SMTP.local() }, "unix:/run/mail.sock"},
 		{"", "-smtp-bind-addr :9008", func(s *Config) any { return string(s.SMTP) }, ":9008"},
 		{"MP_MAX_MESSAGES=5000", "", func(s *Config) any { return int(s.MaxMessages) }, 5000},
 		{"MP_MAX_MESSAGES=5000", "--max 0", func(s *Config) any { return int(s.MaxMessages) }, 0},
@@ -77,7 +85,11 @@ func TestLegacySettingsFillTheConfig(t *testing.T) {
 			if _, err := parse(&parsed, &shell.Console{}, strings.Fields(tt.flags)); err != nil {
 				t.Fatal(err)
 			}
-			if got := tt.got(&parsed.Serve.Config); got != tt.want {
+			config, err := parsed.Serve.config()
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := tt.got(config); got != tt.want {
 				t.Errorf("got %v, want %v", got, tt.want)
 			}
 		})
@@ -100,7 +112,7 @@ func TestLegacySecurityThatCannotBeSetUpStopsTheStart(t *testing.T) {
 		"MP_UI_AUTH=secret", "MP_SMTP_AUTH=secret", "MP_POP3_AUTH=secret", "MP_SEND_API_AUTH=secret",
 		"MP_UI_AUTH_FILE=" + filepath.Join(t.TempDir(), "absent"), "MH_AUTH_FILE=" + fileWith(t, "# nobody\n"),
 		"MP_SMTP_AUTH_FILE=" + fileWith(t, "app:{SHA}secret"), "MP_UI_TLS_KEY=key.pem", "MP_SMTP_TLS_CERT=cert.pem",
-		"MP_SMTP_REQUIRE_TLS=maybe", "MP_MAX_MESSAGES=many",
+		"MP_SMTP_REQUIRE_TLS=maybe", "MP_MAX_AGE=long",
 	} {
 		name, _, _ := strings.Cut(variable, "=")
 		t.Run(name, func(t *testing.T) {

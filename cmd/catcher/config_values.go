@@ -42,6 +42,11 @@ func (a address) local() string {
 	return net.JoinHostPort(host, port)
 }
 
+func (a address) port() string {
+	_, port, _ := net.SplitHostPort(string(a))
+	return port
+}
+
 func isPort(text string) bool {
 	_, err := strconv.ParseUint(text, 10, 16)
 	return err == nil

@@ -8,6 +8,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/catcher-mail/catcher/internal/shell"
 )
 
 const (
@@ -16,6 +18,7 @@ const (
 	urlFile = "/dev/shm/catcher-url"
 
 	healthTimeout   = 2500 * time.Millisecond
+	healthInterval  = 200 * time.Millisecond
 	maxQuotedAnswer = 1000 // bytes
 )
 
@@ -26,9 +29,27 @@ func writeURLFile(url string) {
 type healthCommand struct {
 	HTTP  address `default:"${host}:8025" help:"The server's --http."`
 	HTTPS bool    `name:"https" help:"The server's --https."`
+
+	Wait    bool     `env:"-" help:"Try again until the server is ready."`
+	Timeout duration `env:"-" default:"30s" help:"How long --wait tries."`
 }
 
-func (cmd *healthCommand) Run() error {
+func (cmd *healthCommand) Run(console *shell.Console) error {
+	deadline := time.Now().Add(time.Duration(cmd.Timeout))
+	for {
+		err := cmd.check()
+		if err == nil || !cmd.Wait || time.Now().After(deadline) {
+			return err
+		}
+		select {
+		case <-time.After(healthInterval):
+		case <-console.Ctx.Done():
+			return err
+		}
+	}
+}
+
+func (cmd *healthCommand) check() error {
 	url := cmd.serverURL() + "/healthz"
 	// The server is on this machine, so no proxy is used. Its certificate is for other names, and no secret is sent.
 	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"syscall"
 )
 
@@ -17,8 +18,9 @@ type port struct {
 
 func (c *Config) ports() []port {
 	return []port{
-		{"smtp", c.SMTP},
+		{"smtp", address(c.SMTP)},
 		{"http", c.HTTP},
+		{"ui-bind-addr", c.uiAddress},
 		{"starttls", c.StartTLS},
 		{"smtps", c.SMTPS},
 		{"providers", c.Providers},
@@ -29,14 +31,12 @@ func (c *Config) ports() []port {
 }
 
 func (s *server) listenOnAllPorts() error {
-	// Keep-alive probes would cost four system calls for each connection. Idle timeouts do their job.
-	network := net.ListenConfig{KeepAlive: -1}
 	s.listeners = map[string]net.Listener{}
 	for _, port := range s.config.ports() {
 		if port.address == "" {
 			continue
 		}
-		listener, err := network.Listen(context.Background(), "tcp", string(port.address))
+		listener, err := listen(port.address)
 		if errors.Is(err, syscall.EADDRINUSE) {
 			return fmt.Errorf("%s is already in use: stop the program that has it, or choose another port with --%s",
 				port.address, port.flag)
@@ -47,6 +47,21 @@ func (s *server) listenOnAllPorts() error {
 		s.listeners[port.flag] = listener
 	}
 	return nil
+}
+
+func listen(at address) (net.Listener, error) {
+	if path, mode, isSocket := at.socket(); isSocket {
+		return listenOnSocket(path, mode)
+	}
+	// Keep-alive probes would cost four system calls for each connection. Idle timeouts do their job.
+	network := net.ListenConfig{KeepAlive: -1}
+	return network.Listen(context.Background(), "tcp", string(at))
+}
+
+// isOpenBeyondLoopback reports whether other machines can reach a flag's port.
+func (s *server) isOpenBeyondLoopback(flag string) bool {
+	bound, err := netip.ParseAddrPort(string(s.bound(flag)))
+	return err == nil && !bound.Addr().IsLoopback()
 }
 
 // bound returns the address that a flag's port listens on, or "" if it is off.

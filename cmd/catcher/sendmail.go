@@ -18,11 +18,11 @@ func (cmd *sendmailCommand) Run(console *shell.Console) error {
 	signal.Reset() // there is nothing to drain, and a read of stdin must not outlast Ctrl-C
 	server := "localhost:1025"
 	if value := os.Getenv("CATCHER_SMTP"); value != "" {
-		var smtpAddress address
-		if err := smtpAddress.UnmarshalText([]byte(value)); err != nil {
+		var listener smtpAddress
+		if err := listener.UnmarshalText([]byte(value)); err != nil {
 			return err
 		}
-		server = smtpAddress.local()
+		server = listener.local()
 	}
 	return sendmail.Run(cmd.Args, server, console.Stdin, console.Stdout)
 }

@@ -62,8 +62,8 @@ func (s *server) announce() {
 		writeURLFile(url)
 		return
 	}
-	isLoopback := s.listeners["http"].Addr().(*net.TCPAddr).IP.IsLoopback()
-	if !isLoopback && !s.config.Auth.isSet() {
+	isOpen := s.isOpenBeyondLoopback("http") || s.isOpenBeyondLoopback("ui-bind-addr")
+	if isOpen && !s.config.Auth.isSet() {
 		s.log.Warn("the HTTP port is open beyond loopback, so anyone who can reach it can read all mail; set --auth")
 	}
 }

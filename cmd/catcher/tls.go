@@ -9,7 +9,7 @@ import (
 
 // certificates has the zero value for a protocol that does not use TLS.
 type certificates struct {
-	smtp, http, pop3, providers certificate.Certificate
+	smtp, http, imap, pop3, providers certificate.Certificate
 }
 
 func loadCertificates(config *Config, storage certificate.Storage) (certificates, error) {
@@ -32,6 +32,12 @@ func loadCertificates(config *Config, storage certificate.Storage) (certificates
 			return certificates{}, err
 		}
 	}
+	if config.IMAP != "" && config.IMAPTLS {
+		loaded.imap, err = certificate.Load(*fromFlags, storage)
+		if err != nil {
+			return certificates{}, err
+		}
+	}
 	if config.POP3 != "" && config.POP3TLS {
 		loaded.pop3, err = certificate.Load(*cmp.Or(config.pop3Certificate, fromFlags), storage)
 		if err != nil {
@@ -49,7 +55,7 @@ func loadCertificates(config *Config, storage certificate.Storage) (certificates
 
 // publicPEM returns the certificate that the API offers for download, or nil if no port uses TLS.
 func (c certificates) publicPEM() []byte {
-	for _, candidate := range []certificate.Certificate{c.smtp, c.http, c.pop3, c.providers} {
+	for _, candidate := range []certificate.Certificate{c.smtp, c.http, c.imap, c.pop3, c.providers} {
 		if candidate.PublicPEM != nil {
 			return candidate.PublicPEM
 		}

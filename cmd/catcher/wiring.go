@@ -56,6 +56,8 @@ func (s *server) wire() error {
 		Release:  version(),
 		SMTPPort: smtpPort,
 		Checks:   config.checkOptions(),
+
+		NoPlusTags: config.NoPlusTags,
 	}, s.log)
 	if err != nil {
 		return err
@@ -91,7 +93,8 @@ func (s *server) wire() error {
 	s.serve("smtps", serveSMTP(smtp.ImplicitTLS))
 	s.serveProviders(certs)
 
-	s.serve("imap", imap.New(s.services.Mail, s.services.Folders, config.Auth.mailboxLogin, s.log).Serve)
+	imapServer := imap.New(s.services.Mail, s.services.Folders, config.Auth.mailboxLogin, s.log)
+	s.serve("imap", withTLS(certs.imap.TLS, imapServer.Serve))
 
 	pop3Auth := config.Auth
 	if config.pop3Auth.isSet() {
@@ -108,6 +111,7 @@ func (s *server) wire() error {
 		MaxBody:        int64(config.MaxSize) + requestOverhead,
 	})
 	s.serve("http", withTLS(certs.http.TLS, serveHTTP(handler, s.log)))
+	s.serve("ui-bind-addr", withTLS(certs.http.TLS, serveHTTP(handler, s.log)))
 
 	// This comes last, because it deletes the cursors of targets that are not configured. A failed start must not.
 	tasks, err := follow.Start(services.Mail, services.Settings, s.followTargets(relayer))
@@ -119,7 +123,9 @@ func (s *server) wire() error {
 func (s *server) routes(certificatePEM []byte, relayer *relay.Relay) http.Handler {
 	base := string(s.config.BasePath)
 	apiOptions := api.Options{BasePath: base, Version: version(), Certificate: certificatePEM, Providers: s.providerAPI()}
-	compatOptions := compat.Options{BasePath: base, Version: version(), Label: s.config.label}
+	compatOptions := compat.Options{
+		BasePath: base, Version: version(), Label: s.config.label, StartedAs: s.config.startedAs, Relay: relayer,
+	}
 	webOptions := web.Options{BasePath: base, Version: version(), Ports: s.smtpPorts(), ProvidersURL: s.providersURL}
 	if relayer != nil {
 		allow := relayer.AllowList()

@@ -17,18 +17,9 @@ var Paths = []string{"/api/", "/view/", "/readyz", "/livez"}
 // Options are the handler's settings.
 type Options = mailpit.Options
 
-const noRelease = "catcher does not release mail through this API; use POST /v1/messages/{id}/release."
-
 // notImplemented maps the Mailpit and MailHog routes that catcher leaves out to what to use instead.
 var notImplemented = map[string]string{
-	"/api/v1/message/{id}/release":  noRelease,
-	"/api/v1/messages/{id}/release": noRelease,
-	"/api/v2/outgoing-smtp":         noRelease,
-
-	"/api/v1/message/{id}/html-check": "catcher does not serve html-check; see GET /v1/messages/{id}/checks.",
-	"/api/v1/message/{id}/link-check": "catcher does not serve link-check; see POST /v1/messages/{id}/checks/links.",
-	"/api/v1/message/{id}/sa-check": "catcher does not serve sa-check; " +
-		"start it with --spamassassin and use POST /v1/messages/{id}/checks/spam.",
+	"/api/v2/outgoing-smtp": "catcher releases mail only through the server that --relay names.",
 
 	"/api/v1/message/{id}/part/{part}/thumb": "catcher makes no thumbnails; drop /thumb to get the image itself.",
 
@@ -40,7 +31,7 @@ var notImplemented = map[string]string{
 func New(services *service.Set, options Options) http.Handler {
 	mux := http.NewServeMux()
 	mailpit.Register(mux, services, options)
-	mailhog.Register(mux, services)
+	mailhog.Register(mux, services, mailhog.Options{StartedAs: options.StartedAs, Relay: options.Relay})
 	for pattern, advice := range notImplemented {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, advice, http.StatusNotImplemented)
@@ -51,6 +42,9 @@ func New(services *service.Set, options Options) http.Handler {
 		http.Error(w, "catcher has no Jim; POST /v1/faults makes SMTP fail for one test's mail.", http.StatusNotFound)
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodOptions {
+			return // Mailpit and MailHog answer 200
+		}
 		text := fmt.Sprintf(
 			"catcher does not serve %s %.200q; docs/switching.md lists the Mailpit and MailHog routes that it serves.",
 			r.Method, r.URL.Path)

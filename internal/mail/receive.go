@@ -72,7 +72,7 @@ func (s *Service) Commit(incoming *Incoming, envelope message.Envelope, session 
 		Bcc:       head.Bcc,
 		ReplyTo:   head.ReplyTo,
 		Runs:      match.RunMarkers(envelope.To, session.User, head),
-		Tags:      match.Tags(envelope, head),
+		Tags:      match.Tags(envelope, head, s.plusTags),
 	}
 	stored, err := s.db.Messages.Add(draft, session, incoming.spool)
 	if err != nil {

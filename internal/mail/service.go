@@ -40,13 +40,20 @@ type Service struct {
 	hub      *wake.Hub
 	events   *event.Log
 	maxSize  int64
+	plusTags bool
 	started  time.Time
 
 	accepted, acceptedBytes, refused, deleted atomic.Int64
 }
 
-// New makes the service. maxSize is the size of the largest mail that it accepts.
-func New(deps Dependencies, maxSize int64) *Service {
+// Options are the service's settings.
+type Options struct {
+	MaxSize  int64 // of the largest mail that is accepted
+	PlusTags bool  // name+tag@example.com tags a mail
+}
+
+// New makes the service.
+func New(deps Dependencies, options Options) *Service {
 	return &Service{
 		db:       deps.DB,
 		loader:   deps.Loader,
@@ -54,7 +61,8 @@ func New(deps Dependencies, maxSize int64) *Service {
 		windows:  deps.Windows,
 		hub:      deps.Hub,
 		events:   deps.Events,
-		maxSize:  maxSize,
+		maxSize:  options.MaxSize,
+		plusTags: options.PlusTags,
 		started:  message.Now(),
 	}
 }

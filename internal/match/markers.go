@@ -52,14 +52,17 @@ func RunMarkers(recipients []string, user string, head message.Head) []string {
 	return ids
 }
 
-// Tags returns the tags that a mail asks for: by an X-Tags header, or by a recipient's or the author's plus address
-// that is no run marker.
-func Tags(envelope message.Envelope, head message.Head) []string {
+// Tags returns the tags that a mail asks for by an X-Tags header. With fromPlusAddresses, it adds those in a
+// recipient's or the author's address that are no run marker.
+func Tags(envelope message.Envelope, head message.Head, fromPlusAddresses bool) []string {
 	var tags []string
 	for _, value := range head.Values("X-Tags") {
 		for tag := range strings.SplitSeq(value, ",") {
 			tags = message.AppendName(tags, CleanTag(tag))
 		}
+	}
+	if !fromPlusAddresses {
+		return tags
 	}
 	addresses := slices.Clone(envelope.To)
 	for _, a := range slices.Concat(head.To, head.Cc, head.Bcc) {

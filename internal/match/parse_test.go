@@ -68,7 +68,7 @@ func TestParseSearch(t *testing.T) {
 
 func TestSearchWordIsReadBackUnchanged(t *testing.T) {
 	for _, text := range []string{"plain", "two words", `5" screen`, `"quoted"`, `""`, "„curly“", "no\u00a0break", `a:b\`} {
-		words := SplitSearch(SearchWord("tag", text)+" next", "-")
+		words := SplitSearch(SearchWord("tag", text) + " next")
 		if len(words) != 2 || words[0] != (Word{Prefix: "tag", Text: text}) {
 			t.Errorf("%q is read back as %+v", text, words)
 		}

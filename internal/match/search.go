@@ -37,10 +37,10 @@ func SearchWord(prefix, text string) string {
 	return prefix + `:"` + text + `"`
 }
 
-// SplitSearch cuts a search into words at spaces outside quotes. A word that starts with one of the negators is
+// SplitSearch cuts a search into words at spaces outside quotes. A word that starts with a hyphen is
 // negated. An open quote runs to the end, since searches arrive as they are being typed. Inside quotes, a doubled
 // quote stands for one.
-func SplitSearch(search, negators string) []Word {
+func SplitSearch(search string) []Word {
 	var words []Word
 	var word Word
 	var text strings.Builder
@@ -64,7 +64,7 @@ func SplitSearch(search, negators string) []Word {
 		case strings.ContainsRune(quotes, r):
 			quoted = !quoted
 			plain = false
-		case plain && text.Len() == 0 && !word.Not && strings.ContainsRune(negators, r):
+		case plain && text.Len() == 0 && !word.Not && r == '-':
 			word.Not = true
 		case plain && r == ':' && text.Len() > 0:
 			word.Prefix = strings.ToLower(text.String())
@@ -81,7 +81,7 @@ func SplitSearch(search, negators string) []Word {
 func ParseSearch(search string) (Term, error) {
 	var terms []Term
 	either := false
-	for _, word := range SplitSearch(search, "-") {
+	for _, word := range SplitSearch(search) {
 		if word == (Word{Text: "OR"}) && len(terms) > 0 && !either {
 			either = true
 			continue

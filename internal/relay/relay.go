@@ -62,5 +62,8 @@ func loadLoopID(settings service.Settings) (string, error) {
 // Server returns the relay server's host and port.
 func (r *Relay) Server() string { return r.options.Server.String() }
 
+// From returns the envelope sender that replaces each mail's own, or "".
+func (r *Relay) From() string { return r.options.From }
+
 // AllowList returns who may get mail.
 func (r *Relay) AllowList() AllowList { return r.options.Allow }

@@ -33,6 +33,8 @@ type Options struct {
 	Release  string // of catcher; the search index is rebuilt when it changes
 	SMTPPort string // for diagnoses to name
 	Checks   checker.Options
+
+	NoPlusTags bool // name+tag@example.com does not tag a mail
 }
 
 // Set is all that a protocol can be given.
@@ -73,7 +75,7 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 
 	mails := mail.New(
 		mail.Dependencies{DB: db, Loader: loader, Searcher: searcher, Windows: windows, Hub: hub, Events: events},
-		cmp.Or(options.MaxSize, DefaultMaxSize))
+		mail.Options{MaxSize: cmp.Or(options.MaxSize, DefaultMaxSize), PlusTags: !options.NoPlusTags})
 	faults := fault.New(db, windows, events)
 	deps := handoff.Dependencies{
 		DB: db, Loader: loader, Searcher: searcher, Windows: windows, Hub: hub, Events: events,

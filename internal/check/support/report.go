@@ -28,6 +28,7 @@ type Feature struct {
 	Unsupported []string `json:"unsupported" doc:"Names of clients."`
 	Partial     []string `json:"partial" doc:"Names of clients."`
 	Notes       []Note   `json:"notes"`
+	Supported   []string `json:"-"` // names of clients; the rest were not tested
 }
 
 // Note says how some clients fall short.

@@ -63,6 +63,7 @@ func (u *Usage) describe(slug string, clients []Client) Feature {
 		switch result[0] {
 		case 'y':
 			client.Supported++
+			feature.Supported = append(feature.Supported, client.Name)
 			continue
 		case 'a':
 			client.Partial++

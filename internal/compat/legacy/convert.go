@@ -20,12 +20,44 @@ func setTo(flag, text string) func(*Settings, Value) {
 	return func(s *Settings, v Value) { s.Flags[flag] = Value{v.Name, text} }
 }
 
-// setAPIAddress overrides MailHog's UI address: catcher has one HTTP port, and tests matter more.
-func setAPIAddress(s *Settings, v Value) {
-	if ui, ok := s.Flags["http"]; ok && ui.Text != v.Text {
-		s.Ignored = append(s.Ignored, ui.Name)
+// copyListTo is copyTo for a list, whose items Mailpit separates by commas or spaces.
+func copyListTo(flag string) func(*Settings, Value) {
+	return func(s *Settings, v Value) {
+		s.Flags[flag] = Value{v.Name, strings.Join(splitList(v.Text), ",")}
 	}
-	s.Flags["http"] = v
+}
+
+func splitList(text string) []string {
+	return strings.Fields(strings.ReplaceAll(text, ",", " "))
+}
+
+// setMaxMessages sets no limit for a negative number or for what is no number, as Mailpit does.
+func setMaxMessages(s *Settings, v Value) {
+	count, err := strconv.Atoi(v.Text)
+	if err != nil {
+		s.Ignored = append(s.Ignored, v.Name)
+		return
+	}
+	s.Flags["max-messages"] = Value{v.Name, strconv.Itoa(max(count, 0))}
+}
+
+func setDisabledTags(s *Settings, v Value) {
+	for _, kind := range splitList(strings.ToLower(v.Text)) {
+		if kind == "plus-addresses" || kind == "plus-addressing" {
+			s.Flags["no-plus-tags"] = Value{v.Name, "true"}
+		} else {
+			s.Ignored = append(s.Ignored, v.Name+"="+kind)
+		}
+	}
+}
+
+// setSpamAssassin takes only host:port. Mailpit's "postmark" would send mail to a public service.
+func setSpamAssassin(s *Settings, v Value) {
+	if v.Text == "postmark" || strings.HasPrefix(v.Text, "unix:") {
+		s.Ignored = append(s.Ignored, v.Name)
+		return
+	}
+	s.Flags["spamassassin"] = v
 }
 
 // largestMailMiB is the most that --max-size allows.
@@ -34,7 +66,7 @@ const largestMailMiB = 1024
 // setMaxSize reads MiB, where 0 means no limit.
 func setMaxSize(s *Settings, v Value) {
 	size, err := strconv.Atoi(v.Text)
-	if err == nil && (size == 0 || size > largestMailMiB) {
+	if err == nil && (size <= 0 || size > largestMailMiB) {
 		v.Text = strconv.Itoa(largestMailMiB)
 	}
 	s.Flags["max-size"] = Value{v.Name, v.Text + "MiB"}

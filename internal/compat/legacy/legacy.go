@@ -20,7 +20,9 @@ type Settings struct {
 	Ignored []string         // the names of settings that catcher does not support
 
 	// The rest cannot be written as catcher's flags.
+	StartedAs              Program
 	Label                  string
+	UIAddress              Value // MailHog's, which may differ from its API's
 	HTTP, SMTP, POP3, Send Security
 	SendNeedsNoLogin       bool // even if the other routes need one
 
@@ -33,13 +35,14 @@ type Settings struct {
 }
 
 // Read takes the legacy settings from the environment and the arguments. It also returns the other arguments.
-func Read(environ, args []string) (Settings, []string, error) {
+// executable is the name or path by which catcher was started.
+func Read(executable string, environ, args []string) (Settings, []string, error) {
 	flags, otherArgs, err := takeFlags(args)
 	if err != nil {
 		return Settings{}, nil, err
 	}
 	variables := readVariables(environ)
-	s := Settings{Flags: map[string]Value{}}
+	s := Settings{Flags: map[string]Value{}, StartedAs: startedAs(executable, variables, flags)}
 	for i, row := range table {
 		values := append(takeVariables(variables, row), flags[i]...)
 		if err := s.apply(row, values); err != nil {
@@ -119,39 +122,4 @@ func takeVariables(variables map[string]string, row setting) []Value {
 		}
 	}
 	return values
-}
-
-// takeFlags returns the legacy flags by their index in the table, and the other arguments.
-func takeFlags(args []string) (flags map[int][]Value, otherArgs []string, err error) {
-	flags = map[int][]Value{}
-	for i := 0; i < len(args); i++ {
-		flag, text, hasText := strings.Cut(args[i], "=")
-		row := rowOfFlag(flag)
-		switch {
-		case row < 0:
-			otherArgs = append(otherArgs, args[i])
-			continue
-		case hasText:
-		case table[row].isBool:
-			text = "true"
-		case i+1 == len(args):
-			return nil, nil, fmt.Errorf("%s needs a value", flag)
-		default:
-			i++
-			text = args[i]
-		}
-		flags[row] = append(flags[row], Value{flag, text})
-	}
-	return flags, otherArgs, nil
-}
-
-// rowOfFlag returns -1 for an argument that is not a legacy flag. Like MailHog, it accepts one dash or two.
-func rowOfFlag(arg string) int {
-	if !strings.HasPrefix(arg, "-") {
-		return -1
-	}
-	name := strings.TrimLeft(arg, "-")
-	return slices.IndexFunc(table, func(row setting) bool {
-		return slices.Contains(strings.Fields(row.names), name)
-	})
 }

@@ -12,7 +12,7 @@ import (
 
 func mustRead(t *testing.T, variables ...string) Settings {
 	t.Helper()
-	settings, _, err := Read(variables, nil)
+	settings, _, err := Read("catcher", variables, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,8 +28,15 @@ func TestRead(t *testing.T) {
 		{variables: "HOME=/root MP_LABEL= MP_UI_BIND_ADDR="},
 		{variables: "MH_SMTP_BIND_ADDR=:1 MP_SMTP_BIND_ADDR=:2", flags: "smtp=:2"},
 		{variables: "MP_SMTP_BIND_ADDR=:1", args: "-s :2 --smtp-bind-addr=:3", flags: "smtp=:3"},
-		{variables: "MH_UI_BIND_ADDR=:1 MH_API_BIND_ADDR=:2", flags: "http=:2", ignored: "MH_UI_BIND_ADDR"},
+		{variables: "MH_UI_BIND_ADDR=:1 MH_API_BIND_ADDR=:2", flags: "http=:2"},
 		{variables: "MH_UI_BIND_ADDR=:1 MH_API_BIND_ADDR=:1", flags: "http=:1"},
+		{args: "-vqm500 -l:2", flags: "http=:2 log-level=debug max-messages=500"},
+		{args: "-db=file --label -m5 --disable-link-check-rate-limit", otherArgs: "-db=file"},
+		{variables: "MP_MAX_MESSAGES=-1", flags: "max-messages=0"},
+		{variables: `MP_MAX_MESSAGES="500"`, ignored: "MP_MAX_MESSAGES"},
+		{variables: "MP_TAGS_DISABLE=x-tags,Plus-Addresses", flags: "no-plus-tags=true", ignored: "MP_TAGS_DISABLE=x-tags"},
+		{variables: "MP_ENABLE_SPAMASSASSIN=spamd:783", flags: "spamassassin=spamd:783"},
+		{variables: "MP_ENABLE_SPAMASSASSIN=postmark", ignored: "MP_ENABLE_SPAMASSASSIN"},
 		{args: "-hostname mx", flags: "smtp-hostname=mx"},
 		{args: "serve --db max -v --https", flags: "log-level=debug", otherArgs: "serve --db max --https"},
 		{variables: "MP_VERBOSE=1", args: "--verbose=false"},
@@ -56,7 +63,7 @@ func TestRead(t *testing.T) {
 		{variables: "MP_NEW=1 MP_OFF=false MP_DISABLE_VERSION_CHECK=1", args: "--tag a", ignored: "--tag MP_NEW"},
 	} {
 		t.Run(tt.variables+" "+tt.args, func(t *testing.T) {
-			settings, otherArgs, err := Read(strings.Fields(tt.variables), strings.Fields(tt.args))
+			settings, otherArgs, err := Read("catcher", strings.Fields(tt.variables), strings.Fields(tt.args))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -77,7 +84,7 @@ func TestRead(t *testing.T) {
 func TestReadNamesABadSetting(t *testing.T) {
 	for _, arg := range []string{"--listen", "--smtp-require-tls=maybe", "--smtp-tls-required=on"} {
 		name, _, _ := strings.Cut(arg, "=")
-		_, _, err := Read(nil, []string{arg})
+		_, _, err := Read("catcher", nil, []string{arg})
 		if err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: error %v", arg, err)
 		}
@@ -142,5 +149,34 @@ func TestCertificate(t *testing.T) {
 	_, err = mustRead(t, "MP_UI_TLS_KEY=k.pem").HTTP.Certificate()
 	if err == nil || !strings.Contains(err.Error(), "MP_UI_TLS_KEY") {
 		t.Errorf("a key alone: %v", err)
+	}
+}
+
+func TestOriginsAreSeparatedByCommasOrSpaces(t *testing.T) {
+	got := mustRead(t, "MP_API_CORS=a:3000 b:4000, c:5000").Flags["allowed-origins"].Text
+	if got != "a:3000,b:4000,c:5000" {
+		t.Errorf("--allowed-origins = %q", got)
+	}
+}
+
+func TestStartedAs(t *testing.T) {
+	for _, tt := range []struct {
+		executable, variables, args string
+		want                        Program
+	}{
+		{"catcher", "", "--smtp :1", Unknown},
+		{"/usr/local/bin/MailHog", "", "", MailHog},
+		{"catcher", "MH_STORAGE=memory MP_SENDMAIL_FROM=a@example.com", "", MailHog},
+		{"catcher", "", "-storage=memory -jim-accept 1", MailHog},
+		{"catcher", "MH_SENDMAIL_SMTP_ADDR=:1", "", Unknown},
+		{"MailHog", "MP_LABEL=ci", "", Unknown},
+		{"/mailpit", "MH_STORAGE=memory", "", Unknown},
+		{"catcher", "MH_STORAGE=memory", "--max 5", Unknown},
+		{"/mailpit", "", "", Mailpit},
+	} {
+		settings, _, err := Read(tt.executable, strings.Fields(tt.variables), strings.Fields(tt.args))
+		if err != nil || settings.StartedAs != tt.want {
+			t.Errorf("%+v: got %d, %v", tt, settings.StartedAs, err)
+		}
 	}
 }

@@ -32,8 +32,7 @@ func (s Security) Certificate() (*certificate.Source, error) {
 		return nil, nil
 	}
 	if names, ok := strings.CutPrefix(s.cert.Text, "sans:"); ok {
-		hosts := strings.Fields(strings.ReplaceAll(names, ",", " "))
-		return &certificate.Source{Hosts: hosts}, nil
+		return &certificate.Source{Hosts: splitList(names)}, nil
 	}
 	if s.cert.Text == "" || s.key.Text == "" {
 		name := cmp.Or(s.cert.Name, s.key.Name)

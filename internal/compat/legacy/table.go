@@ -13,18 +13,20 @@ type setting struct {
 // is unsupported. Flags that mean the same to catcher (--smtp, --pop3, --max-age, --allowed-hosts, --https) need no row.
 var table = []setting{
 	{names: "MP_SMTP_BIND_ADDR MH_SMTP_BIND_ADDR s smtp-bind-addr", apply: copyTo("smtp")},
-	{names: "MH_UI_BIND_ADDR ui-bind-addr", apply: copyTo("http")},
-	{names: "MP_UI_BIND_ADDR MH_API_BIND_ADDR listen l api-bind-addr", apply: setAPIAddress},
+	{names: "MH_UI_BIND_ADDR ui-bind-addr", apply: func(s *Settings, v Value) { s.UIAddress = v }},
+	{names: "MP_UI_BIND_ADDR MH_API_BIND_ADDR listen l api-bind-addr", apply: copyTo("http")},
 	{names: "MP_WEBROOT MH_UI_WEB_PATH webroot ui-web-path", apply: copyTo("base-path")},
-	{names: "MP_API_CORS MH_CORS_ORIGIN api-cors cors-origin", apply: copyTo("allowed-origins")},
-	{names: "MP_ALLOWED_HOSTS", apply: copyTo("allowed-hosts")},
+	{names: "MP_API_CORS MH_CORS_ORIGIN api-cors cors-origin", apply: copyListTo("allowed-origins")},
+	{names: "MP_ALLOWED_HOSTS", apply: copyListTo("allowed-hosts")},
 	{names: "MH_HOSTNAME hostname", apply: copyTo("smtp-hostname")},
 	{names: "MP_LABEL label", apply: func(s *Settings, v Value) { s.Label = v.Text }},
 	{names: "MP_QUIET quiet q", isBool: true, apply: setTo("log-level", "warn")},
 	{names: "MP_VERBOSE verbose v", isBool: true, apply: setTo("log-level", "debug")},
+	{names: "MP_TAGS_DISABLE tags-disable", apply: setDisabledTags},
+	{names: "MP_ENABLE_SPAMASSASSIN enable-spamassassin", apply: setSpamAssassin},
 
 	// Storage.
-	{names: "MP_MAX_MESSAGES max m", apply: copyTo("max-messages")},
+	{names: "MP_MAX_MESSAGES max m", apply: setMaxMessages},
 	{names: "MP_MAX_AGE", apply: copyTo("max-age")},
 	{names: "MP_MAX_MESSAGE_SIZE max-message-size", apply: setMaxSize},
 	{names: "MH_MAILDIR_PATH maildir-path", apply: func(s *Settings, v Value) { s.maildir = v }},
@@ -95,7 +97,8 @@ var table = []setting{
 	{
 		names: `MP_SMTP_AUTH_ACCEPT_ANY MP_DISABLE_VERSION_CHECK MP_SMTP_DISABLE_RDNS MP_DISABLE_HTTP_COMPRESSION
 			MP_BLOCK_REMOTE_CSS_AND_FONTS smtp-auth-accept-any disable-version-check smtp-disable-rdns
-			disable-http-compression block-remote-css-and-fonts`,
+			disable-http-compression block-remote-css-and-fonts MP_DISABLE_LINK_CHECK_RATE_LIMIT
+			disable-link-check-rate-limit`,
 		isBool: true,
 		apply:  doNothing,
 	},
@@ -110,8 +113,8 @@ var table = []setting{
 		isBool: true,
 	},
 	{
-		names: `compression tenant-id log-file enable-spamassassin smtp-max-recipients smtp-allowed-recipients
-			smtp-relay-config smtp-relay-matching smtp-forward-config chaos-triggers tag t tags-config tags-disable
+		names: `compression tenant-id log-file smtp-max-recipients smtp-allowed-recipients
+			smtp-relay-config smtp-relay-matching smtp-forward-config chaos-triggers tag t tags-config
 			enable-prometheus webhook-url webhook-limit webhook-delay api-host mongo-uri mongo-db mongo-coll
 			outgoing-smtp jim-accept jim-disconnect jim-linkspeed-affect jim-linkspeed-max jim-linkspeed-min
 			jim-reject-auth jim-reject-recipient jim-reject-sender`,

@@ -1,4 +1,4 @@
-// Package mailhog serves MailHog's API. GET and DELETE /api/v1/messages, which Mailpit has too, are in that package.
+// Package mailhog serves MailHog's API. DELETE /api/v1/messages, which Mailpit has too, is in that package.
 package mailhog
 
 import (
@@ -7,35 +7,46 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/catcher-mail/catcher/internal/compat/legacy"
 	"github.com/catcher-mail/catcher/internal/compat/wire"
 	"github.com/catcher-mail/catcher/internal/event"
-	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/relay"
 	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/socket"
 	"github.com/catcher-mail/catcher/internal/untrusted"
 )
 
-const maxLimit = 250
+// Options are the handlers' settings.
+type Options struct {
+	StartedAs legacy.Program
+	Relay     *relay.Relay // nil if there is none
+}
 
 type handlers struct {
 	mails *mail.Service
+	relay *relay.Relay
 }
 
 // Register adds the routes.
-func Register(mux *http.ServeMux, services *service.Set) {
-	h := &handlers{mails: services.Mail}
+func Register(mux *http.ServeMux, services *service.Set, options Options) {
+	h := &handlers{mails: services.Mail, relay: options.Relay}
 	routes := map[string]wire.Handler{
 		"GET /api/v2/messages":                                h.list,
+		"GET /api/v2/messages/{$}":                            h.list,
 		"GET /api/v2/search":                                  h.search,
 		"GET /api/v2/websocket":                               h.events,
 		"GET /api/v1/messages/{id}":                           h.message,
 		"DELETE /api/v1/messages/{id}":                        h.delete,
 		"GET /api/v1/messages/{id}/download":                  h.download,
 		"GET /api/v1/messages/{id}/mime/part/{part}/download": h.part,
+		"POST /api/v1/messages/{id}/release":                  h.release,
+	}
+	if options.StartedAs == legacy.MailHog {
+		routes["GET /api/v1/messages"] = h.listV1 // otherwise it is Mailpit's route
 	}
 	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -43,73 +54,6 @@ func Register(mux *http.ServeMux, services *service.Set) {
 				problem.Logged(services.Log, err).Write(w) // as JSON, since the npm package mailhog parses every response
 			}
 		})
-	}
-}
-
-func (h *handlers) list(w http.ResponseWriter, r *http.Request) error {
-	return h.page(w, r, match.Filter{})
-}
-
-func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
-	kinds := map[string]func(string) match.Term{
-		"to":         match.EnvelopeOrTo.Includes,
-		"from":       match.Sender.Includes,
-		"containing": match.SourceIncludes,
-	}
-	query := r.URL.Query()
-	newTerm := kinds[query.Get("kind")]
-	text := query.Get("query")
-	if newTerm == nil || text == "" {
-		return wire.BadRequest("Pass a query, and a kind: to, from or containing.")
-	}
-	return h.page(w, r, match.Where(newTerm(text)))
-}
-
-type page struct {
-	Total int64                 `json:"total"`
-	Start int                   `json:"start"`
-	Items jsonstream.List[item] `json:"items"`
-	Count int                   `json:"count"` // after Items, which counts them as they are written
-}
-
-func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
-	paging := wire.Paging(r.URL.Query())
-	if paging.Limit == 0 {
-		paging.Limit = wire.DefaultLimit
-	}
-	paging.Limit = min(paging.Limit, maxLimit)
-	paging.SkipPreview = true
-	found, err := h.mails.Stream(r.Context(), filter, paging)
-	if err != nil {
-		return err
-	}
-	answer := &page{Total: found.Matches, Start: paging.Skip}
-	answer.Items = func(yield func(item, error) bool) {
-		for m, err := range found.Messages {
-			if err != nil {
-				yield(item{}, err)
-				return
-			}
-			goOn := true
-			h.withItem(r.Context(), m, func(next item, err error) {
-				answer.Count++
-				goOn = yield(next, err)
-			})
-			if !goOn {
-				return
-			}
-		}
-	}
-	return wire.JSON(w, answer)
-}
-
-// withItem holds one mail in memory while use runs. It skips a mail that has been deleted since it was listed.
-func (h *handlers) withItem(ctx context.Context, m *message.Summary, use func(item, error)) {
-	ctx, release := context.WithCancel(ctx)
-	defer release()
-	loaded, err := h.item(ctx, m)
-	if !errors.Is(err, mail.ErrNotFound) {
-		use(loaded, err)
 	}
 }
 
@@ -128,6 +72,12 @@ func (h *handlers) item(ctx context.Context, summary *message.Summary) (item, er
 
 func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 	m, err := h.mails.Summary(r.PathValue("id"))
+	if errors.Is(err, mail.ErrNotFound) {
+		// Clients such as rpkamp/mailhog-client ignore the status, and look for MailHog's null.
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusNotFound)
+		return wire.JSON(w, nil)
+	}
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 func start(t *testing.T) *apitest.Server {
 	services := servicetest.New(t)
 	mux := http.NewServeMux()
-	mailhog.Register(mux, services)
+	mailhog.Register(mux, services, mailhog.Options{})
 	mux.Handle("/v1/", api.New(services, api.Options{}))
 	return apitest.Serve(t, mux)
 }

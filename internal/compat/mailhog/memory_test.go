@@ -42,7 +42,7 @@ func TestAListHoldsOneMailAtATime(t *testing.T) {
 		t.Fatal(err)
 	}
 	mux := http.NewServeMux()
-	mailhog.Register(mux, services)
+	mailhog.Register(mux, services, mailhog.Options{})
 	w := &memoryWatcher{ResponseRecorder: httptest.NewRecorder()}
 	before := liveBytes()
 	mux.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/v2/messages", nil))

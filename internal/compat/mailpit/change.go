@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/catcher-mail/catcher/internal/compat/legacy"
 	"github.com/catcher-mail/catcher/internal/compat/wire"
 	"github.com/catcher-mail/catcher/internal/match"
 )
@@ -50,18 +51,32 @@ func (h *handlers) setRead(w http.ResponseWriter, r *http.Request) error {
 	return writeOK(w)
 }
 
-// deleteMessages is MailHog's route too. It sends no body, since the npm package mailhog would parse "ok" as JSON.
-func (h *handlers) deleteMessages(_ http.ResponseWriter, r *http.Request) error {
+// deleteMessages is MailHog's route too.
+func (h *handlers) deleteMessages(w http.ResponseWriter, r *http.Request) error {
 	const deletedBy = "DELETE /api/v1/messages"
 	var body struct{ IDs []string }
-	if err := readJSON(r, &body, true); err != nil && !errors.Is(err, errNoBody) {
+	err := readJSON(r, &body, true)
+	if err != nil && !errors.Is(err, errNoBody) {
 		return err
 	}
 	if len(body.IDs) == 0 {
-		return h.mails.DeleteAll(r.Context(), deletedBy)
+		err = h.mails.DeleteAll(r.Context(), deletedBy)
+	} else {
+		_, err = h.mails.Delete(body.IDs, deletedBy)
 	}
-	_, err := h.mails.Delete(body.IDs, deletedBy)
-	return err
+	if err != nil || h.mayExpectMailHog(r) {
+		return err
+	}
+	return writeOK(w)
+}
+
+// mayExpectMailHog reports whether the caller may need MailHog's empty answer in place of "ok". The npm package
+// mailhog does, since it parses any body as JSON. Unlike Mailpit's clients, it sends no Accept header.
+func (h *handlers) mayExpectMailHog(r *http.Request) bool {
+	if h.options.StartedAs == legacy.Unknown {
+		return r.Header.Get("Accept") == ""
+	}
+	return h.options.StartedAs == legacy.MailHog
 }
 
 func (h *handlers) deleteMatching(w http.ResponseWriter, r *http.Request) error {

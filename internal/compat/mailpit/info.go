@@ -48,8 +48,8 @@ func (h *handlers) info(w http.ResponseWriter, _ *http.Request) error {
 func (h *handlers) webUI(w http.ResponseWriter, _ *http.Request) error {
 	return wire.JSON(w, object{
 		"Label":               h.options.Label,
-		"MessageRelay":        object{"Enabled": false},
-		"SpamAssassin":        false,
+		"MessageRelay":        h.relayInfo(),
+		"SpamAssassin":        h.checks.SpamServer() != "",
 		"ChaosEnabled":        false,
 		"DuplicatesIgnored":   false,
 		"HideDeleteAllButton": false,

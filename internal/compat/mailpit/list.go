@@ -98,6 +98,13 @@ func (h *handlers) search(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handlers) page(w http.ResponseWriter, r *http.Request, filter match.Filter) error {
+	if text := r.URL.Query().Get("before"); text != "" {
+		before, err := parseDate(match.Word{Prefix: "before", Text: text}, "")
+		if err != nil {
+			return err
+		}
+		filter.Terms = append(filter.Terms, match.Not(match.ReceivedSince(before)))
+	}
 	paging := wire.Paging(r.URL.Query())
 	found, err := h.mails.Stream(r.Context(), filter, paging)
 	if err != nil {

@@ -9,30 +9,35 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/catcher-mail/catcher/internal/checker"
+	"github.com/catcher-mail/catcher/internal/compat/legacy"
 	"github.com/catcher-mail/catcher/internal/compat/wire"
 	"github.com/catcher-mail/catcher/internal/mail"
 	"github.com/catcher-mail/catcher/internal/problem"
+	"github.com/catcher-mail/catcher/internal/relay"
 	"github.com/catcher-mail/catcher/internal/service"
 )
 
 // Options are the handlers' settings.
 type Options struct {
-	BasePath string // "" or "/prefix"
-	Version  string
-	Label    string
+	BasePath  string // "" or "/prefix"
+	Version   string
+	Label     string
+	StartedAs legacy.Program
+	Relay     *relay.Relay // nil if there is none
 }
 
 type handlers struct {
 	mails   *mail.Service
+	checks  *checker.Service
 	log     *slog.Logger
 	options Options
 }
 
 // Register adds the routes.
 func Register(mux *http.ServeMux, services *service.Set, options Options) {
-	h := &handlers{mails: services.Mail, log: services.Log, options: options}
+	h := &handlers{mails: services.Mail, checks: services.Checks, log: services.Log, options: options}
 	routes := map[string]wire.Handler{
-		"GET /api/v1/messages":                 h.list,
 		"PUT /api/v1/messages":                 h.setRead,
 		"DELETE /api/v1/messages":              h.deleteMessages,
 		"GET /api/v1/search":                   h.search,
@@ -41,6 +46,10 @@ func Register(mux *http.ServeMux, services *service.Set, options Options) {
 		"GET /api/v1/message/{id}/headers":     h.headers,
 		"GET /api/v1/message/{id}/raw":         h.raw,
 		"GET /api/v1/message/{id}/part/{part}": h.part,
+		"POST /api/v1/message/{id}/release":    h.release,
+		"GET /api/v1/message/{id}/html-check":  h.htmlCheck,
+		"GET /api/v1/message/{id}/link-check":  h.linkCheck,
+		"GET /api/v1/message/{id}/sa-check":    h.spamCheck,
 		"POST /api/v1/send":                    h.send,
 		"GET /api/v1/tags":                     h.tags,
 		"PUT /api/v1/tags":                     h.setTags,
@@ -52,6 +61,9 @@ func Register(mux *http.ServeMux, services *service.Set, options Options) {
 		"GET /view/{file}":                     h.view,
 		"GET /readyz":                          h.ready,
 		"GET /livez":                           h.live,
+	}
+	if options.StartedAs != legacy.MailHog {
+		routes["GET /api/v1/messages"] = h.list // otherwise it is MailHog's route
 	}
 	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -77,6 +89,9 @@ func readJSON(r *http.Request, into any, strict bool) error {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return err
+	}
+	if string(bytes.TrimSpace(body)) == "[]" {
+		body = []byte("{}") // PHP encodes an empty object as []
 	}
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	if strict {

@@ -33,10 +33,17 @@ type attachment struct {
 
 type checksums struct{ MD5, SHA1, SHA256 string }
 
-func attachmentOf(part *message.Part) attachment {
+// rootPartID is Mailpit's ID for the outermost part, even if that is the only one.
+const rootPartID = "0"
+
+func attachmentOf(part, root *message.Part) attachment {
+	id := part.ID
+	if part == root {
+		id = rootPartID
+	}
 	content := part.Bytes()
 	return attachment{
-		PartID:      part.ID,
+		PartID:      id,
 		FileName:    part.Filename,
 		ContentType: part.ContentType,
 		ContentID:   part.ContentID,
@@ -48,6 +55,12 @@ func attachmentOf(part *message.Part) attachment {
 		},
 	}
 }
+
+// isListed is false for a part such as the calendar alternative of an invitation.
+func isListed(part *message.Part) bool { return part.Filename != "" || part.ContentID != "" }
+
+func isListedInline(part *message.Part) bool     { return isListed(part) && part.Inline }
+func isListedAttachment(part *message.Part) bool { return isListed(part) && !part.Inline }
 
 // find returns the mail with this ID. "latest" is the newest that matches the request's query.
 func (h *handlers) find(r *http.Request, id string) (*message.Summary, error) {
@@ -99,23 +112,24 @@ func (h *handlers) message(w http.ResponseWriter, r *http.Request) error {
 		Date:            date.Format(time.RFC3339Nano),
 		ReturnPath:      m.Envelope.From,
 		ListUnsubscribe: unsubscribeOf(m.Head),
-		Text:            m.Body.Text(),
-		HTML:            m.Body.Parsed.HTML,
+		Text:            withoutDoubledCR(m.Body.Text()),
+		HTML:            withoutDoubledCR(m.Body.Parsed.HTML),
 		Inline:          []attachment{},
 		Attachments:     []attachment{},
 	}
 	for _, part := range m.Body.Parsed.Attachments {
-		if part.Filename == "" && part.ContentID == "" {
-			continue // such as the calendar alternative of an invitation
-		}
-		if part.Inline {
-			full.Inline = append(full.Inline, attachmentOf(part))
-		} else {
-			full.Attachments = append(full.Attachments, attachmentOf(part))
+		switch {
+		case isListedInline(part):
+			full.Inline = append(full.Inline, attachmentOf(part, m.Body.Parsed.Root))
+		case isListedAttachment(part):
+			full.Attachments = append(full.Attachments, attachmentOf(part, m.Body.Parsed.Root))
 		}
 	}
 	return wire.JSON(w, full)
 }
+
+// withoutDoubledCR repairs, as Mailpit does, the line ends of a sender that added CR to lines that had one.
+func withoutDoubledCR(text string) string { return strings.ReplaceAll(text, "\r\r\n", "\r\n") }
 
 func (h *handlers) headers(w http.ResponseWriter, r *http.Request) error {
 	summary, err := h.find(r, r.PathValue("id"))
@@ -143,15 +157,25 @@ func (h *handlers) raw(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if r.URL.Query().Get("dl") == "1" {
+		w.Header().Set("Content-Disposition", untrusted.Disposition("attachment", m.ID+".eml"))
+	}
 	return wire.Source(w, h.mails, m, "text/plain; charset=utf-8")
 }
 
 func (h *handlers) part(w http.ResponseWriter, r *http.Request) error {
-	m, err := h.mails.Read(r.Context(), r.PathValue("id"))
+	summary, err := h.find(r, r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	m, err := h.mails.Load(r.Context(), summary, match.PartBody)
 	if err != nil {
 		return err
 	}
 	part := m.Body.Parsed.Part(r.PathValue("part"))
+	if r.PathValue("part") == rootPartID {
+		part = m.Body.Parsed.Root
+	}
 	if part == nil {
 		return problem.NotFound("unknown_part", "Message %s has no part %.60q.", m.ID, r.PathValue("part"))
 	}

@@ -54,7 +54,11 @@ func (h *handlers) viewHTML(w http.ResponseWriter, r *http.Request, id string) e
 		return problem.NotFound("no_html", "This message does not contain a HTML part")
 	}
 	partsPath := h.options.BasePath + "/api/v1/message/" + m.ID + "/part/"
-	page := untrusted.DisarmForBrowser(r, linkParts(m.Body.Parsed, partsPath))
+	page := linkParts(m.Body.Parsed, partsPath)
+	if r.URL.Query().Get("embed") == "1" {
+		page = withLinksInNewTab(page)
+	}
+	page = untrusted.DisarmForBrowser(r, page)
 
 	// The mail may load its own parts, and nothing else from catcher.
 	partsSource := url.PathEscape(r.Host) + partsPath

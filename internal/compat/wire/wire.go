@@ -6,7 +6,9 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/catcher-mail/catcher/internal/jsonstream"
 	"github.com/catcher-mail/catcher/internal/mail"
@@ -74,19 +76,16 @@ func MessageID(m *message.Summary) string {
 	return cmp.Or(m.MessageID, m.ID+GeneratedDomain)
 }
 
-// Headers returns a mail's header fields, followed by those that Mailpit and MailHog add if they are missing.
+// Headers returns a mail's header fields as Mailpit and MailHog show them: with a Message-ID, and with the envelope
+// sender as the Return-Path.
 func Headers(m *message.Summary, head *message.Head) []message.Header {
-	all := append([]message.Header{}, head.Headers...)
-	defaults := []message.Header{
-		{Name: "Message-ID", Raw: "<" + MessageID(m) + ">"},
-		{Name: "Return-Path", Raw: "<" + m.Envelope.From + ">"},
+	all := slices.DeleteFunc(slices.Clone(head.Headers), func(h message.Header) bool {
+		return strings.EqualFold(h.Name, "Return-Path")
+	})
+	if head.Values("Message-ID") == nil {
+		all = append(all, message.Header{Name: "Message-ID", Raw: "<" + MessageID(m) + ">"})
 	}
-	for _, added := range defaults {
-		if head.Values(added.Name) == nil {
-			all = append(all, added)
-		}
-	}
-	return all
+	return append(all, message.Header{Name: "Return-Path", Raw: "<" + m.Envelope.From + ">"})
 }
 
 // ByName groups undecoded values by header name: in canonical form, or else spelled as sent.

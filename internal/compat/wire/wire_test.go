@@ -72,7 +72,7 @@ func TestAMailKeepsItsOwnHeadersAndBytes(t *testing.T) {
 	s := start(t)
 	path := "/api/v1/message/" + s.Deliver(mail)
 	got := apitest.JSON[headers](s, 200, "GET "+path+"/headers", "")
-	want := headers{"Message-Id": {"<own@example.com>"}, "Return-Path": {"<bounce@example.com>"}, "To": {"reader@example.com"}}
+	want := headers{"Message-Id": {"<own@example.com>"}, "Return-Path": {"<app@example.com>"}, "To": {"reader@example.com"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("headers = %v, want %v", got, want)
 	}
