@@ -28,7 +28,7 @@ func (c *checker) checkLabel(href, label string, at location) {
 // MisleadingLabels returns the labels that the rule link_mismatch finds in HTML, by the URL that each opens.
 func MisleadingLabels(html string) map[string]string {
 	labels := map[string]string{}
-	for _, a := range readMarkup(html).anchors {
+	for _, a := range readMarkup(chars.Head(html, maxBodyBytes)).anchors {
 		if label := chars.OneLine(a.label); opensAnotherHost(a.href, label) {
 			labels[weburl.Resolve(nil, a.href)] = label
 		}

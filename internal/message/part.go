@@ -79,8 +79,11 @@ func (p *Part) Bytes() []byte {
 
 // Size is len(p.Bytes()).
 func (p *Part) Size() int {
-	if p.Encoding == "base64" {
+	switch p.Encoding {
+	case "base64":
 		return base64Size(p.body)
+	case "quoted-printable":
+		return quotedPrintableSize(p.body)
 	}
 	return len(p.Bytes())
 }

@@ -89,6 +89,15 @@ func decodeQuotedPrintable(encoded []byte) []byte {
 	return out
 }
 
+// quotedPrintableSize is len(decodeQuotedPrintable(encoded)), in the memory of one line.
+func quotedPrintableSize(encoded []byte) int {
+	size := 0
+	for line := range bytes.Lines(encoded) {
+		size += len(decodeQuotedPrintable(line))
+	}
+	return size
+}
+
 // appendUnescaped appends text, with each escape (the marker and two hex digits) turned into its byte.
 func appendUnescaped(out, text []byte, marker byte) []byte {
 	for {
