@@ -106,11 +106,7 @@ func (h *handlers) loadTab(ctx context.Context, view *templates.Message, mail *b
 		view.Checks = templates.Checks{LinkHosts: h.checks.LinkHosts(), SpamServer: h.checks.SpamServer()}
 		view.Checks.Report, err = h.checks.Check(ctx, view.ID)
 	case "raw":
-		if view.Attached != nil {
-			view.Raw = view.Attached.Part.Bytes()
-		} else {
-			view.Raw, err = h.mails.Raw(view.Summary)
-		}
+		view.Raw = mail.Raw
 	}
 	return err
 }
