@@ -196,7 +196,7 @@ func (e *expectation) countNewMail(ctx context.Context) error {
 			e.count.Unsure = append(e.count.Unsure, gone.Tombstone)
 		}
 	}
-	forgotten, err := e.deps.DB.Tombstones.CountMissing(span)
+	forgotten, err := countForgotten(e.deps.DB, w, e.seen)
 	if err != nil {
 		return err
 	}

@@ -129,3 +129,34 @@ func TestAnExpectationIsNotMetWhereDeletedMailIsForgotten(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOnlyMailForgottenAfterTheBoundaryLeavesDoubt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "mail.db")
+		services, _ := servicetest.Open(t, path, service.Options{}, store.Retention{MaxMessages: 1, MaxBytes: 1 << 20})
+		s := fixture{services, t}
+		early := time.Now().Format(time.RFC3339)
+		s.inbox(handoff.InboxRequest{Address: reader, Run: "early"})
+		s.send(codeMail, reader)
+		s.send("X-Run-Id: pruned\n"+codeMail, "buyer@example.com")
+		time.Sleep(time.Second)
+		for range 150 {
+			s.send(welcomeMail, "buyer@example.com")
+		}
+		time.Sleep(time.Second)
+		late := time.Now().Format(time.RFC3339)
+		s.send("X-Run-Id: late\n"+codeMail, reader)
+
+		for spec, want := range map[match.Spec]verdict.Verdict{
+			{To: reader, Since: early}: verdict.Deleted,
+			{Run: "early"}:             verdict.Deleted,
+			{Run: "pruned"}:            verdict.Deleted,
+			{To: reader, Since: late}:  verdict.Met,
+			{Run: "late"}:              verdict.Met,
+		} {
+			if got := s.expect(handoff.ExpectRequest{Spec: spec, Count: 1}); got.Verdict != want {
+				t.Errorf("%+v gives %s: %s", spec, got.Verdict, got.Explanation)
+			}
+		}
+	})
+}

@@ -29,6 +29,28 @@ func tombstonesIn(db *store.Store, w window.Window, after int64, limit int) (fou
 	return found, err
 }
 
+// countForgotten counts the mail after a sequence number that may have been in the window, and has left no tombstone.
+func countForgotten(db *store.Store, w window.Window, after int64) (int64, error) {
+	// The window's own span will not do: for since, it starts at the first mail that is still stored.
+	span := store.Span{After: max(w.Cursor, after), UpTo: w.Span.UpTo}
+	if w.Run == "" {
+		return db.Tombstones.CountMissing(span, w.Since)
+	}
+	// A run's first mail creates the run, so none is older than it.
+	run, err := db.Runs.Get(w.Run)
+	if store.IgnoreNotFound(err) != nil {
+		return 0, err
+	}
+	if err != nil && !db.Retention().IsSet() {
+		return 0, nil // only retention removes a run that nobody has deleted
+	}
+	since := w.Since
+	if run.CreatedAt.After(since) {
+		since = run.CreatedAt
+	}
+	return db.Tombstones.CountMissing(span, since)
+}
+
 // failedDeliveries returns the attempts for the window's recipient or run, or else for anyone, that were refused or
 // broke off and were not sent again with success. The newest comes first.
 func failedDeliveries(ctx context.Context, deps Dependencies, w window.Window) (failed []message.Attempt, err error) {

@@ -21,7 +21,7 @@ func (s *Store) Compact() (more bool, err error) {
 		return false, err
 	}
 	longLog := max(size, shortLog)
-	if s.retention.isSet() {
+	if s.retention.IsSet() {
 		longLog = s.retention.logLimit() / 16
 	}
 	if s.hasVacuumed.Swap(false) || sizeOf(s.file) > size || sizeOf(s.logFile) > longLog {

@@ -19,7 +19,8 @@ const orphanAge = 24 * time.Hour
 // InboxIdleTime is how long an inbox that has not ended must go unused before retention may delete it.
 const InboxIdleTime = time.Hour
 
-func (r Retention) isSet() bool { return r != Retention{} }
+// IsSet reports whether any limit is on.
+func (r Retention) IsSet() bool { return r != Retention{} }
 
 // logLimit is how far the write-ahead log grows between checkpoints.
 func (r Retention) logLimit() int64 {
@@ -86,7 +87,7 @@ func (t *tx) dropUntilSize(limit int64) error {
 
 // DropOverdue drops one batch of mail that is too old, or over a limit that was lowered. It reports whether more may be.
 func (s *Store) DropOverdue() (more bool, err error) {
-	if !s.retention.isSet() {
+	if !s.retention.IsSet() {
 		return false, nil
 	}
 	err = s.writeUrgently(0, func(t *tx) error {

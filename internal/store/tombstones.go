@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
+	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -121,21 +122,41 @@ func (t *tx) oldestWithinCap() (seq int64, err error) {
 
 func (t *tx) trimTombstones() error {
 	droppedUpTo, err := t.trimHistory("tombstones", &t.tombstones)
-	if err != nil || droppedUpTo.IsZero() || !t.store.retention.isSet() {
+	if err != nil || droppedUpTo.IsZero() || !t.store.retention.IsSet() {
 		return err
 	}
 	return t.pruneOrphans(droppedUpTo)
 }
 
-// CountMissing counts the mail in a span that was deleted and has no tombstone left.
-func (ts Tombstones) CountMissing(span Span) (missing int64, err error) {
+// CountMissing counts the mail in a span that was deleted and has no tombstone left. If since is set, it leaves out
+// the mail that is known to have come before that.
+func (ts Tombstones) CountMissing(span Span, since time.Time) (missing int64, err error) {
 	now := ts.store.state.Load()
 	if span.IsEmpty() || now.missingSeqs == now.attempts.rows+now.tombstones.rows {
 		return 0, nil
+	}
+	if !since.IsZero() {
+		if span.After, err = ts.lastKnownBefore(span, since); err != nil {
+			return 0, err
+		}
 	}
 	err = queryRow(ts.store.readers, `SELECT ?2 - ?1
 		- (SELECT count(*) FROM messages WHERE seq > ?1 AND seq <= ?2)
 		- (SELECT count(*) FROM attempts WHERE seq > ?1 AND seq <= ?2)
 		- (SELECT count(*) FROM tombstones WHERE seq > ?1 AND seq <= ?2)`, []any{span.After, span.UpTo}, &missing)
 	return missing, err
+}
+
+// lastKnownBefore returns the seq of the span's last mail, tombstone or attempt from before t, or else its start.
+func (ts Tombstones) lastKnownBefore(span Span, t time.Time) (seq int64, err error) {
+	upTo, err := ts.store.Messages.SeqBefore(t)
+	if err != nil {
+		return 0, err
+	}
+	err = queryRow(ts.store.readers, `SELECT max(?1,
+		ifnull((SELECT max(seq) FROM messages WHERE seq <= ?2), 0),
+		ifnull((SELECT max(seq) FROM tombstones WHERE seq > ?1 AND seq <= ?2 AND at < ?3), 0),
+		ifnull((SELECT max(seq) FROM attempts WHERE seq > ?1 AND seq <= ?2 AND at < ?3), 0))`,
+		[]any{span.After, min(upTo, span.UpTo), toMillis(t)}, &seq)
+	return seq, err
 }
