@@ -101,7 +101,7 @@ func (t *Transaction) RemoveRecipient(address string) {
 // Runs returns the runs that ContentFault found in the header.
 func (t *Transaction) Runs() []string { return slices.Clone(t.progress.headerRuns) }
 
-// FindOpen returns an open transaction for a window's recipient or, where it names none, for its run: one that a fault
+// FindOpen returns an open transaction for a window's recipient or else its run, or else for anyone: one that a fault
 // is delaying, or else the oldest. It returns nil if there is none.
 func (s *Service) FindOpen(w window.Window) *verdict.OpenTransaction {
 	var oldest *verdict.OpenTransaction
@@ -148,7 +148,7 @@ func (t *Transaction) isFor(w window.Window) bool {
 		return message.HasName(t.progress.headerRuns, w.Run) ||
 			message.HasName(t.service.envelopeRuns(t.progress.recipients, t.user), w.Run)
 	}
-	return false
+	return len(t.progress.recipients) > 0
 }
 
 func (t *Transaction) envelope() message.Envelope { return message.Envelope{To: t.progress.recipients} }

@@ -49,7 +49,9 @@ func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inW
 		LastConnected: deps.Faults.LastConnected(),
 		LastFull:      deps.DB.LastFull(),
 		InWindow:      inWindow,
-		Open:          open,
+	}
+	if d.evidence.Recipient != "" || d.evidence.Run != "" { // otherwise it may be any test's
+		d.evidence.Open = open
 	}
 	if d.window.Inbox != nil {
 		d.evidence.InboxCreatedAfter = d.window.Inbox.CreatedAfter

@@ -160,3 +160,17 @@ func TestOnlyMailForgottenAfterTheBoundaryLeavesDoubt(t *testing.T) {
 		}
 	})
 }
+
+func TestAFilterForAnyoneSeesAnyOpenDelivery(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newFixture(t)
+		spec := match.Spec{Subject: "Confirm", After: s.Mail.Cursor()}
+		s.begin(reader)
+		if got := s.expect(handoff.ExpectRequest{Spec: spec}); got.Verdict != verdict.DeliveryInProgress {
+			t.Errorf("the expectation gives %+v", got)
+		}
+		if got := s.claim(from(spec)); got.Verdict != verdict.NoDelivery {
+			t.Errorf("a claim blames a delivery that may be anyone's: %s", got.Explanation)
+		}
+	})
+}
