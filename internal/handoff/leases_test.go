@@ -151,3 +151,24 @@ func TestRetentionSparesAnInboxInUse(t *testing.T) {
 		s.wantProblem(err, "unknown_inbox")
 	})
 }
+
+func TestDeletingARunKeepsItsLateMailFromTheNextHolder(t *testing.T) {
+	for name, released := range map[string]bool{"released": true, "still held": false} {
+		runInBubble(t, name, func(t *testing.T) {
+			s := newFixture(t)
+			old := s.inbox(handoff.InboxRequest{Address: reader, Run: "old"})
+			if released {
+				s.check(s.Inboxes.End(old.ID))
+			}
+			s.check(s.Runs.Delete(t.Context(), "old", "a test"))
+			time.AfterFunc(time.Second, func() { s.send(codeMail, reader) })
+			next := s.inbox(handoff.InboxRequest{Address: reader})
+			time.Sleep(2 * time.Second)
+			if got := s.claim(from(match.Spec{Inbox: next.ID})); got.Verdict != verdict.NoDelivery {
+				t.Errorf("the next holder gets %s", got.Verdict)
+			}
+			_, err := s.Runs.Report(t.Context(), "old")
+			s.wantProblem(err, "unknown_run")
+		})
+	}
+}

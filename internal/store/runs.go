@@ -78,6 +78,9 @@ func (rs Runs) Delete(id string) (inboxes []Inbox, err error) {
 		if inboxes, err = inboxesOfRun(t, id); err != nil {
 			return err
 		}
+		if err := t.keepQuietLeases(inboxes); err != nil {
+			return err
+		}
 		for _, statement := range []string{
 			`DELETE FROM runs WHERE id = ?`,
 			`DELETE FROM inboxes WHERE run = ?`,
@@ -93,4 +96,24 @@ func (rs Runs) Delete(id string) (inboxes []Inbox, err error) {
 		return nil
 	})
 	return inboxes, err
+}
+
+// keepQuietLeases ends the leases that may still have a mail on its way, and takes them out of their run, so that
+// their addresses stay closed for the quiet time.
+func (t *tx) keepQuietLeases(inboxes []Inbox) error {
+	now := message.Now()
+	for _, inbox := range inboxes {
+		if inbox.IsLive(now) {
+			inbox.EndedAt = now
+		}
+		if !inbox.IsQuiet(now) {
+			continue
+		}
+		err := t.exec(`UPDATE inboxes SET run = NULL, key = NULL, ended_at = ? WHERE id = ?`,
+			toMillis(inbox.EndedAt), int64(inbox.ID))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
