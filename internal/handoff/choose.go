@@ -21,6 +21,7 @@ type choice struct {
 	mail        *message.Summary
 	claimed     bool // only a claim that may reread picks such a mail
 	code, link  string
+	allCodes    []string
 	reason      phrase.Text
 	date        time.Time // zero if the mail has none
 	alsoMatched []string
@@ -89,6 +90,7 @@ func (c *claim) newChoice(ctx context.Context, m *content.Mail) (*choice, error)
 		claimed:     c.criteria.ClaimedBy(m.Summary) != "",
 		code:        c.criteria.Code(m.Body),
 		link:        c.criteria.Link(m.Body),
+		allCodes:    m.Body.Codes(),
 		reason:      c.criteria.Reason(&m.Mail),
 		alsoMatched: []string{},
 	}
@@ -106,6 +108,7 @@ func (ch *choice) describe(r *record) {
 	r.Subject = &ch.mail.Subject
 	r.Code = optional.Of(ch.code)
 	r.VerificationURL = optional.Of(ch.link)
+	r.AllCodes = ch.allCodes
 	r.MatchReason = new(ch.reason.String())
 	r.AlsoMatched = ch.alsoMatched
 	r.QueuedAt = message.Optional(ch.date)

@@ -55,8 +55,9 @@ type record struct {
 	Receipt
 	Extraction  extraction   `json:"ask"`
 	Selection   selection    `json:"selection,omitzero"`
-	InboxSerial store.Serial `json:"inboxId,omitempty"` // stored in place of Receipt.InboxID
-	UpTo        int64        `json:"upTo"`              // the last seq that the claim saw
+	InboxSerial store.Serial `json:"inboxId,omitempty"`  // stored in place of Receipt.InboxID
+	UpTo        int64        `json:"upTo"`               // the last seq that the claim saw
+	AllCodes    []string     `json:"allCodes,omitempty"` // of the claimed mail, for redaction
 	Wording     *wording     `json:"wording,omitempty"`
 }
 

@@ -20,7 +20,7 @@ type wording struct {
 
 // codes returns the secrets that the receipt knows of.
 func (r *record) codes() []string {
-	codes := []string{optional.OrZero(r.Code)}
+	codes := append([]string{optional.OrZero(r.Code)}, r.AllCodes...)
 	for _, seen := range r.Observed {
 		codes = append(codes, seen.CodesFound...)
 	}

@@ -105,3 +105,14 @@ func TestAReportHidesACodeWhereverItStands(t *testing.T) {
 		hides(s.claim(handoff.ClaimRequest{Spec: match.Spec{Inbox: reader}, Redacted: true}).Redacted)
 	}
 }
+
+func TestAReportHidesAClaimedMailsOtherCodes(t *testing.T) {
+	s := newFixture(t)
+	inbox := s.inbox(handoff.InboxRequest{Run: "ci"})
+	s.send("Subject: Acme 77123456\n\nYour verification code is 482913.\n\nYour recovery code is 77123456.", inbox.Address)
+	s.claim(from(match.Spec{Inbox: inbox.ID}))
+	report, err := s.Runs.Report(t.Context(), "ci")
+	if s.check(err); *report.Receipts[0].Subject != "Acme ***" {
+		t.Errorf("the subject is %q", *report.Receipts[0].Subject)
+	}
+}
