@@ -88,10 +88,11 @@ func (r Redactor) Value(kind phrase.Kind, value string) string {
 func (r Redactor) mailText(text string) string {
 	// A subject may state a code that the body does not.
 	ownCodes := newSecrets(extract.New(text, "", "").Secrets()...)
-	text = hideLinkPaths(text)
-	text = r.bodyWords.hide(text)
+	// Codes go first, since a password can look like a link, of which the start is kept.
 	text = r.codes.hide(text)
 	text = ownCodes.hide(text)
+	text = hideLinkPaths(text)
+	text = r.bodyWords.hide(text)
 	text = MaskAddresses(text)
 	if r.unsure {
 		return hidePossibleCodes(text)

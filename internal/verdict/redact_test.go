@@ -83,3 +83,11 @@ func TestWhereAMailsCodesAreUnknownAnyPossibleOneIsHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordIsHiddenWhole(t *testing.T) {
+	for _, password := range []string{"$#aB3xQ9!!", "dG9rZW4==", "k9x.qz/Tr4", "ab7:cd/ef9"} {
+		if got := NewRedactor(FailureMessage, []string{password}).Value(phrase.Mail, "Hello ("+password+")!"); got != "Hello (***)!" {
+			t.Errorf("%s gives %q", password, got)
+		}
+	}
+}
