@@ -48,3 +48,15 @@ func TestAFailureMessageKeepsWhatExplainsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureMessageHidesLinkTextThatIsPartOfTheLink(t *testing.T) {
+	s := newFixture(t)
+	inbox := s.inbox(handoff.InboxRequest{})
+	s.send(`Content-Type: text/html
+
+<a href="https://example.com/v/firsttoken">/v/firsttoken</a> <a href="https://example.com/v?t=secondtoken">secondtoken</a>`, inbox.Address)
+	request := handoff.ClaimRequest{Spec: match.Spec{Inbox: inbox.ID}, Link: &match.LinkSpec{Host: "localhost"}, Redacted: true}
+	if got := s.claim(request).Redacted.Explanation; strings.Contains(got, "token") || !strings.Contains(got, "example.com") {
+		t.Errorf("got %s", got)
+	}
+}

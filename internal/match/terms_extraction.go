@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/catcher-mail/catcher/internal/extract"
@@ -56,10 +57,18 @@ func whyNoLink(hint extract.LinkHint, found []extract.Link) phrase.Text {
 	for i, link := range found {
 		links[i] = phrase.Quoted(phrase.URL, link.URL)
 		if link.Text != "" && link.Text != link.URL {
-			links[i] = phrase.Sprintf("%s to %s", phrase.Quoted(phrase.LinkText, link.Text), links[i])
+			links[i] = phrase.Sprintf("%s to %s", linkText(link), links[i])
 		}
 	}
 	return phrase.Sprintf("it has no %s, only %s", wanted, phrase.List(links))
+}
+
+// linkText is as secret as a code where it repeats part of the URL, which may be the token.
+func linkText(link extract.Link) phrase.Text {
+	if strings.Contains(link.URL, link.Text) {
+		return phrase.Quoted(phrase.Code, link.Text)
+	}
+	return phrase.Quoted(phrase.LinkText, link.Text)
 }
 
 func describeLink(hint extract.LinkHint) phrase.Text {

@@ -16,8 +16,9 @@ var patterns = sync.OnceValue(func() maskPatterns {
 	return maskPatterns{
 		url: regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://\S*`),
 		// Also an app's link, and one without a scheme.
-		link:    regexp.MustCompile(`(?i)(?:[a-z][a-z0-9+.-]*:\S*[/?]|www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}[/?])\S*`),
-		webHost: regexp.MustCompile(`(?i)^(?:https?://)?(?:[\pL\pN.-]+|\[[0-9a-f:]+\])(?::\d+)?([/?#]|$)`),
+		link: regexp.MustCompile(`(?i)(?:[a-z][a-z0-9+.-]*:\S*[/?]|www\.|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}[/?]|` +
+			`(?:localhost|\d+(?:\.\d+){3})(?::\d+)?[/?])\S*`),
+		webHost: regexp.MustCompile(`(?i)^(?:https?://)?(?:[\pL\pN._-]+|\[[0-9a-f:]+\])(?::\d+)?([/?#]|$)`),
 		address: regexp.MustCompile(`(?:"[^"@]*"|[^\s<>"(),;:@]+)@[^\s<>"(),;]+`),
 		// A word with a digit in it, and any digits that follow it in groups.
 		token:  regexp.MustCompile(`[A-Za-z_-]*\p{Nd}[\p{Nd}A-Za-z_-]*(?:[.·\p{Zs}\p{Pd}\p{Cf}]\p{Nd}+)*`),
