@@ -207,7 +207,7 @@ func (d *diagnosis) gatherMisaddressed(ctx context.Context) error {
 		if len(summary.Claims) > 0 || summary.Envelope.IsFor(e.Recipient) {
 			continue
 		}
-		reason := verdict.MisaddressReason(e.Recipient, summary, d.isInbox)
+		reason := verdict.MisaddressReason(e.Target, summary, d.isInbox)
 		if reason == nil {
 			continue
 		}

@@ -60,3 +60,13 @@ func TestAFailureMessageHidesLinkTextThatIsPartOfTheLink(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAFailureMessageKeepsTheAddressThatTheTestGave(t *testing.T) {
+	s := newFixture(t)
+	spec := match.Spec{To: "reader@example.com", After: s.Mail.Cursor()}
+	s.send(codeMail, "raeder@example.com")
+	got := s.claim(handoff.ClaimRequest{Spec: spec, Redacted: true}).Redacted.Explanation
+	if !strings.Contains(got, "went to r***@example.com, not reader@example.com") {
+		t.Errorf("got %s", got)
+	}
+}

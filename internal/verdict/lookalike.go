@@ -9,10 +9,14 @@ import (
 	"github.com/catcher-mail/catcher/internal/phrase"
 )
 
-// MisaddressReason says how a mail for someone else seems to have been meant for want, or returns nil.
+// MisaddressReason says how a mail for someone else seems to have been meant for the target, or returns nil.
 // isInbox tells the addresses that belong to other tests, which are no mistakes.
-func MisaddressReason(want string, m *message.Summary, isInbox func(address string) bool) phrase.Text {
-	wanted := phrase.Bare(phrase.Address, want)
+func MisaddressReason(target Target, m *message.Summary, isInbox func(address string) bool) phrase.Text {
+	want := target.Recipient
+	wanted := phrase.Bare(phrase.Filter, want)
+	if target.IsInbox {
+		wanted = phrase.Bare(phrase.Address, want)
+	}
 	for _, got := range m.Envelope.Recipients() {
 		how := resemblance(want, got)
 		if how != "" && !isInbox(got) {
