@@ -59,6 +59,10 @@ func TestVerdicts(t *testing.T) {
 			s.send(codeMail, reader)
 			s.claim(with(func(r *handoff.ClaimRequest) { r.Test = "first test" }))
 		}, confirm, verdict.AlreadyClaimed, false, `of test "first test"`, 1},
+		{"too few, beside another mail", func(s fixture) {
+			s.send(codeMail, reader)
+			s.send(welcomeMail, reader)
+		}, with(func(r *handoff.ClaimRequest) { r.MinCount = 2 }), verdict.FilterMismatch, false, "only 1 of the 2 that minCount", 2},
 		{"taken by this test", func(s fixture) {
 			s.send(codeMail, reader)
 			s.claim(confirm)

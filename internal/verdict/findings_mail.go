@@ -7,15 +7,12 @@ import (
 
 // mismatches are the unclaimed mails that came, but fail the filter or lack the code or link.
 func (e Evidence) mismatches() (found []finding) {
+	fitting := len(e.matching())
 	for _, m := range e.Arrivals {
 		switch {
 		case m.ClaimedBy != "": // it was some other claim's mail, so it says nothing about this one
 		case m.Mismatch != nil:
-			explanation := phrase.Sprintf("1 mail came for %s, but %s.", e.name(), m.Mismatch)
-			if len(e.Arrivals) > 1 {
-				explanation = phrase.Sprintf("%s came for %s, but none fits. As for the newest unclaimed one, %s.",
-					phrase.Mails(len(e.Arrivals)), e.name(), m.Mismatch)
-			}
+			explanation := e.explainMismatch(m, fitting)
 			found = append(found, finding{verdict: FilterMismatch, explanation: explanation, mail: m.Summary, detail: m.Mismatch})
 		case m.NotExtracted != nil:
 			explanation := phrase.Sprintf("The mail %s matches, but %s.", phrase.Quoted(phrase.Mail, m.Subject), m.NotExtracted)
@@ -25,14 +22,31 @@ func (e Evidence) mismatches() (found []finding) {
 	return found
 }
 
-// matches are the mails that meet the claim, but are taken or too few.
-func (e Evidence) matches() (found []finding) {
-	var matching []Arrival
+func (e Evidence) explainMismatch(m Arrival, fitting int) phrase.Text {
+	came := phrase.Sprintf("%s came for %s", phrase.Mails(len(e.Arrivals)), e.name())
+	switch {
+	case len(e.Arrivals) == 1:
+		return phrase.Sprintf("%s, but %s.", came, m.Mismatch)
+	case fitting > 0 && fitting < e.MinCount:
+		return phrase.Sprintf("%s, with only %d of the %d that minCount asks for. As for the newest other one, %s.",
+			came, fitting, e.MinCount, m.Mismatch)
+	}
+	return phrase.Sprintf("%s, but none fits. As for the newest unclaimed one, %s.", came, m.Mismatch)
+}
+
+// matching returns the mails that meet the claim, taken or not.
+func (e Evidence) matching() (matching []Arrival) {
 	for _, m := range e.Arrivals {
 		if m.Mismatch == nil && m.NotExtracted == nil {
 			matching = append(matching, m)
 		}
 	}
+	return matching
+}
+
+// matches are the mails that meet the claim, but are taken or too few.
+func (e Evidence) matches() (found []finding) {
+	matching := e.matching()
 	for _, m := range matching {
 		// One that nobody holds was given back since the claim last looked.
 		if len(matching) < e.MinCount {
