@@ -172,3 +172,18 @@ func TestDeletingARunKeepsItsLateMailFromTheNextHolder(t *testing.T) {
 		})
 	}
 }
+
+func TestMailFromBeforeATriggerDoesNotCountForMinCount(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newFixture(t)
+		inbox := s.inbox(handoff.InboxRequest{Address: reader})
+		s.send(codeMail, reader)
+		done := s.waiting(handoff.ClaimRequest{Spec: match.Spec{Inbox: inbox.ID}, MinCount: 2, Pick: "newest"})
+		_, err := s.Inboxes.Trigger(inbox.ID)
+		s.check(err)
+		s.send(codeMail, reader)
+		synctest.Wait()
+		second := s.send(codeMail, reader)
+		s.wantMail((<-done).Receipt, second)
+	})
+}

@@ -60,6 +60,9 @@ func (c *claim) forgetOutdatedProgress() {
 		c.ruledOut.upTo = 0
 		c.counted = counted{}
 	}
+	if c.counted.cursor != c.scope.Cursor { // a trigger has moved the boundary
+		c.counted = counted{cursor: c.scope.Cursor}
+	}
 	if c.ruledOut.unclaims != unclaims {
 		c.ruledOut = progress{unclaims: unclaims}
 	}
@@ -74,6 +77,7 @@ func (c *claim) ruleOut(upTo int64) {
 
 // counted is how many mails up to a sequence number have matched a claim that has a minCount.
 type counted struct {
+	cursor  int64 // the boundary that they were counted from
 	upTo    int64
 	matches int
 }
