@@ -147,7 +147,7 @@ func (s *Inboxes) draft(request InboxRequest) (draft store.Inbox, err error) {
 
 // isAsRequested is false where an Idempotency-Key has brought back the inbox of a different request.
 func isAsRequested(inbox, draft store.Inbox) bool {
-	if inbox.TTL != draft.TTL || inbox.Label != draft.Label {
+	if inbox.TTL != draft.TTL || inbox.Quiet != draft.Quiet || inbox.Label != draft.Label {
 		return false
 	}
 	_, domain := message.SplitAddress(inbox.Address)

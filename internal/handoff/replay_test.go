@@ -45,3 +45,10 @@ func TestAKeyGivesNoOldAnswerToADifferentRequest(t *testing.T) {
 	_, err := s.Claims.Claim(t.Context(), request)
 	s.wantProblem(err, "idempotency_key_reused")
 }
+
+func TestAKeyGivesNoLeaseWithAnotherQuietTime(t *testing.T) {
+	s := newFixture(t)
+	s.inbox(handoff.InboxRequest{Address: reader, Key: "once", QuietMs: ms(0)})
+	_, err := s.Inboxes.Create(t.Context(), handoff.InboxRequest{Address: reader, Key: "once", QuietMs: ms(9000)})
+	s.wantProblem(err, "idempotency_key_reused")
+}
