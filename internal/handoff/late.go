@@ -32,12 +32,8 @@ type failedRequest struct {
 // lateMail lists each late mail once, oldest first.
 func (s *Runs) lateMail(ctx context.Context, h *History) ([]Late, error) {
 	finder := &lateFinder{deps: s.deps, found: map[int64]Late{}}
-	requests, err := failedRequests(h.records)
-	if err != nil {
-		return nil, err
-	}
 	var ofRun []*failedRequest
-	for _, request := range requests {
+	for _, request := range failedRequests(h.records) {
 		if !request.inbox {
 			ofRun = append(ofRun, request)
 		} else if err := finder.searchInbox(ctx, request); err != nil {
@@ -58,7 +54,7 @@ func (s *Runs) lateMail(ctx context.Context, h *History) ([]Late, error) {
 	return late, nil
 }
 
-func failedRequests(records []*record) (requests []*failedRequest, err error) {
+func failedRequests(records []*record) (requests []*failedRequest) {
 	byKey := map[progressKey]*failedRequest{}
 	for _, r := range records {
 		if r.Verdict == verdict.Claimed {
@@ -72,7 +68,7 @@ func failedRequests(records []*record) (requests []*failedRequest, err error) {
 		if byKey[key] == nil {
 			term, err := termOfRecord(r, spec)
 			if err != nil {
-				return nil, err
+				continue // an older catcher took this filter; no mail can be tested against it now
 			}
 			byKey[key] = &failedRequest{term: term, inbox: spec.Inbox != ""}
 			requests = append(requests, byKey[key])
@@ -82,7 +78,7 @@ func failedRequests(records []*record) (requests []*failedRequest, err error) {
 	for _, request := range requests {
 		slices.SortStableFunc(request.records, func(a, b *record) int { return cmp.Compare(a.UpTo, b.UpTo) })
 	}
-	return requests, nil
+	return requests
 }
 
 // termOfRecord leaves out the run, since without an inbox only the run's own mail is tested.

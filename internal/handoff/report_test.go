@@ -2,6 +2,9 @@ package handoff_test
 
 import (
 	"encoding/json"
+	"errors"
+	"log/slog"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,6 +12,9 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/handoff"
 	"github.com/catcher-mail/catcher/internal/match"
+	"github.com/catcher-mail/catcher/internal/service"
+	"github.com/catcher-mail/catcher/internal/service/servicetest"
+	"github.com/catcher-mail/catcher/internal/store"
 	"github.com/catcher-mail/catcher/internal/verdict"
 )
 
@@ -114,5 +120,22 @@ func TestAReportHidesAClaimedMailsOtherCodes(t *testing.T) {
 	report, err := s.Runs.Report(t.Context(), "ci")
 	if s.check(err); *report.Receipts[0].Subject != "Acme ***" {
 		t.Errorf("the subject is %q", *report.Receipts[0].Subject)
+	}
+}
+
+func TestAReportTakesAnOldReceiptWhoseFilterIsNowRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mail.db")
+	db, err := store.Open(path, store.Retention{}, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const body = `{"verdict": "no_delivery", "filter": {"run": "ci", "subjectRegex": "(a?b?){1000}"}}`
+	err = db.Receipts.AddFailure(store.Receipt{ID: db.NewSerial(), Run: "ci", Body: []byte(body)})
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	s, _ := servicetest.Open(t, path, service.Options{}, store.Retention{})
+	if report, err := s.Runs.Report(t.Context(), "ci"); err != nil || len(report.Receipts) != 1 {
+		t.Errorf("got %+v, %v", report, err)
 	}
 }
