@@ -34,11 +34,14 @@ type diagnosis struct {
 	window   window.Window
 	criteria match.Criteria
 	evidence verdict.Evidence
+
+	mayReread bool // see Claims.Newest
 }
 
 func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inWindow int64) (verdict.Diagnosis, error) {
 	deps := c.service.deps
 	d := &diagnosis{Dependencies: deps, claims: c.service, request: c.request, window: c.scope.Window, criteria: c.criteria}
+	d.mayReread = c.mayReread
 	d.evidence = verdict.Evidence{
 		Target:        targetOf(d.window),
 		SMTPPort:      deps.SMTPPort,
@@ -131,6 +134,9 @@ func (d *diagnosis) examine(ctx context.Context, summary *message.Summary) (arri
 	arrival.Mismatch, err = firstFailure(ctx, m, d.criteria.Terms)
 	if err != nil || arrival.Mismatch != nil {
 		return arrival, err
+	}
+	if d.mayReread {
+		arrival.ClaimedBy = "" // that would not have kept it from this reader
 	}
 	if arrival.ClaimedBy != "" {
 		if receipt, err := d.claims.Receipt(arrival.ClaimedBy); err == nil { // it may have been given back just now
