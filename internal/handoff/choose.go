@@ -3,6 +3,7 @@ package handoff
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/content"
@@ -33,31 +34,41 @@ func (c *claim) choose(ctx context.Context) (chosen *choice, err error) {
 	if err := c.awaitMinCount(ctx); err != nil {
 		return nil, err
 	}
-	q := search.Query{Span: c.scope.After(c.ruledOut.upTo), Limit: 1 + maxAlsoMatched}
-	q.Newest = c.request.Pick == "newest"
-	q.Term = c.scope.Term(c.criteria.Unclaimed(), c.criteria.Extractable())
+	newestFirst := c.request.Pick == "newest" || c.mayReread
+	term := c.scope.Term(c.criteria.Unclaimed(), c.criteria.Extractable())
+	limit := 1 + maxAlsoMatched
 	if c.mayReread {
-		q.Newest = true
-		q.Term = c.scope.Term(c.criteria.Extractable())
-		q.Limit = 1
+		term = c.scope.Term(c.criteria.Extractable())
+		limit = 1
 	}
-	err = c.service.deps.Searcher.Each(ctx, q, func(m *content.Mail) (err error) {
-		if chosen == nil {
-			chosen, err = c.newChoice(ctx, m)
+	var found []int64 // seqs
+	visit := func(m *content.Mail) (err error) {
+		if chosen != nil {
+			chosen.alsoMatched = append(chosen.alsoMatched, m.ID)
+		} else if chosen, err = c.newChoice(ctx, m); err != nil {
 			return err
 		}
-		chosen.alsoMatched = append(chosen.alsoMatched, m.ID)
+		found = append(found, m.Seq)
 		return nil
-	})
-	if err != nil {
-		return nil, err
+	}
+	for _, span := range c.ruledOut.remaining(c.scope.Span, newestFirst) {
+		if len(found) == limit {
+			break
+		}
+		q := search.Query{Span: span, Term: term, Limit: limit - len(found)}
+		if err := c.service.deps.Searcher.Each(ctx, q, visit); err != nil {
+			return nil, err
+		}
 	}
 	if chosen == nil {
-		c.ruleOut(q.UpTo)
+		c.ruleOut(c.scope.Span.UpTo)
 		return nil, errNoMail
 	}
-	if !q.Newest {
-		c.ruleOut(chosen.mail.Seq - 1)
+	if newestFirst {
+		c.ruleOutAfter(chosen.mail.Seq)
+	}
+	if !newestFirst || len(found) < limit { // the search has reached the oldest match
+		c.ruleOut(slices.Min(found) - 1)
 	}
 	return chosen, nil
 }

@@ -93,3 +93,66 @@ func TestClaimsInTurnSkipNoMail(t *testing.T) {
 	s.wantMail(s.claim(request), sent[0])
 	s.wantMail(s.claim(request), sent[3])
 }
+
+func TestClaimsOfTheNewestSkipNoMail(t *testing.T) {
+	s := newFixture(t)
+	oldest := from(match.Spec{To: reader, About: "verification email", After: s.Mail.Cursor()})
+	newest := oldest
+	newest.Pick = "newest"
+	var sent []*message.Summary
+	for range 14 {
+		sent = append(sent, s.send(codeMail, reader))
+		s.send(welcomeMail, reader)
+	}
+	last := s.claim(newest)
+	s.wantMail(s.claim(newest), sent[12])
+	earlier, later := s.send(codeMail, reader), s.send(codeMail, reader)
+	got := s.claim(newest)
+	if s.wantMail(got, later); len(got.AlsoMatched) != 10 || got.AlsoMatched[0] != earlier.ID || got.AlsoMatched[1] != sent[11].ID {
+		t.Errorf("also matched %v", got.AlsoMatched)
+	}
+	s.wantMail(s.claim(oldest), sent[0])
+	s.wantMail(s.claim(newest), earlier)
+	s.wantMail(s.claim(newest), sent[11])
+	s.check(s.Claims.Unclaim(*last.ClaimID))
+	s.wantMail(s.claim(newest), sent[13])
+	for i := 10; i > 0; i-- {
+		s.wantMail(s.claim(newest), sent[i])
+	}
+}
+
+// Each mail that a claim parses costs many allocations, so they show how much it has read.
+func TestClaimsOfTheNewestDoNotReadTheSameMailAgain(t *testing.T) {
+	for name, sendsAhead := range map[string]bool{"a backlog": true, "one mail at a time": false} {
+		s := newFixture(t)
+		request := from(match.Spec{To: reader, About: "verification email", After: s.Mail.Cursor()})
+		request.Pick = "newest"
+		send := func() {
+			s.send("Subject: Hello\n\nThe verification team says hello.", reader)
+			s.send(codeMail, reader)
+		}
+		for i := 0; sendsAhead && i < 120; i++ {
+			send()
+		}
+		claim := func() {
+			if !sendsAhead {
+				send()
+			}
+			s.claim(request)
+		}
+		first := fewestAllocations(claim)
+		testing.AllocsPerRun(70, claim)
+		if last := fewestAllocations(claim); last > 2*first {
+			t.Errorf("%s: the first claims take %.0f allocations, and the last %.0f", name, first, last)
+		}
+	}
+}
+
+// fewestAllocations takes the best of several runs, since the indexer allocates in the background.
+func fewestAllocations(do func()) float64 {
+	var counts []float64
+	for range 10 {
+		counts = append(counts, testing.AllocsPerRun(1, do))
+	}
+	return slices.Min(counts)
+}

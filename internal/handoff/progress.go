@@ -13,7 +13,21 @@ const keptProgress = 1024
 // waiting claim reads only new mail, and a test that claims many mails in turn does not read the earlier ones again.
 type progress struct {
 	upTo     int64
-	unclaims uint64 // Claims.unclaims at the time; a mail given back since then may lie before upTo
+	later    store.Span // more that it cannot take, which claims of the newest mail have passed over
+	unclaims uint64     // Claims.unclaims at the time; a mail given back since then may lie in what is ruled out
+}
+
+// remaining returns the parts of a span that are still to be read, in the order in which to read them.
+func (p progress) remaining(span store.Span, newestFirst bool) []store.Span {
+	span.After = max(span.After, p.upTo)
+	span.Newest = newestFirst
+	if !newestFirst {
+		return []store.Span{span}
+	}
+	newer, older := span, span
+	newer.After = max(span.After, p.later.UpTo)
+	older.UpTo = min(span.UpTo, p.later.After)
+	return []store.Span{newer, older}
 }
 
 // progressKey is all of a request that decides which mail it can take.
@@ -57,7 +71,7 @@ func (c *claim) resumeProgress() {
 func (c *claim) forgetOutdatedProgress() {
 	unclaims := c.service.unclaims.Load()
 	if c.scope.StateChanged() {
-		c.ruledOut.upTo = 0
+		c.ruledOut = progress{unclaims: unclaims}
 		c.counted = counted{}
 	}
 	if c.counted.cursor != c.scope.Cursor { // a trigger has moved the boundary
@@ -70,6 +84,19 @@ func (c *claim) forgetOutdatedProgress() {
 
 func (c *claim) ruleOut(upTo int64) {
 	c.ruledOut.upTo = max(c.ruledOut.upTo, upTo)
+	c.shareProgress()
+}
+
+// ruleOutAfter rules out the window's mail after a sequence number. Only the longest such span is remembered.
+func (c *claim) ruleOutAfter(seq int64) {
+	known := c.ruledOut.later
+	if c.scope.Span.UpTo-seq > known.UpTo-known.After {
+		c.ruledOut.later = store.Span{After: seq, UpTo: c.scope.Span.UpTo}
+		c.shareProgress()
+	}
+}
+
+func (c *claim) shareProgress() {
 	if c.sharesProgress() {
 		c.service.progress.Add(c.progressKey(), c.ruledOut)
 	}
