@@ -60,7 +60,7 @@ func (s *Inboxes) joinAndHold(inbox store.Inbox, run string, wait time.Duration)
 }
 
 func (sc *scope) close() {
-	sc.Watch.Close()
+	sc.Close()
 	sc.endHold()
 }
 
