@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/catcher-mail/catcher/internal/body"
@@ -127,6 +128,15 @@ func TestAnAddressWithNoDotInItsDomainIsWhole(t *testing.T) {
 	} {
 		if got, _ := termOf(t, Spec{Q: tt.search}).Evaluate(loaded("To: " + tt.to + "\r\n\r\n")); got != tt.want {
 			t.Errorf("%s on %s = %v, want %v", tt.search, tt.to, got, tt.want)
+		}
+	}
+}
+
+func TestSourceIncludesTextAcrossItsPieces(t *testing.T) {
+	for _, offset := range []int{0, sourcePieceSize - 20, sourcePieceSize - 3, sourcePieceSize, 2*sourcePieceSize - 1} {
+		source := []byte(strings.Repeat("x", offset) + "RÉSUMÉ" + strings.Repeat("y", 100))
+		if !containsLowered(source, []byte("résumé")) || containsLowered(source, []byte("résumés")) {
+			t.Errorf("wrong answer for a word at %d", offset)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/catcher-mail/catcher/internal/fold"
 	"github.com/catcher-mail/catcher/internal/match/about"
@@ -67,7 +68,7 @@ func About(description string) (Term, error) {
 // case. The index holds decoded text only, so this reads every mail.
 func SourceIncludes(text string) Term {
 	want := bytes.ToLower([]byte(text))
-	hasText := func(source []byte) bool { return bytes.Contains(bytes.ToLower(source), want) }
+	hasText := func(source []byte) bool { return containsLowered(source, want) }
 	return property(phrase.Sprintf("written with %s", phrase.Quoted(phrase.FilterBody, text)), PartBody, func(m *Mail) bool {
 		for _, header := range m.Body.Parsed.Headers {
 			if hasText([]byte(header.Raw)) {
@@ -76,6 +77,19 @@ func SourceIncludes(text string) Term {
 		}
 		return hasText(m.Body.Parsed.Root.Encoded())
 	})
+}
+
+const sourcePieceSize = 1 << 20
+
+// containsLowered lowers the source in overlapping pieces, since all of it could take three times the mail's size.
+func containsLowered(source, want []byte) bool {
+	overlap := utf8.UTFMax * (len(want) + 2)
+	for start := 0; start == 0 || start < len(source); start += sourcePieceSize {
+		if bytes.Contains(bytes.ToLower(source[start:min(start+sourcePieceSize+overlap, len(source))]), want) {
+			return true
+		}
+	}
+	return false
 }
 
 // features are what has: can ask for.
