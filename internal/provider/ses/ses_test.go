@@ -48,6 +48,7 @@ func TestRefusals(t *testing.T) {
 		email(`"Raw": {}`, ""):                                  "required",
 		templated(`"TemplateName": "welcome"`, "{"):             "Template data",
 		templated(`"TemplateContent": {"Text": "{{#if"}`, "{}"): "template is invalid",
+		templated(`"TemplateContent": {"Text": "`+strings.Repeat("{{#if a}}", 2001)+strings.Repeat("{{/if}}", 2001)+`"}`, "{}"): "2000 blocks",
 	} {
 		port := start(t)
 		answer := port.Expect(400, sendV2, body)

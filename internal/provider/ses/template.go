@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +16,12 @@ import (
 	"github.com/catcher-mail/catcher/internal/provider"
 )
 
-const maxTemplateSize = 500 << 10
+const (
+	maxTemplateSize = 500 << 10
+	maxBlocks       = 2000 // raymond's time grows with the square of their depth
+)
+
+var blockStart = regexp.MustCompile(`\{\{~?[#^]`)
 
 // template is the three Handlebars texts of a mail.
 type template struct {
@@ -34,6 +41,9 @@ func (t template) parse() (variables []string, _ *provider.Refusal) {
 		return nil, invalidTemplate(errors.New("it is larger than 500 KB"))
 	}
 	for _, source := range []string{t.Subject, t.Text, t.HTML} {
+		if len(blockStart.FindAllStringIndex(source, maxBlocks+1)) > maxBlocks {
+			return nil, invalidTemplate(fmt.Errorf("it has more than %d blocks", maxBlocks))
+		}
 		program, err := parser.Parse(source)
 		if err != nil {
 			return nil, invalidTemplate(err)
