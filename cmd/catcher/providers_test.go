@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -177,5 +178,15 @@ func TestDelayedProviderMailStaysWithItsLease(t *testing.T) {
 	}
 	if stored := c.subjects(""); len(stored) != 1 {
 		t.Errorf("stored %q", stored)
+	}
+}
+
+func TestMissingMailNamesTheProviderPort(t *testing.T) {
+	c := start(t, "--providers=127.0.0.1:0")
+	inbox := c.must(201, "POST /v1/inboxes", object{})
+	receipt := c.must(424, "POST /v1/claims", object{"inbox": inbox["id"], "waitMs": 0})
+	_, port, _ := net.SplitHostPort(string(c.bound("providers")))
+	if explanation := receipt["explanation"].(string); !strings.Contains(explanation, "base URL must have port "+port) {
+		t.Errorf("the explanation does not name port %s: %s", port, explanation)
 	}
 }

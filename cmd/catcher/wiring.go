@@ -21,6 +21,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/relay"
 	"github.com/catcher-mail/catcher/internal/service"
 	"github.com/catcher-mail/catcher/internal/smtp"
+	"github.com/catcher-mail/catcher/internal/verdict"
 	"github.com/catcher-mail/catcher/internal/web"
 	"github.com/catcher-mail/catcher/internal/webhook"
 	"github.com/catcher-mail/catcher/web/templates"
@@ -50,12 +51,13 @@ func (s *server) wire() error {
 		return err
 	}
 	_, smtpPort, _ := net.SplitHostPort(string(cmp.Or(s.bound("smtp"), s.bound("starttls"), s.bound("smtps"))))
+	_, providersPort, _ := net.SplitHostPort(string(cmp.Or(s.bound("providers"), s.bound("providers-tls"))))
 	services, err := service.New(s.db, service.Options{
-		Domain:   config.Domain,
-		MaxSize:  int64(config.MaxSize),
-		Release:  version(),
-		SMTPPort: smtpPort,
-		Checks:   config.checkOptions(),
+		Domain:  config.Domain,
+		MaxSize: int64(config.MaxSize),
+		Release: version(),
+		Ports:   verdict.Ports{SMTP: smtpPort, Providers: providersPort},
+		Checks:  config.checkOptions(),
 
 		NoPlusTags: config.NoPlusTags,
 	}, s.log)

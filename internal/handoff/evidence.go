@@ -44,7 +44,7 @@ func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inW
 	d.mayReread = c.mayReread
 	d.evidence = verdict.Evidence{
 		Target:        targetOf(d.window),
-		SMTPPort:      deps.SMTPPort,
+		Ports:         deps.Ports,
 		MinCount:      c.request.MinCount,
 		Now:           time.Now(),
 		Boundary:      d.window.BoundaryAt,

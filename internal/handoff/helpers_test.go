@@ -30,7 +30,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T) fixture {
-	return fixture{servicetest.NewWith(t, service.Options{SMTPPort: "2525"}), t}
+	return fixture{servicetest.NewWith(t, service.Options{Ports: verdict.Ports{SMTP: "2525"}}), t}
 }
 
 // runInBubble runs a subtest on a fake clock, on which synctest.Wait tells that a call is waiting.

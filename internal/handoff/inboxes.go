@@ -20,6 +20,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/problem"
 	"github.com/catcher-mail/catcher/internal/search"
 	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/verdict"
 	"github.com/catcher-mail/catcher/internal/wake"
 	"github.com/catcher-mail/catcher/internal/window"
 )
@@ -36,7 +37,7 @@ type Dependencies struct {
 	Faults   *fault.Service
 	Log      *slog.Logger
 
-	SMTPPort string // for diagnoses to name; empty if none is open
+	Ports verdict.Ports // for diagnoses to name
 }
 
 // InboxRequest asks for an inbox.

@@ -16,6 +16,7 @@ import (
 	"github.com/catcher-mail/catcher/internal/release"
 	"github.com/catcher-mail/catcher/internal/search"
 	"github.com/catcher-mail/catcher/internal/store"
+	"github.com/catcher-mail/catcher/internal/verdict"
 	"github.com/catcher-mail/catcher/internal/wake"
 	"github.com/catcher-mail/catcher/internal/window"
 )
@@ -28,11 +29,11 @@ const (
 
 // Options are the services' settings.
 type Options struct {
-	Domain   string // of generated addresses
-	MaxSize  int64  // of a mail
-	Release  string // of catcher; the search index is rebuilt when it changes
-	SMTPPort string // for diagnoses to name
-	Checks   checker.Options
+	Domain  string        // of generated addresses
+	MaxSize int64         // of a mail
+	Release string        // of catcher; the search index is rebuilt when it changes
+	Ports   verdict.Ports // for diagnoses to name
+	Checks  checker.Options
 
 	NoPlusTags bool // name+tag@example.com does not tag a mail
 }
@@ -79,7 +80,7 @@ func New(db *store.Store, options Options, log *slog.Logger) (*Set, error) {
 	faults := fault.New(db, windows, events)
 	deps := handoff.Dependencies{
 		DB: db, Loader: loader, Searcher: searcher, Windows: windows, Hub: hub, Events: events,
-		Mail: mails, Faults: faults, Log: log, SMTPPort: options.SMTPPort,
+		Mail: mails, Faults: faults, Log: log, Ports: options.Ports,
 	}
 	inboxes := handoff.NewInboxes(deps, cmp.Or(options.Domain, DefaultDomain))
 	claims := handoff.NewClaims(deps, inboxes)

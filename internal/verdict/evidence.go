@@ -26,7 +26,7 @@ type Evidence struct {
 	Target
 	MinCount          int
 	InboxCreatedAfter int64 // the head when the inbox was made
-	SMTPPort          string
+	Ports             Ports
 
 	Now, Boundary time.Time
 	Started       time.Time // when this process began to listen

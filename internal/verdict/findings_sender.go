@@ -21,7 +21,7 @@ func (t *OpenTransaction) describe(target Target, now time.Time) phrase.Text {
 	if t.DelayedBy != "" {
 		cause = fmt.Sprintf(": a fault rule (%s) is delaying it for another %s", t.DelayedBy, phrase.Duration(t.DelayedUntil.Sub(now)))
 	}
-	return phrase.Sprintf("An SMTP transaction for %s began %s ago and is still open%s.",
+	return phrase.Sprintf("A delivery for %s began %s ago and is still open%s.",
 		target.name(), phrase.Duration(now.Sub(t.Began)), cause)
 }
 
@@ -68,7 +68,7 @@ func (e Evidence) noDelivery() finding {
 	if len(e.Arrivals) > 0 {
 		missing = "further mail"
 	}
-	explanation := phrase.Sprintf("No %s came for %s. %s%s", missing, e.name(), e.whatSendersDid(), e.whereToSend())
+	explanation := phrase.Sprintf("No %s came for %s. %s%s", missing, e.name(), e.whatSendersDid(), e.Ports.describe())
 	return finding{verdict: NoDelivery, retryable: true, explanation: explanation}
 }
 
@@ -95,9 +95,16 @@ func (e Evidence) whatSendersDid() phrase.Text {
 	return phrase.Sprintf("A sender connected but delivered nothing: check the app's log, and its TLS and login settings.")
 }
 
-func (e Evidence) whereToSend() string {
-	if e.SMTPPort == "" {
-		return ""
+// Ports are where catcher takes mail. One that is not open is empty.
+type Ports struct{ SMTP, Providers string }
+
+func (p Ports) describe() string {
+	text := ""
+	if p.SMTP != "" {
+		text += " catcher takes SMTP on port " + p.SMTP + "."
 	}
-	return " catcher takes SMTP on port " + e.SMTPPort + "."
+	if p.Providers != "" {
+		text += " If the app uses a provider's SDK, its base URL must have port " + p.Providers + "."
+	}
+	return text
 }
