@@ -2,7 +2,6 @@ package postmark
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/google/uuid"
@@ -25,7 +24,7 @@ type email struct {
 	Tag, MessageStream          string
 	Metadata                    provider.Object
 
-	TemplateID    json.Number
+	TemplateID    provider.Number
 	TemplateAlias string
 	TemplateModel provider.Object
 }
