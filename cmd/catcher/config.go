@@ -49,8 +49,9 @@ type Config struct {
 	smtpCertificate *certificate.Source    // replaces the TLS flags' certificate on the SMTP ports
 	httpCertificate *certificate.Source    // the same for the HTTP port
 	pop3Certificate *certificate.Source    // the same for the POP3 port
-	allowFallbackDB bool                   // use another file if DB is not writable
 	ignoredSettings []string               // named in a warning at the start
+
+	isDefaultDB bool // no setting named a database
 }
 
 type retentionFlags struct {

@@ -4,16 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 )
 
 const containerDB = "/data/catcher.db"
-
-// inContainer reports whether catcher runs in its image, which has other defaults.
-func inContainer() bool {
-	yes, _ := strconv.ParseBool(os.Getenv("CATCHER_IN_CONTAINER"))
-	return yes
-}
 
 func defaultHost() string {
 	if inContainer() {

@@ -16,7 +16,6 @@ import (
 type legacySettings struct {
 	settings    legacy.Settings
 	decidesHTTP bool // neither --http nor its variable is set
-	filledDB    bool // --db got its value from a legacy setting
 }
 
 // read takes the legacy settings, if the command is one that Mailpit or MailHog has. It returns the other arguments.
@@ -42,9 +41,6 @@ func (l *legacySettings) resolveFlag(_ *kong.Context, _ *kong.Path, flag *kong.F
 	if err := checkValue(flag, value.Text); err != nil {
 		return nil, fmt.Errorf("%w (from %s)", err, value.Name)
 	}
-	if flag.Name == "db" {
-		l.filledDB = true
-	}
 	return value.Text, nil
 }
 
@@ -64,8 +60,6 @@ func (l *legacySettings) fill(config *Config) error {
 	config.startedAs = l.settings.StartedAs
 	config.label = l.settings.Label
 	config.ignoredSettings = l.settings.Ignored
-	// A volume that Mailpit or MailHog has filled belongs to another user, and the service must still start.
-	config.allowFallbackDB = l.filledDB
 	if err := l.fillUIAddress(config); err != nil {
 		return err
 	}

@@ -7,27 +7,35 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/catcher-mail/catcher/internal/store"
 )
 
-// openDatabase opens config.DB. If it has to use a fallback file, it sets config.DB to that.
+// openDatabase opens config.DB. If it has to use a temporary database instead, it sets config.DB to that.
 func openDatabase(config *Config, log *slog.Logger) (*store.Store, error) {
-	db, openErr := store.Open(config.DB, config.retention(), log)
-	if !errors.Is(openErr, fs.ErrPermission) || !inContainer() {
-		return db, openErr
+	if startedAsContainerRoot() && config.DB != store.Memory {
+		// The store would create folders that only root may enter. It reports the error if this fails.
+		_ = os.MkdirAll(filepath.Dir(config.DB), 0o755)
 	}
-	advice := fmt.Sprintf(`add "user: root" to the service, or give the folder to user %d with chown`, os.Getuid())
-	if config.allowFallbackDB {
-		for _, path := range []string{containerDB, filepath.Join(os.TempDir(), "catcher.db")} {
-			db, err := store.Open(path, config.retention(), log)
-			if err != nil {
-				continue
-			}
-			config.DB = path
-			log.Warn("mail is NOT kept on the volume, which another user owns; "+advice, "using", path, "error", openErr)
-			return db, nil
-		}
+	db, err := store.Open(config.DB, config.retention(), log)
+	if err == nil {
+		return db, nil
 	}
-	return nil, fmt.Errorf("%w; %s", openErr, advice)
+	if !inContainer() || !mayUseTemporaryDatabase(config, err) {
+		return nil, fmt.Errorf("%w; or name another file with --db", err)
+	}
+	log.Warn("mail is NOT kept after this container stops; to keep it, mount a volume that this user can write to",
+		"folder", filepath.Dir(config.DB), "user", os.Getuid(), "error", err)
+	config.DB = store.Memory
+	return store.Open(config.DB, config.retention(), log)
+}
+
+// mayUseTemporaryDatabase reports whether the default database is unwritable and there is no sign that anyone wants
+// mail kept. Mailpit and MailHog keep none by default, so their containers often have no writable folder.
+func mayUseTemporaryDatabase(config *Config, openErr error) bool {
+	isUnwritable := errors.Is(openErr, fs.ErrPermission) || errors.Is(openErr, syscall.EROFS)
+	_, statErr := os.Stat(config.DB)
+	hasNoEarlierMail := errors.Is(statErr, fs.ErrNotExist)
+	return config.isDefaultDB && isUnwritable && hasNoEarlierMail
 }

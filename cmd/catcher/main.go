@@ -55,7 +55,14 @@ func unsetEmptyVariables() {
 	}
 }
 
+// releaseVersion is set by the linker in a release's archives and image.
+var releaseVersion string
+
+// version returns the release's version, else the one that the go command recorded.
 func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Version == "" || info.Main.Version == "(devel)" {
 		return "dev"

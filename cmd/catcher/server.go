@@ -47,7 +47,7 @@ func (s *server) close() error {
 	return s.db.Close()
 }
 
-// announce tells the user, and the container's health check, where the server is.
+// announce tells the user where the server is.
 func (s *server) announce() {
 	url := localURL(s.bound("http"), s.config.HTTPS) + string(s.config.BasePath)
 	fields := []any{"url", url + "/", "db", s.config.DB}
@@ -59,7 +59,7 @@ func (s *server) announce() {
 	s.log.Info("catcher is ready", fields...)
 
 	if inContainer() {
-		writeURLFile(url)
+		s.announceInContainer(url)
 		return
 	}
 	isOpen := s.isOpenBeyondLoopback("http") || s.isOpenBeyondLoopback("ui-bind-addr")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -35,7 +34,7 @@ func open(config *Config, log *slog.Logger) (*server, error) {
 	}
 	db, err := openDatabase(config, log)
 	if err != nil {
-		return nil, fmt.Errorf("%w; or name another file with --db", err)
+		return nil, err
 	}
 	s := &server{config: config, log: log, db: db}
 	if err := s.wire(); err != nil {

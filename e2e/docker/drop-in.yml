@@ -8,7 +8,6 @@ services:
 
   mailpit:
     image: ${IMAGE}
-    user: ${MAILPIT_USER:-nobody}
     volumes: ["old:/data"]
     ports: ["127.0.0.1:${SMTP_PORT}:2525", "127.0.0.1:${HTTP_PORT}:8080"]
     environment:
