@@ -122,14 +122,14 @@ class Catcher extends Client {
 
 /**
  * Starts a catcher with its own ports and database, and stops it when test `t` ends.
- * `args` and `env` add settings; `basePath` is a prefix such as "/mail".
+ * `args` and `env` add settings; `basePath` is a prefix such as "/mail"; `binary` is another build to run.
  */
-export async function startCatcher(t, { args = [], env = {}, basePath = "" } = {}) {
+export async function startCatcher(t, { args = [], env = {}, basePath = "", binary } = {}) {
   const [smtpPort, httpPort] = await freePorts(2);
   const catcher = new Catcher(
     { smtpPort, httpPort, basePath },
     {
-      binary: await catcherBinary(),
+      binary: binary ?? (await catcherBinary()),
       args: [
         `--smtp=127.0.0.1:${smtpPort}`,
         `--http=127.0.0.1:${httpPort}`,

@@ -59,6 +59,7 @@ describe("the installed package", () => {
       recursive: true,
       filter: (path) => !["node_modules", "dist"].includes(basename(path)),
     });
+    for (const path of ["LICENSE", "packaging"]) cpSync(join(projectRoot, path), join(checkout, path), { recursive: true });
     write("package.json", "{}");
     // npm hands its settings, the folder to work in among them, down to what it runs.
     const env = Object.fromEntries(
