@@ -23,7 +23,7 @@ import (
 type Config struct {
 	SMTP smtpAddress `default:"${host}:1025" help:"Where to receive mail: an address, or unix:PATH."`
 	HTTP address     `default:"${host}:8025" help:"Where to serve the inspector and the API."`
-	DB   string      `default:"${db}" help:"The database file, or :memory: to keep nothing after exit."`
+	DB   string      `placeholder:"${db}" help:"The database file, or :memory: to keep nothing after exit."`
 
 	Domain       string     `default:"inbox.example.com" help:"The domain of generated addresses."`
 	SMTPHostname string     `default:"catcher" help:"The host name in the SMTP greeting."`
