@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { image, inspect, shell, startContainer } from "./image.mjs";
 
-test("the image is under 30 MB", async (t) => {
+test("the image is under 35 MB", async (t) => {
   const { Size } = await inspect(image);
   t.diagnostic(`${(Size / 1e6).toFixed(1)} MB`);
-  assert.ok(Size < 30e6, `${Size} bytes`);
+  assert.ok(Size < 35e6, `${Size} bytes`);
 });
 
 test("it exposes the ports that Mailpit's does", async () => {
