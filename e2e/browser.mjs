@@ -49,6 +49,15 @@ export const gone = (locator) => locator.waitFor({ state: "detached" });
 export const connected = (page) => page.getByText("Live", { exact: true }).waitFor();
 export const titled = (page, title) => page.waitForFunction((want) => document.title === want, title);
 
+/** Returns where a row is. An update replaces the row, and Playwright finds no box for one that was just replaced. */
+export async function boxOf(locator) {
+  for (;;) {
+    await locator.waitFor();
+    const box = await locator.boundingBox();
+    if (box) return box;
+  }
+}
+
 export async function rowCount(page, count) {
   if (count > 0) await rows(page).nth(count - 1).waitFor();
   await gone(rows(page).nth(count));

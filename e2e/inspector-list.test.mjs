@@ -1,7 +1,7 @@
 // The list: live updates, search, paging and selection.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, connected, deliver, gone, heading, link, row, rowCount, rows, storeNotes, titled, useBrowser } from "./browser.mjs";
+import { boxOf, button, connected, deliver, gone, heading, link, row, rowCount, rows, storeNotes, titled, useBrowser } from "./browser.mjs";
 import { startCatcher } from "./catcher.mjs";
 
 const open = useBrowser();
@@ -39,13 +39,13 @@ test("new mail does not move the row under the pointer", async (t) => {
   await storeNotes(catcher, 2);
   const page = await open(t, catcher.url);
   await row(page, "Note 1").hover();
-  const before = await row(page, "Note 1").boundingBox();
+  const before = await boxOf(row(page, "Note 1"));
   await deliver(catcher, { subject: "Later" });
   await button(page, "1 new").waitFor();
-  assert.deepEqual(await row(page, "Note 1").boundingBox(), before);
+  assert.deepEqual(await boxOf(row(page, "Note 1")), before);
   await page.getByRole("main").hover();
   await button(page, "1 new").waitFor({ state: "hidden" });
-  assert.equal((await row(page, "Later").boundingBox()).y, before.y - before.height);
+  assert.equal((await boxOf(row(page, "Later"))).y, before.y - before.height);
 });
 
 test("a burst of 5,000 mails leaves the open mail in place and the list short", async (t) => {
@@ -112,14 +112,14 @@ test("on a phone, the list is where it was after a mail is read", async (t) => {
   await storeNotes(catcher, 30);
   const page = await open(t, catcher.url, { viewport: { width: 375, height: 700 }, hasTouch: true });
   await row(page, "Note 5").scrollIntoViewIfNeeded();
-  const before = await row(page, "Note 5").boundingBox();
+  const before = await boxOf(row(page, "Note 5"));
   await row(page, "Note 5").tap();
   await heading(page, "Note 5").waitFor();
   await deliver(catcher, { subject: "Later" });
   await page.getByText("31 mails").waitFor({ state: "attached" });
   await link(page, "Back to the list").tap();
   await button(page, "1 new").waitFor();
-  assert.deepEqual(await row(page, "Note 5").boundingBox(), before);
+  assert.deepEqual(await boxOf(row(page, "Note 5")), before);
 });
 
 test("selected mail is marked and deleted, many only after a question", async (t) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { button, connected, deliver, gone, heading, link, row, rowCount, rows, storeNotes, useBrowser } from "./browser.mjs";
+import { boxOf, button, connected, deliver, gone, heading, link, row, rowCount, rows, storeNotes, useBrowser } from "./browser.mjs";
 import { startCatcher } from "./catcher.mjs";
 
 const open = useBrowser();
@@ -30,16 +30,16 @@ test("marking and deleting leave a scrolled list where it is, while mail streams
   const page = await open(t, catcher.url);
   await link(page, "Note 20").click();
   await heading(page, "Note 20").waitFor();
-  const before = await row(page, "Note 20").boundingBox();
+  const before = await boxOf(row(page, "Note 20"));
   await pushOffTheList(catcher, page, 40);
   await whileMailStreams(catcher, async () => {
     await button(page, "Mark as unread").click();
     await row(page, "Note 20").getByText("Unread").waitFor();
-    assert.deepEqual(await row(page, "Note 20").boundingBox(), before);
+    assert.deepEqual(await boxOf(row(page, "Note 20")), before);
     await button(page.getByRole("main"), "Delete").click();
     await heading(page, "Note 19").waitFor();
     await gone(row(page, "Note 20"));
-    assert.deepEqual(await row(page, "Note 19").boundingBox(), before);
+    assert.deepEqual(await boxOf(row(page, "Note 19")), before);
   });
 });
 

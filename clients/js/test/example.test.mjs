@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { before, test } from "node:test";
+import { test } from "node:test";
 import { assertPassed, runPlaywright } from "./playwright-runner.mjs";
-import { exampleRoot, run, startStack } from "./support.mjs";
+import { exampleRoot, startStack } from "./support.mjs";
 
 const repeats = Number(process.env.EXAMPLE_REPEATS ?? 1);
-
-before(() => run("npm", ["ci", "--prefix", exampleRoot, "--no-audit"])); // copies this build of the package
 
 test("the example's suite passes with 4 workers and late mail, and no mail is crossed", async (t) => {
   const { server, env } = await startStack(t, { mailDelayMs: 500 });
