@@ -50,14 +50,17 @@ async function stack(t) {
 
 const bash = (script, options) => run("bash", ["-euo", "pipefail", "-c", script], options);
 
-for (const page of ["shell.md", "recipes.md"]) {
-  test(`each shell snippet in ${page} prints the code`, async (t) => {
-    const { options } = await stack(t);
-    for (const script of snippets(page, "sh")) {
-      assert.match((await bash(script, options)).stdout, new RegExp(`^${code}$`, "m"), script);
-    }
-  });
-}
+test("each shell snippet in shell.md prints the code", async (t) => {
+  const { options } = await stack(t);
+  for (const script of snippets("shell.md", "sh")) {
+    assert.match((await bash(script, options)).stdout, new RegExp(`^${code}$`, "m"), script);
+  }
+});
+
+test("the curl recipe prints the code", async (t) => {
+  const { options } = await stack(t);
+  assert.equal((await bash(snippets("testing.md", "sh").at(-1), options)).stdout, `${code}\n`);
+});
 
 test("the Go page's tests pass in a module of their own", async (t) => {
   const { options } = await stack(t);
@@ -67,7 +70,7 @@ test("the Go page's tests pass in a module of their own", async (t) => {
 });
 
 function php(options, edit = (source) => source) {
-  writeFileSync(join(options.cwd, "test.php"), edit(snippets("recipes.md", "php")[0]));
+  writeFileSync(join(options.cwd, "test.php"), edit(snippets("testing.md", "php")[0]));
   return run("php", ["-d", "display_errors=stderr", "test.php"], options);
 }
 
