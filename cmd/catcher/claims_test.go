@@ -99,7 +99,7 @@ func TestMistakesAreRefusedByName(t *testing.T) {
 		{"GET /v1/claims", "", 405, "wrong_method", "POST"},
 		{"GET /v1/runs/never", "", 404, "unknown_run", "never"},
 		{"DELETE /v1/messages", "", 422, "empty_filter", "all=true"},
-		{"DELETE /v1/messages?to=&q=from:", "", 422, "empty_filter", "all=true"},
+		{"DELETE /v1/messages?subject=&q=from:", "", 422, "empty_filter", "all=true"},
 		{"DELETE /v1/messages?all=true&subjct=x", "", 422, "unknown_parameter", "subjct"},
 		{"DELETE /v1/messages?all=true", `{"to": "other@example.com"}`, 422, "unexpected_body", "query string"},
 		{"DELETE /v1/messages?subject=%E2%80%8B", "", 422, "bad_filter", "no visible character"},

@@ -51,7 +51,7 @@ func New(services *service.Set, options Options) http.Handler {
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if answer := checkQuery(r.URL.RawQuery); answer != nil {
+	if answer := checkQuery(r); answer != nil {
 		answer.Write(w)
 		return
 	}
@@ -69,8 +69,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // checkQuery rejects parameters that would otherwise be dropped silently, which would widen a filter.
-func checkQuery(raw string) *problem.Error {
-	query, err := url.ParseQuery(raw)
+func checkQuery(r *http.Request) *problem.Error {
+	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return problem.New(http.StatusBadRequest, "bad_query",
 			"The query string cannot be read (%v): percent-encode its values.", err)
@@ -79,6 +79,14 @@ func checkQuery(raw string) *problem.Error {
 		if len(values) > 1 {
 			return problem.Invalid("repeated_parameter",
 				"The parameter %.60q appears %d times; pass it once.", name, len(values))
+		}
+	}
+	if r.Method == http.MethodPost { // its query is no filter
+		return nil
+	}
+	for _, name := range []string{"inbox", "run", "to"} {
+		if query.Has(name) && isBlank(query.Get(name)) {
+			return problem.Invalid("bad_value", "%s.", emptyValue(name))
 		}
 	}
 	return nil

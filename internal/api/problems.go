@@ -56,6 +56,8 @@ func describeCause(status int, cause *huma.ErrorDetail) (name, detail string) {
 		return "unknown_field", fmt.Sprintf("There is no field %.60q%s", field, fieldAdvice(field))
 	case status == http.StatusBadRequest:
 		return "bad_json", "The body is not valid JSON: " + cause.Message
+	case isBlank(cause.Value) && strings.HasPrefix(cause.Message, "expected string to match pattern"):
+		return "bad_value", emptyValue(field)
 	case field == "":
 		return "bad_value", "The body is invalid: " + cause.Message
 	default:
@@ -71,4 +73,14 @@ func describeValue(field string, cause *huma.ErrorDetail) string {
 		detail += valueAdvice(field)
 	}
 	return detail
+}
+
+func isBlank(value any) bool {
+	text, isText := value.(string)
+	return isText && strings.TrimSpace(text) == ""
+}
+
+// emptyValue is for a field that says whose mail is meant. Ignoring an empty one would reach other tests' mail.
+func emptyValue(field string) string {
+	return field + " is empty, as from a variable that is not set: give it a value, or leave it out"
 }

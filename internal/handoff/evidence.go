@@ -46,6 +46,7 @@ func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inW
 		Target:        targetOf(d.window),
 		Ports:         deps.Ports,
 		MinCount:      c.request.MinCount,
+		HasSince:      !d.window.Since.IsZero(),
 		Now:           time.Now(),
 		Boundary:      d.window.BoundaryAt,
 		Started:       deps.Mail.Stats().Started,

@@ -44,7 +44,7 @@ type Dependencies struct {
 type InboxRequest struct {
 	Run     string `json:"run,omitempty" doc:"The run that the inbox's mail and receipts belong to."`
 	Label   string `json:"label,omitempty" maxLength:"500" doc:"A name for people; a generated address starts with its first words."`
-	Address string `json:"address,omitempty" maxLength:"1000" doc:"Lease this address instead of generating one."`
+	Address string `json:"address,omitempty" pattern:"\\S" maxLength:"1000" doc:"Lease this address instead of generating one."`
 	TTLMs   *int64 `json:"ttlMs,omitempty" minimum:"1" maximum:"31536000000" doc:"How long a lease lasts without use. The default is 10 minutes."`
 	WaitMs  int64  `json:"waitMs,omitempty" minimum:"0" maximum:"600000" doc:"How long to queue while another holds the address."`
 	QuietMs *int64 `json:"quietMs,omitempty" minimum:"0" maximum:"60000" doc:"How long the address stays closed if this lease ends before a claim or expectation has passed. The default is 5,000."`

@@ -29,6 +29,11 @@ func ParseRecipient(value string) (string, error) {
 		return "", problem.Invalid("bad_address",
 			"the only wildcard is *@domain; to search for part of an address, use q=to:part")
 	}
+	// A name such as root is a whole address. A domain would match nothing, and so pass a test for no mail.
+	if !strings.Contains(address, "@") && strings.Contains(address, ".") {
+		return "", problem.Invalid("bad_address",
+			"give a whole address, or *@domain; to search for part of an address, use q=to:part")
+	}
 	return message.CanonicalAddress(address), nil
 }
 

@@ -32,9 +32,9 @@ func (f Filter) IsEmpty() bool { return !f.HasBoundary() && len(And(f.Terms...).
 
 // Spec is a filter as callers write it, in a query string or in JSON.
 type Spec struct {
-	Inbox        string `json:"inbox,omitempty" query:"inbox" doc:"Mail for this inbox (its id or address) that came after the inbox's cursor."`
+	Inbox        string `json:"inbox,omitempty" query:"inbox" pattern:"\\S" doc:"Mail for this inbox (its id or address) that came after the inbox's cursor."`
 	Run          string `json:"run,omitempty" query:"run" doc:"Mail that carries this run's marker, after the run's cursor if it has one."`
-	To           string `json:"to,omitempty" query:"to" doc:"An envelope recipient equals this address, or is at *@domain."`
+	To           string `json:"to,omitempty" query:"to" pattern:"\\S" doc:"An envelope recipient equals this address, or is at *@domain."`
 	From         string `json:"from,omitempty" query:"from" doc:"The From header or the envelope sender includes this."`
 	Subject      string `json:"subject,omitempty" query:"subject" doc:"The subject includes this."`
 	SubjectRegex string `json:"subjectRegex,omitempty" query:"subjectRegex" doc:"The subject matches this RE2 pattern."`

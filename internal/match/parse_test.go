@@ -41,6 +41,8 @@ func TestParseRecipient(t *testing.T) {
 		"@example.com":                 "*@example.com",
 		"post@xn--bcher-kva.example":   "post@bücher.example",
 		"a@example.com, b@example.com": "",
+		"example.com":                  "",
+		"root":                         "root",
 		"reader*@example.com":          "",
 	} {
 		if got, err := ParseRecipient(given); got != want || (err != nil) != (want == "") {

@@ -32,9 +32,12 @@ type Filter struct {
 // AfterApply is called by kong. It refuses an empty value such as --inbox "$UNSET", which would widen the filter to
 // another test's mail.
 func (Filter) AfterApply(parsed *kong.Context) error {
-	mustNotBeEmpty := []string{"inbox", "run", "to", "after", "since"}
+	return refuseEmptyFlags(parsed, "inbox", "run", "to", "after", "since")
+}
+
+func refuseEmptyFlags(parsed *kong.Context, names ...string) error {
 	for _, flag := range parsed.Flags() {
-		if !flag.Set || !slices.Contains(mustNotBeEmpty, flag.Name) {
+		if !flag.Set || !slices.Contains(names, flag.Name) {
 			continue
 		}
 		if strings.TrimSpace(flag.Target.String()) == "" {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/catcher-mail/catcher/client"
 )
 
@@ -21,6 +23,9 @@ type Inbox struct {
 	Domain  string `env:"-" placeholder:"DOMAIN" help:"Generate the address at this domain. Default: the server's."`
 	JSON    bool   `env:"-" help:"Print the whole inbox as JSON."`
 }
+
+// AfterApply is called by kong. Without it, --address "$UNSET" would print a new address in place of a lease's ID.
+func (*Inbox) AfterApply(parsed *kong.Context) error { return refuseEmptyFlags(parsed, "address") }
 
 func (cmd *Inbox) Run(console *Console) error {
 	return cmd.WithClient(func(c *client.Client) error {

@@ -108,6 +108,7 @@ func TestCommands(t *testing.T) {
 
 		{args: "code --wait 0", exitCode: 2, stderr: "In the shell: add --inbox"},
 		{args: "code --inbox=", exitCode: 2, stderr: "--inbox is empty"},
+		{args: "inbox --address=", exitCode: 2, stderr: "--address is empty"},
 		{args: "code --wait soon", exitCode: 2, stderr: "is not a duration"},
 		{args: "inbox --address " + reader, exitCode: 2, stderr: "In the shell: queue with --wait"},
 		{args: "expect 1 --count 1 --inbox " + reader, exitCode: 2, stderr: "say once"},

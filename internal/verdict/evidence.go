@@ -28,6 +28,7 @@ type Evidence struct {
 	InboxCreatedAfter int64 // the head when the inbox was made
 	Ports             Ports
 
+	HasSince      bool // the filter has a boundary by the caller's clock
 	Now, Boundary time.Time
 	Started       time.Time // when this process began to listen
 	LastConnected time.Time // when a sender last spoke to it

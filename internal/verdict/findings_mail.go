@@ -115,7 +115,10 @@ func (e Evidence) misaddressed() (found []finding) {
 func (e Evidence) tooEarly() (found []finding) {
 	for _, m := range e.Earlier {
 		when := phrase.Duration(e.Boundary.Sub(m.ReceivedAt)) + " before the boundary"
-		advice := "take the cursor or trigger before the action, and check the two clocks"
+		advice := "take the cursor or trigger before the action"
+		if e.HasSince {
+			advice = "take the time before the action, and check that your clock agrees with catcher's"
+		}
 		if m.Seq <= e.InboxCreatedAfter {
 			advice = "lease the address before the action that sends"
 		}

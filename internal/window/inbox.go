@@ -52,5 +52,6 @@ func RequireLive(inbox store.Inbox) error {
 	if inbox.EndedAt.IsZero() {
 		how = "ran out, unused for its ttlMs, at " + message.Time{Time: inbox.ExpiresAt}.String()
 	}
-	return problem.Gone("lease_ended", "Inbox %s %s. Make a new one; its mail is still there under to.", inbox.ID, how)
+	return problem.Gone("lease_ended",
+		"Inbox %s %s. Make a new one. To read its mail, list it with to=ADDRESS.", inbox.ID, how)
 }

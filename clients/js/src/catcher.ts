@@ -109,6 +109,16 @@ export class Catcher {
 
   #withInboxId<Options extends { inbox?: string }>(options: Options): Options {
     const { inbox } = requireOptions(options, "{ inbox: inbox.id }");
+    refuseUnsetRecipient(options);
     return { ...options, inbox: this.#leases.resolve(inbox) };
+  }
+}
+
+/** `{ to: process.env.UNSET }` would otherwise select every test's mail. */
+function refuseUnsetRecipient(options: { inbox?: string | null; to?: string | null }): void {
+  const given = (["inbox", "to"] as const).filter((name) => name in options);
+  const [first] = given;
+  if (first && given.every((name) => options[name] === undefined || options[name] === null)) {
+    throw new TypeError(`The option "${first}" is ${String(options[first])}. Give it a value, or leave it out.`);
   }
 }

@@ -58,7 +58,7 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
     const { inbox, triggeredAt, runId, ...options } = taskOptions(given, "{ inbox }");
     const scope = {
       ...options,
-      inbox: inbox === undefined ? undefined : nameOf(inbox),
+      ...inboxOption(inbox),
       run: given?.run ?? runId ?? undefined,
     };
     if (triggeredAt === undefined || triggeredAt === null) return scope;
@@ -128,13 +128,17 @@ export function catcherTasks(settings: TaskSettings = {}): CatcherTasks {
     },
     async addFault(given) {
       const { inbox, ...options } = taskOptions(given, "{ inbox, reply: 451 }");
-      return catcher.fault({ ...options, inbox: inbox === undefined ? undefined : nameOf(inbox) });
+      return catcher.fault({ ...options, ...inboxOption(inbox) });
     },
     async removeFault(given) {
       await catcher.removeFault(typeof given === "string" ? given : given.id);
       return null;
     },
   };
+}
+
+function inboxOption(inbox: InboxName | undefined): { inbox?: string } {
+  return inbox === undefined ? {} : { inbox: nameOf(inbox) };
 }
 
 function toPlainObject(inbox: Inbox): InboxData {

@@ -171,6 +171,9 @@ test("a bad option is refused by name", async (t) => {
     ["to", () => inbox.list({ to: ["a@example.com", "b@example.com"] })],
     ["settle", () => inbox.expectCount(1, { settle: 5 })],
     ["name", () => catcher.inbox({ name: "x" })],
+    ["to", () => catcher.claim({ to: undefined, run: "nightly", waitMs: 0 })],
+    ["inbox", () => catcher.list({ inbox: undefined })],
+    ["to", () => catcher.claim({ to: "", run: "nightly", waitMs: 0 })],
     ["at", () => inbox.trigger({ at: 5 })],
     ["baseUrl", async () => new Catcher({ baseUrl: "http://127.0.0.1" })],
   ]) {

@@ -29,6 +29,7 @@ from catcher_mail.names import api_name
         ({"subject": re.compile("code")}, "subject_regex"),
         ({"subject_regex": re.compile("a b", re.VERBOSE)}, "VERBOSE"),
         ({"subject": ["a", "b"]}, "list"),
+        ({"to": None}, '"to" is None'),
     ],
     ids=str,
 )

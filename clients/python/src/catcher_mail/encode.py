@@ -31,6 +31,8 @@ _SPECS: dict[str, tuple[type, str]] = {
     "code": (CodeSpec, '{"length": 6}'),
     "link": (LinkSpec, '{"host": "app.example.com"}'),
 }
+# Ignoring one of these, as from a variable that is not set, would reach other mail than was meant.
+_NEVER_NONE = ("to", "address")
 _PATTERN_OPTIONS = ("subject_regex", "pattern", "url_regex")
 _RE2_FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s"}
 
@@ -42,6 +44,8 @@ def encode(options: Mapping[str, object], allowed: type) -> dict[str, Any]:
     for name, value in options.items():
         if name not in known:
             raise TypeError(f'There is no option "{name}" here. {_advice(name, known)}')
+        if value is None and name in _NEVER_NONE:
+            raise TypeError(f'The option "{name}" is None. Give it a value, or leave it out.')
         if value is not None:
             fields[api_name(name)] = _encode_value(name, value)
     return fields

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 class Filter(TypedDict, total=False):
     run: str | None
     """Mail that carries this run's marker. On an inbox, it only files the receipt under this run."""
-    to: str | None
+    to: str
     """An envelope recipient equals this address, or is at `*@domain`."""
     from_: str | None
     """The From header or the envelope sender includes this."""
