@@ -2,37 +2,39 @@ package provider
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
-	fastjson "github.com/go-json-experiment/json/v1" // like encoding/json, but reads an attachment four times as fast
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/catcher-mail/catcher/internal/compose"
 )
 
-// Number is a field that may be a JSON number, or a string that holds one. DecodeJSON does not know json.Number.
-type Number = fastjson.Number
+// maxFastBrackets is the depth that encoding/json allows.
+const maxFastBrackets = 10_000
 
 // DecodeJSON fills in all the fields that it can, also when it refuses one. A refusal can so be recorded for the
 // recipients.
 func DecodeJSON(data []byte, into any) *Refusal {
-	err := fastjson.Unmarshal(data, into)
+	// fastjson reads an attachment several times faster. But it stops at the first field of a wrong type, and it has no
+	// limit on nesting, so a body of brackets would overflow the stack and end the process.
+	brackets := bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{"))
+	if brackets <= maxFastBrackets && fastjson.Unmarshal(data, into) == nil {
+		return nil
+	}
+	err := json.Unmarshal(data, into)
 	if err == nil {
 		return nil
 	}
-	if _, ok := errors.AsType[*fastjson.SyntaxError](err); ok {
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return malformedf("The body is not valid JSON: %v.", err)
 	}
-	mistyped, ok := errors.AsType[*fastjson.UnmarshalTypeError](err)
+	mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return Invalidf("A field cannot be read: %v.", err)
-	}
-	if _, isBase64 := errors.AsType[base64.CorruptInputError](err); isBase64 {
-		return Invalidf("The field %s is not valid base64.", mistyped.Field)
 	}
 	if mistyped.Field == "" {
 		return Invalidf("The body or one of its fields cannot be a JSON %s.", mistyped.Value)

@@ -2,6 +2,7 @@ package postmark
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"github.com/google/uuid"
@@ -24,7 +25,7 @@ type email struct {
 	Tag, MessageStream          string
 	Metadata                    provider.Object
 
-	TemplateID    provider.Number
+	TemplateID    json.Number
 	TemplateAlias string
 	TemplateModel provider.Object
 }
