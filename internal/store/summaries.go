@@ -2,10 +2,11 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/segmentio/encoding/json" // encoding/json takes a third of a list's time
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
