@@ -49,13 +49,15 @@ func (s *server) wire() error {
 	if err := s.listenOnAllPorts(); err != nil {
 		return err
 	}
-	_, smtpPort, _ := net.SplitHostPort(string(cmp.Or(s.bound("smtp"), s.bound("starttls"), s.bound("smtps"))))
-	_, providersPort, _ := net.SplitHostPort(string(cmp.Or(s.bound("providers"), s.bound("providers-tls"))))
+	ports := verdict.Ports{
+		SMTP:      cmp.Or(s.bound("smtp"), s.bound("starttls"), s.bound("smtps")).port(),
+		Providers: cmp.Or(s.bound("providers"), s.bound("providers-tls")).port(),
+	}
 	services, err := service.New(s.db, service.Options{
 		Domain:  config.Domain,
 		MaxSize: int64(config.MaxSize),
 		Release: version(),
-		Ports:   verdict.Ports{SMTP: smtpPort, Providers: providersPort},
+		Ports:   ports,
 		Checks:  config.checkOptions(),
 
 		NoPlusTags: config.NoPlusTags,
