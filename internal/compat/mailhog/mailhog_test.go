@@ -8,6 +8,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
+	"github.com/catcher-mail/catcher/internal/compat/compattest"
 	"github.com/catcher-mail/catcher/internal/compat/mailhog"
 	"github.com/catcher-mail/catcher/internal/service/servicetest"
 )
@@ -21,35 +22,9 @@ func start(t *testing.T) *apitest.Server {
 	return apitest.Serve(t, mux)
 }
 
-const multipartMail = `From: Shop <shop@example.com>
-To: Reader <reader@example.com>
-SUBJECT: =?utf-8?q?Caf=C3=A9?=
- order
-Content-Type: multipart/mixed; boundary=a
-
---a
-Content-Type: multipart/alternative; boundary=b
-
---b
-
-Plain
---b
-Content-Type: text/html
-Content-Transfer-Encoding: quoted-printable
-
-<a href=3D"https://example.com/t0ken">Caf=C3=A9</a>
---b--
---a
-Content-Disposition: attachment; filename=note.txt
-Content-Transfer-Encoding: base64
-
-c2V2ZW4=
---a--
-`
-
 func TestRoutesThatChangeNothing(t *testing.T) {
 	s := start(t)
-	id := s.Deliver(multipartMail, "reader@example.com", "audit@example.com")
+	id := s.Deliver(compattest.MultipartMail, "reader@example.com", "audit@example.com")
 	tests := []struct {
 		route, body string
 		status      int
@@ -64,19 +39,12 @@ func TestRoutesThatChangeNothing(t *testing.T) {
 		{"GET /api/v2/search?kind=containing&query=audit", "", 200, `"total":0`},
 		{"GET /api/v1/messages/ID", "", 200, `"SUBJECT":["=?utf-8?q?Caf=C3=A9?= order"]`},
 		{"GET /api/v1/messages/ID", "", 200, `"MIME":{"Parts":[{"Headers":{},"Body":"Plain"`},
-		{"GET /api/v1/messages/ID/download", "", 200, strings.ReplaceAll(multipartMail, "\n", "\r\n")},
+		{"GET /api/v1/messages/ID/download", "", 200, strings.ReplaceAll(compattest.MultipartMail, "\n", "\r\n")},
 		{"GET /api/v1/messages/ID/mime/part/1/download", "", 200, "seven"},
 		{"GET /api/v1/messages/ID/mime/part/2/download", "", 404, "unknown_part"},
 	}
 	for _, tt := range tests {
-		route := strings.Replace(tt.route, "/ID", "/"+id, 1)
-		got := s.Do(route, strings.Replace(tt.body, `"ID"`, `"`+id+`"`, 1))
-		if got.Status != tt.status || !strings.Contains(got.Body, tt.says) {
-			t.Errorf("%s %s = %d %s, want %d %s", tt.route, tt.body, got.Status, got.Body, tt.status, tt.says)
-		}
-		if unread := s.Expect(200, "GET /v1/messages?q=is:unread", "").Body; !strings.Contains(unread, id) {
-			t.Fatalf("%s %s deleted the mail or marked it as read", tt.route, tt.body)
-		}
+		compattest.ExpectNoChange(t, s, id, tt.route, tt.body, tt.status, tt.says)
 	}
 }
 
@@ -130,8 +98,8 @@ func TestPaging(t *testing.T) {
 
 func TestDeleteOne(t *testing.T) {
 	s := start(t)
-	deleted := s.Deliver(multipartMail)
-	kept := s.Deliver(multipartMail)
+	deleted := s.Deliver(compattest.MultipartMail)
+	kept := s.Deliver(compattest.MultipartMail)
 	s.Expect(200, "DELETE /api/v1/messages/"+deleted, "")
 	s.Expect(404, "GET /api/v1/messages/"+deleted, "")
 	s.Expect(200, "GET /api/v1/messages/"+kept, "")
@@ -139,9 +107,9 @@ func TestDeleteOne(t *testing.T) {
 
 func TestSocketSendsNewMail(t *testing.T) {
 	s := start(t)
-	s.Deliver(multipartMail)
+	s.Deliver(compattest.MultipartMail)
 	conn := s.Dial("/api/v2/websocket")
-	id := s.Deliver(multipartMail)
+	id := s.Deliver(compattest.MultipartMail)
 	var got item
 	if err := conn.ReadJSON(&got); err != nil || got.ID != id {
 		t.Errorf("first frame is for %q, want %s; error: %v", got.ID, id, err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/catcher-mail/catcher/internal/api"
 	"github.com/catcher-mail/catcher/internal/apitest"
+	"github.com/catcher-mail/catcher/internal/compat/compattest"
 	"github.com/catcher-mail/catcher/internal/compat/mailpit"
 	"github.com/catcher-mail/catcher/internal/message"
 	"github.com/catcher-mail/catcher/internal/service/servicetest"
@@ -46,35 +47,9 @@ func search(s *apitest.Server, query string) page {
 	return apitest.JSON[page](s, 200, "GET /api/v1/search?limit=5&query="+url.QueryEscape(query), "")
 }
 
-const multipartMail = `From: Shop <shop@example.com>
-To: Reader <reader@example.com>
-SUBJECT: =?utf-8?q?Caf=C3=A9?=
- order
-Content-Type: multipart/mixed; boundary=a
-
---a
-Content-Type: multipart/alternative; boundary=b
-
---b
-
-Plain
---b
-Content-Type: text/html
-Content-Transfer-Encoding: quoted-printable
-
-<a href=3D"https://example.com/t0ken">Caf=C3=A9</a>
---b--
---a
-Content-Disposition: attachment; filename=note.txt
-Content-Transfer-Encoding: base64
-
-c2V2ZW4=
---a--
-`
-
 func TestRoutesThatChangeNothing(t *testing.T) {
 	s := start(t)
-	id := s.Deliver(multipartMail, "reader@example.com", "audit@example.com")
+	id := s.Deliver(compattest.MultipartMail, "reader@example.com", "audit@example.com")
 	tests := []struct {
 		route, body string
 		status      int
@@ -105,14 +80,7 @@ func TestRoutesThatChangeNothing(t *testing.T) {
 		{"GET /livez", "", 200, ""},
 	}
 	for _, tt := range tests {
-		route := strings.Replace(tt.route, "/ID", "/"+id, 1)
-		got := s.Do(route, strings.Replace(tt.body, `"ID"`, `"`+id+`"`, 1))
-		if got.Status != tt.status || !strings.Contains(got.Body, tt.says) {
-			t.Errorf("%s %s = %d %s, want %d %s", tt.route, tt.body, got.Status, got.Body, tt.status, tt.says)
-		}
-		if unread := s.Expect(200, "GET /v1/messages?q=is:unread", "").Body; !strings.Contains(unread, id) {
-			t.Fatalf("%s %s deleted the mail or marked it as read", tt.route, tt.body)
-		}
+		compattest.ExpectNoChange(t, s, id, tt.route, tt.body, tt.status, tt.says)
 	}
 }
 
@@ -131,7 +99,7 @@ func TestMessageIsDecodedAndMarkedRead(t *testing.T) {
 	}
 	s := start(t)
 	const unsubscribe = "List-Unsubscribe: <https://example.com/stop>, <ftp://example.com>\n"
-	id := s.Deliver(unsubscribe+multipartMail, "reader@example.com", "audit@example.com")
+	id := s.Deliver(unsubscribe+compattest.MultipartMail, "reader@example.com", "audit@example.com")
 	got := apitest.JSON[fullMessage](s, 200, "GET /api/v1/message/latest", "")
 	if got.Subject != "Café order" || got.Text != "Plain" || !strings.Contains(got.HTML, ">Café<") {
 		t.Errorf("subject %q, text %q, HTML %q", got.Subject, got.Text, got.HTML)
@@ -240,7 +208,7 @@ func TestSocket(t *testing.T) {
 		}
 	}
 	next("stats", data{})
-	id := s.Deliver(multipartMail)
+	id := s.Deliver(compattest.MultipartMail)
 	next("new", data{ID: id})
 	next("stats", data{Total: 1})
 	s.Expect(200, "PUT /api/v1/messages", `{"Read": true}`)
