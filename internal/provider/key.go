@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/catcher-mail/catcher/internal/service"
@@ -25,13 +24,5 @@ func NewKey(settings service.Settings, provider string, generate func() ([]byte,
 func (k *Key) Get() ([]byte, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	key, err := k.settings.Get(k.name)
-	if err != nil || key != nil {
-		return key, err
-	}
-	key, err = k.generate()
-	if err != nil {
-		return nil, fmt.Errorf("generate the %s: %w", k.name, err)
-	}
-	return key, k.settings.Set(k.name, key)
+	return k.settings.GetOrCreate(k.name, k.generate)
 }

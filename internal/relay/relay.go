@@ -32,7 +32,7 @@ type Relay struct {
 
 // New returns a relay. It opens no connection.
 func New(services *service.Set, options Options) (*Relay, error) {
-	loopID, err := loadLoopID(services.Settings)
+	loopID, err := services.Settings.GetOrCreate("relay mark", newLoopID)
 	if err != nil {
 		return nil, fmt.Errorf("load the relay's loop ID: %w", err)
 	}
@@ -41,23 +41,11 @@ func New(services *service.Set, options Options) (*Relay, error) {
 		releases: services.Releases,
 		options:  options,
 		log:      services.Log.With("relay", options.Server.String()),
-		loopID:   loopID,
+		loopID:   string(loopID),
 	}, nil
 }
 
-// loadLoopID returns the ID that is kept in the database, and creates it on first use.
-func loadLoopID(settings service.Settings) (string, error) {
-	const setting = "relay mark"
-	stored, err := settings.Get(setting)
-	if err != nil {
-		return "", err
-	}
-	if stored != nil {
-		return string(stored), nil
-	}
-	id := rand.Text()
-	return id, settings.Set(setting, []byte(id))
-}
+func newLoopID() ([]byte, error) { return []byte(rand.Text()), nil }
 
 // Server returns the relay server's host and port.
 func (r *Relay) Server() string { return r.options.Server.String() }

@@ -1,5 +1,7 @@
 package store
 
+import "fmt"
+
 // Settings are named values that outlast a restart.
 type Settings struct{ store *Store }
 
@@ -14,4 +16,17 @@ func (s Settings) Set(name string, value []byte) error {
 	return s.store.write(int64(len(value)), func(t *tx) error {
 		return t.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, name, value)
 	})
+}
+
+// GetOrCreate returns a value, and on its first use keeps what create returns. The caller prevents two first uses at once.
+func (s Settings) GetOrCreate(name string, create func() ([]byte, error)) ([]byte, error) {
+	value, err := s.Get(name)
+	if err != nil || value != nil {
+		return value, err
+	}
+	value, err = create()
+	if err != nil {
+		return nil, fmt.Errorf("generate the %s: %w", name, err)
+	}
+	return value, s.Set(name, value)
 }
