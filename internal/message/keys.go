@@ -2,6 +2,7 @@ package message
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/catcher-mail/catcher/internal/fold"
 )
@@ -26,6 +27,9 @@ func (s *Summary) PostingKeys() []string {
 
 // RecipientKey is the posting key of all mail for a canonical address.
 func RecipientKey(address string) string { return "to:" + address }
+
+// IsRecipientKey reports whether a posting key is a RecipientKey.
+func IsRecipientKey(key string) bool { return strings.HasPrefix(key, RecipientKey("")) }
 
 // RunKey is the posting key of a run's mail.
 func RunKey(id string) string { return "run:" + fold.Case(id) }

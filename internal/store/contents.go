@@ -40,8 +40,11 @@ func (t *tx) deleteContent(seq int64) error {
 	return t.exec(`DELETE FROM contents WHERE id >= ? AND id < ?`, chunkID(seq, 0), chunkID(seq+1, 0))
 }
 
-// Raw returns a mail's bytes as they were received.
+// Raw returns a mail's bytes as they were received. The caller must not change them.
 func (c Contents) Raw(m *message.Summary) ([]byte, error) {
+	if raw := c.store.cache.mail.raw(m.Seq); raw != nil {
+		return raw, nil
+	}
 	if m.Size <= chunkSize {
 		return c.chunk(m.Seq, 0)
 	}

@@ -44,11 +44,17 @@ func readInbox(rows *sql.Rows) (i Inbox, err error) {
 	return i, err
 }
 
-func inboxByID(db querier, id Serial) (Inbox, error) {
+func (s *Store) inboxByID(db querier, id Serial) (Inbox, error) {
+	if inbox, found := s.cache.inboxes.get(id); found {
+		return inbox, nil
+	}
 	return first(queryAll(db, readInbox, selectInbox+`WHERE id = ?`, int64(id)))
 }
 
-func inboxByAddress(db querier, address string) (Inbox, error) {
+func (s *Store) inboxByAddress(db querier, address string) (Inbox, error) {
+	if inbox, found := s.cache.inboxes.byAddress(address); found {
+		return inbox, nil
+	}
 	return first(queryAll(db, readInbox, selectInbox+`WHERE address = ? ORDER BY id DESC LIMIT 1`, address))
 }
 
@@ -61,11 +67,11 @@ func inboxesOfRun(db querier, run string) ([]Inbox, error) {
 }
 
 // Get reads an inbox by its ID.
-func (is Inboxes) Get(id Serial) (Inbox, error) { return inboxByID(is.store.readers, id) }
+func (is Inboxes) Get(id Serial) (Inbox, error) { return is.store.inboxByID(is.store.readers, id) }
 
 // ByAddress reads the latest inbox of a canonical address, live or not.
 func (is Inboxes) ByAddress(address string) (Inbox, error) {
-	return inboxByAddress(is.store.readers, address)
+	return is.store.inboxByAddress(is.store.readers, address)
 }
 
 // ByKey reads the inbox that was made with an idempotency key.
@@ -99,7 +105,7 @@ func (t *tx) addInbox(inbox Inbox) (_ Inbox, err error) {
 		}
 	}
 	if inbox.IsLease() {
-		holder, err := inboxByAddress(t, inbox.Address)
+		holder, err := t.store.inboxByAddress(t, inbox.Address)
 		if IgnoreNotFound(err) != nil {
 			return Inbox{}, err
 		}
@@ -120,13 +126,16 @@ func (t *tx) addInbox(inbox Inbox) (_ Inbox, err error) {
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?, 0, ?, ?)`,
 		int64(inbox.ID), inbox.Address, nullable(inbox.Run), nullable(inbox.Key), inbox.Label, inbox.CreatedAfter,
 		toMillis(now), inbox.After, inbox.TTL.Milliseconds(), toMillis(inbox.ExpiresAt), inbox.Quiet.Milliseconds(), toMillis(now))
+	if err == nil && !inbox.IsLease() {
+		t.store.cache.inboxes.add(inbox)
+	}
 	return inbox, err
 }
 
 // Change applies change to an inbox inside a transaction. change is told the head, and may refuse with an error.
 func (is Inboxes) Change(id Serial, change func(inbox *Inbox, head int64) error) (inbox Inbox, err error) {
 	err = is.store.write(0, func(t *tx) (err error) {
-		if inbox, err = inboxByID(t, id); err != nil {
+		if inbox, err = t.store.inboxByID(t, id); err != nil {
 			return err
 		}
 		if err := change(&inbox, t.head); err != nil {

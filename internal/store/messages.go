@@ -76,6 +76,17 @@ func IsFullPage(page []*message.Summary, limit int) bool {
 
 // Page returns the first mails of a selection, in the span's order. It returns fewer than limit if they are large.
 func (ms Messages) Page(span Span, selection Selection, limit int) ([]*message.Summary, error) {
+	rows, isKnown := ms.store.cache.mail.find(span, selection)
+	if !isKnown {
+		return ms.queryPage(span, selection, limit)
+	}
+	if limit >= 0 && len(rows) > limit {
+		rows = rows[:limit]
+	}
+	return ms.store.decodeSummaries(rows)
+}
+
+func (ms Messages) queryPage(span Span, selection Selection, limit int) ([]*message.Summary, error) {
 	inState := stateConditions[selection.State]
 	if selection.PostingKey == "" {
 		query := fromMessages + `WHERE m.seq > ? AND m.seq <= ?` + inState + ` ORDER BY m.seq` + span.order() + limitClause

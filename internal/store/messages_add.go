@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 
@@ -40,6 +41,10 @@ func prepareInsert(
 	draft.BareLFs = content.bareLFs
 	recipients := draft.Envelope.Recipients()
 	copies := max(len(recipients), 1)
+	var smallContent []byte
+	if content.size <= maxRecentBytes {
+		smallContent = bytes.Clone(content.chunks[0])
+	}
 
 	return func(t *tx) error {
 		if err := t.takeRoom(content.size); err != nil {
@@ -59,23 +64,42 @@ func prepareInsert(
 		m.ReceivedAt = message.Now()
 		t.latestAt = max(t.latestAt, toMillis(m.ReceivedAt))
 
-		err = t.exec(`INSERT INTO messages (seq, received_at, latest_at, size, bare_lfs, copies, non_inbox,
-				subject, message_id, envelope, addresses, runs, tags, leases)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			m.Seq, toMillis(m.ReceivedAt), t.latestAt, m.Size, m.BareLFs, copies, owners.nonInbox,
-			m.Subject, m.MessageID, string(envelope), string(addresses), jsonList(m.Runs), jsonList(m.Tags),
-			jsonList(m.Leases))
-		if err != nil {
+		row := &summaryRow{
+			seq: m.Seq, receivedAt: toMillis(m.ReceivedAt), size: m.Size, bareLFs: m.BareLFs,
+			subject: m.Subject, messageID: m.MessageID,
+			summaryJSON: summaryJSON{
+				envelope: envelope, addresses: addresses, runs: []byte(jsonList(m.Runs)),
+				tags: []byte(jsonList(m.Tags)), leases: []byte(jsonList(m.Leases)), claims: []byte("[]"),
+			},
+		}
+		if err := t.addSummary(row, copies, owners.nonInbox); err != nil {
 			return err
 		}
 		if err := t.noteLateMail(m.Leases, m.ReceivedAt); err != nil {
 			return err
 		}
-		if err := t.addPostings(m.PostingKeys(), m.Seq); err != nil {
+		keys := m.PostingKeys()
+		if err := t.addPostings(keys, m.Seq); err != nil {
 			return err
 		}
-		return t.addContent(m.Seq, string(sessionJSON), content)
+		if err := t.addContent(m.Seq, string(sessionJSON), content); err != nil {
+			return err
+		}
+		if m.MemorySize() > maxRecentBytes {
+			t.store.cache.mail.clear() // it must have no gap
+			return nil
+		}
+		t.store.cache.mail.add(cachedMail{seq: m.Seq, keys: keys, row: row, raw: smallContent})
+		return nil
 	}, nil
+}
+
+func (t *tx) addSummary(row *summaryRow, copies int, nonInbox bool) error {
+	return t.exec(`INSERT INTO messages (seq, received_at, latest_at, size, bare_lfs, copies, non_inbox,
+			subject, message_id, envelope, addresses, runs, tags, leases)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		row.seq, row.receivedAt, t.latestAt, row.size, row.bareLFs, copies, nonInbox, row.subject, row.messageID,
+		string(row.envelope), string(row.addresses), string(row.runs), string(row.tags), string(row.leases))
 }
 
 func (t *tx) addPostings(keys []string, seq int64) error {

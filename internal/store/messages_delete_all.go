@@ -15,7 +15,8 @@ func (ms Messages) DeleteAll(by string) (deleted int64, err error) {
 		if deleted == 0 {
 			return nil
 		}
-		return t.deleteAllMessages(message.Tombstone{By: by, At: message.Now()})
+		cause := message.Tombstone{By: by, At: message.Now()}
+		return t.withoutCache(func() error { return t.deleteAllMessages(cause) })
 	})
 	if !errors.Is(err, ErrFull) {
 		return deleted, err

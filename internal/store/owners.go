@@ -26,7 +26,7 @@ func (t *tx) ownersOf(recipients, markedRuns []string, accepted message.Acceptan
 	}
 	now := message.Now()
 	for _, recipient := range recipients {
-		inbox, err := ownerOf(t, recipient, Serial(accepted[recipient]), now)
+		inbox, err := t.store.ownerOf(t, recipient, Serial(accepted[recipient]), now)
 		if errors.Is(err, ErrNotFound) {
 			found.nonInbox = true
 			continue
@@ -47,12 +47,12 @@ func (t *tx) ownersOf(recipients, markedRuns []string, accepted message.Acceptan
 
 // Owner returns the inbox that a delivery to an address belongs to. accepted is when its recipient was accepted, or 0.
 func (is Inboxes) Owner(address string, accepted Serial) (Inbox, error) {
-	return ownerOf(is.store.readers, address, accepted, message.Now())
+	return is.store.ownerOf(is.store.readers, address, accepted, message.Now())
 }
 
 // ownerOf prefers the inbox that had the address when the recipient was accepted to the one that has it now.
-func ownerOf(db querier, address string, accepted Serial, now time.Time) (Inbox, error) {
-	latest, err := inboxByAddress(db, address)
+func (s *Store) ownerOf(db querier, address string, accepted Serial, now time.Time) (Inbox, error) {
+	latest, err := s.inboxByAddress(db, address)
 	if err != nil {
 		return Inbox{}, err
 	}
@@ -87,7 +87,7 @@ func (t *tx) noteLateMail(leases message.LeasedCopies, now time.Time) error {
 		if !owned.Late {
 			continue
 		}
-		inbox, err := inboxByID(t, Serial(owned.Inbox))
+		inbox, err := t.store.inboxByID(t, Serial(owned.Inbox))
 		if err != nil {
 			return err
 		}

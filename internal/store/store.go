@@ -55,6 +55,7 @@ type Store struct {
 	readers       *readers
 	checkpointer  *sql.DB
 	writer        *writer
+	cache         cache
 	state         atomic.Pointer[state] // as of the last commit
 	lastSerial    atomic.Int64
 	spooledChunks atomic.Int64 // in memory
@@ -76,6 +77,7 @@ type Store struct {
 func Open(path string, retention Retention, log *slog.Logger) (*Store, error) {
 	s := &Store{retention: retention, log: log, committed: make(chan struct{}, 1)}
 	s.freeBytes = func() int64 { return freeBytes(s.folder) }
+	s.cache.inboxes = newRecentInboxes()
 	s.dropped.ready = make(chan struct{}, 1)
 	s.Messages = Messages{s}
 	s.Contents = Contents{s}

@@ -66,23 +66,53 @@ func (s *Store) querySummariesUpTo(maxBytes int, db querier, from string, args .
 }
 
 func (s *Store) readSummary(rows *sql.Rows, indexed int64) (*message.Summary, error) {
-	m := &message.Summary{}
+	var row summaryRow
 	preview := &message.Preview{}
-	var receivedAt int64
-	var encoded summaryJSON
-	err := rows.Scan(&m.Seq, &receivedAt, &m.Size, &m.BareLFs, &m.Read, &m.Subject, &m.MessageID,
-		&encoded.envelope, &encoded.addresses, &encoded.runs, &encoded.tags, &encoded.leases, &encoded.claims,
+	err := rows.Scan(&row.seq, &row.receivedAt, &row.size, &row.bareLFs, &row.read, &row.subject, &row.messageID,
+		&row.envelope, &row.addresses, &row.runs, &row.tags, &row.leases, &row.claims,
 		&preview.Attachments, &preview.Inline, &preview.Snippet, &preview.Code, &preview.Link)
 	if err != nil {
 		return nil, err
 	}
-	m.ID = s.MessageID(m.Seq)
-	m.Cursor = s.Cursor(m.Seq)
-	m.ReceivedAt = fromMillis(receivedAt)
-	if m.Seq <= indexed {
+	m, err := s.decodeSummary(&row)
+	if err == nil && m.Seq <= indexed {
 		m.Preview = preview
 	}
-	return m, encoded.decodeInto(m)
+	return m, err
+}
+
+// summaryRow is a mail's summary as it is stored, without its preview.
+type summaryRow struct {
+	seq, receivedAt, size, bareLFs int64
+	read                           bool
+	subject, messageID             string
+	summaryJSON
+}
+
+func (s *Store) decodeSummary(row *summaryRow) (*message.Summary, error) {
+	m := &message.Summary{
+		Seq:        row.seq,
+		ID:         s.MessageID(row.seq),
+		Cursor:     s.Cursor(row.seq),
+		ReceivedAt: fromMillis(row.receivedAt),
+		Size:       row.size,
+		BareLFs:    row.bareLFs,
+		Read:       row.read,
+		Subject:    row.subject,
+		MessageID:  row.messageID,
+	}
+	return m, row.decodeInto(m)
+}
+
+func (s *Store) decodeSummaries(rows []*summaryRow) (mails []*message.Summary, err error) {
+	for _, row := range rows {
+		m, err := s.decodeSummary(row)
+		if err != nil {
+			return nil, err
+		}
+		mails = append(mails, m)
+	}
+	return mails, nil
 }
 
 // summaryJSON is the JSON columns of one row.

@@ -53,21 +53,18 @@ func (s *Store) readTombstone(rows *sql.Rows) (message.Tombstone, error) {
 		return stored.Tombstone, err
 	}
 	m := stored.Mail
-	tombstone := message.Tombstone{
-		Summary: message.Summary{
-			Seq: m.Seq, ID: s.MessageID(m.Seq), Cursor: s.Cursor(m.Seq), ReceivedAt: fromMillis(m.At),
-			Size: m.Size, Read: m.Read != 0, Subject: m.Subject, MessageID: m.ID,
+	summary, err := s.decodeSummary(&summaryRow{
+		seq: m.Seq, receivedAt: m.At, size: m.Size, read: m.Read != 0, subject: m.Subject, messageID: m.ID,
+		summaryJSON: summaryJSON{
+			envelope: sql.RawBytes(m.Envelope), addresses: sql.RawBytes(m.Addresses), runs: sql.RawBytes(m.Runs),
+			tags: sql.RawBytes(m.Tags), leases: sql.RawBytes(m.Leases), claims: sql.RawBytes(m.Claims),
 		},
-		At:          fromMillis(stored.Cause.At),
-		By:          stored.Cause.By,
-		ByRetention: stored.Cause.Retention,
+	})
+	if err != nil {
+		return message.Tombstone{}, err
 	}
-	encoded := summaryJSON{
-		envelope: sql.RawBytes(m.Envelope), addresses: sql.RawBytes(m.Addresses), runs: sql.RawBytes(m.Runs),
-		tags: sql.RawBytes(m.Tags), leases: sql.RawBytes(m.Leases), claims: sql.RawBytes(m.Claims),
-	}
-	err = encoded.decodeInto(&tombstone.Summary)
-	return tombstone, err
+	cause := stored.Cause
+	return message.Tombstone{Summary: *summary, At: fromMillis(cause.At), By: cause.By, ByRetention: cause.Retention}, nil
 }
 
 // addTombstone comes before the mail's rows are deleted, and trimTombstones after.

@@ -82,6 +82,9 @@ func openWriter(s *Store) (*writer, error) {
 	if err := w.migrate(version); err != nil {
 		return nil, err
 	}
+	if err := w.setHook(s.cache.beforeChange); err != nil {
+		return nil, err
+	}
 	return w, s.loadState(w)
 }
 
@@ -186,6 +189,7 @@ func (w *writer) commit(batch []*job) error {
 	t := &tx{writer: w, state: *before}
 	if err := t.run(batch, before); err != nil {
 		_ = w.script(`ROLLBACK`) // after some errors SQLite has rolled back already
+		w.store.cache.clear()
 		return err
 	}
 	after := t.state
