@@ -51,9 +51,6 @@ func (h Head) Date() (time.Time, bool) {
 }
 
 func parseDate(text, zone string) (time.Time, bool) {
-	if t, err := time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1)); err == nil {
-		return t, true
-	}
 	if zone == "" {
 		zone = "+0000"
 	}
@@ -63,6 +60,9 @@ func parseDate(text, zone string) (time.Time, bool) {
 				return t, true
 			}
 		}
+	}
+	if t, err := time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1)); err == nil {
+		return t, true
 	}
 	t, err := time.Parse("Jan 2 15:04:05 2006 -0700", text+" "+zone) // C's asctime
 	return t, err == nil
