@@ -1,9 +1,9 @@
 package message
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -81,15 +81,26 @@ var (
 
 // zoneOffset turns a zone into the form -0700.
 func zoneOffset(field string) (string, bool) {
-	if m := numericZone().FindStringSubmatch(field); m != nil {
-		hours, _ := strconv.Atoi(m[2])
-		minutes, _ := strconv.Atoi(m[3])
-		return fmt.Sprintf("%s%02d%02d", m[1], hours, minutes), true
+	if strings.ContainsAny(field, "+-") {
+		return numericOffset(field)
 	}
 	if hours, ok := zoneHours[field]; ok {
 		return fmt.Sprintf("%+03d00", hours), true
 	}
 	return "+0000", isZoneName(field)
+}
+
+// numericOffset reads a zone such as +2, -07:00 or GMT+0530.
+func numericOffset(field string) (string, bool) {
+	m := numericZone().FindStringSubmatch(field)
+	if m == nil {
+		return "", false
+	}
+	sign, hours, minutes := m[1], m[2], cmp.Or(m[3], "00")
+	if len(hours) == 1 {
+		hours = "0" + hours
+	}
+	return sign + hours + minutes, true
 }
 
 // isZoneName reports whether an upper-case word looks like a zone's name, such as GMT or AEST.
@@ -100,15 +111,13 @@ func isZoneName(field string) bool {
 	case "OCT", "SAT":
 		return false
 	}
-	onlyLetters := strings.Trim(field, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-	return onlyLetters && len(field) <= 5 && strings.HasSuffix(field, "T")
+	return len(field) <= 5 && strings.HasSuffix(field, "T") && strings.Trim(field, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 }
 
 func isWeekday(field string) bool {
-	for day := time.Sunday; day <= time.Saturday; day++ {
-		if strings.HasPrefix(field, strings.ToUpper(day.String()[:3])) {
-			return true
-		}
+	switch field[:min(len(field), 3)] {
+	case "MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN":
+		return true
 	}
 	return false
 }
