@@ -11,10 +11,10 @@ type codeEvidence struct {
 	near         summary // of its own sentence, those near it and the topic
 }
 
-// scoreCode weighs the evidence that c is a one-time code.
-func scoreCode(d *document, c candidate, topic summary) int {
+// scoreCode weighs the evidence that c is a one-time code. It asks for the topic only if the sentence does not decide.
+func scoreCode(d *document, c candidate, topic func() summary) int {
 	sentence := d.sentenceAround(c.Span)
-	e := codeEvidence{codeContext: readCodeContext(d, c, sentence), topic: topic}
+	e := codeEvidence{codeContext: readCodeContext(d, c, sentence)}
 	if e.isOtherNumber() {
 		return otherNumberScore
 	}
@@ -35,7 +35,8 @@ func scoreCode(d *document, c candidate, topic summary) int {
 	if score+maxSurroundingsScore < minCodeScore {
 		return score
 	}
-	e.near = d.summarizeAround(sentence).merge(topic)
+	e.topic = topic()
+	e.near = d.summarizeAround(sentence).merge(e.topic)
 	e.near.classes |= e.sentenceClasses()
 	return score + e.surroundingsScore() - e.topicPenalty()
 }

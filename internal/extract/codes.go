@@ -120,12 +120,12 @@ func rankCodes(subject, body *document) []scoredCode {
 	return codes
 }
 
-// scoreDocument scores all that may be a code. It asks for the topic only if there is something to score.
+// scoreDocument scores all that may be a code.
 func scoreDocument(d *document, topic func() summary) []scoredCode {
 	candidates := findCandidates(d)
 	scored := make([]scoredCode, len(candidates))
 	for i, c := range candidates {
-		scored[i] = scoredCode{code: c.code, written: d.Slice(c.Span), span: c.Span, score: scoreCode(d, c, topic())}
+		scored[i] = scoredCode{code: c.code, written: d.Slice(c.Span), span: c.Span, score: scoreCode(d, c, topic)}
 	}
 	return withSecrets(d, scored, topic)
 }

@@ -25,6 +25,7 @@ const (
 type term struct {
 	text    string // normalized, with a space on each side that must end a word
 	classes wordClass
+	key     uint32 // keyOf(text); comparing it first spares reading the text
 }
 
 // termIndex is a hash table of terms by their first bytes. It is looked up at every byte of a phrase.
@@ -50,11 +51,11 @@ func readTerms() map[string]wordClass {
 func newTermIndex(classes map[string]wordClass) *termIndex {
 	index := &termIndex{terms: make([]term, 0, len(classes))}
 	for text, class := range classes {
-		index.terms = append(index.terms, term{text, class})
-		index.bucketStarts[bucket(text)+1]++
+		index.terms = append(index.terms, term{text: text, classes: class, key: keyOf(text)})
+		index.bucketStarts[bucket(keyOf(text))+1]++
 	}
 	slices.SortFunc(index.terms, func(a, b term) int {
-		return cmp.Or(bucket(a.text)-bucket(b.text), len(b.text)-len(a.text))
+		return cmp.Or(bucket(a.key)-bucket(b.key), len(b.text)-len(a.text))
 	})
 	for i := range bucketCount {
 		index.bucketStarts[i+1] += index.bucketStarts[i]
@@ -62,25 +63,29 @@ func newTermIndex(classes map[string]wordClass) *termIndex {
 	return index
 }
 
-// bucket hashes the first four bytes of s, or three where those may be a whole term.
-func bucket(s string) int {
-	const (
-		firstOfThreeByteRunes = 0xE0
-		knuthMultiplier       = 2654435761
-	)
+// keyOf returns the first four bytes of s, or three where those may be a whole term.
+func keyOf(s string) uint32 {
+	const firstOfThreeByteRunes = 0xE0
 	key := uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16
 	if len(s) > minTermLength && s[0] < firstOfThreeByteRunes && s[2] != ' ' {
 		key |= uint32(s[3]) << 24
 	}
+	return key
+}
+
+func bucket(key uint32) int {
+	const knuthMultiplier = 2654435761
 	return int(key * knuthMultiplier >> (32 - bucketBits))
 }
 
 // longestPrefix returns the longest term that s starts with, or nil.
 func (index *termIndex) longestPrefix(s string) *term {
-	b := bucket(s)
+	key := keyOf(s)
+	b := bucket(key)
 	for i := index.bucketStarts[b]; i < index.bucketStarts[b+1]; i++ {
-		if strings.HasPrefix(s, index.terms[i].text) {
-			return &index.terms[i]
+		t := &index.terms[i]
+		if t.key == key && strings.HasPrefix(s, t.text) {
+			return t
 		}
 	}
 	return nil
