@@ -5,20 +5,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync/atomic"
 	"time"
 )
 
 // ErrClosed is the answer to a write during or after Close.
 var ErrClosed = errors.New("the database is closed")
-
-// A batch is capped so that one commit does not keep the next waiting long.
-const (
-	batchBytes    = 4 << 20
-	batchJobs     = 512
-	maxGatherTime = 2 * time.Millisecond
-)
 
 // writer owns the one connection that writes. It commits whatever jobs have queued up in one transaction.
 type writer struct {
@@ -146,44 +138,6 @@ func (w *writer) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-	}
-}
-
-// gather adds more jobs to the first: those that are queued, and those that come while the batch is smaller than the
-// last one. A commit costs about as much for ten jobs as for one, and a lone client never waits.
-func (w *writer) gather(first *job) []*job {
-	// Go runs a woken goroutine next, ahead of others that are about to queue jobs of their own.
-	runtime.Gosched()
-	deadline := time.Now().Add(maxGatherTime)
-	batch := []*job{first}
-	size := first.size
-	for size < batchBytes && len(batch) < batchJobs {
-		if len(w.jobs) == 0 && len(batch) >= w.lastBatchJobs {
-			break
-		}
-		j, ok := w.nextJob(deadline)
-		if !ok {
-			break
-		}
-		batch = append(batch, j)
-		size += j.size
-	}
-	w.lastBatchJobs = len(batch)
-	return batch
-}
-
-// nextJob reports false if no job is queued by the deadline.
-func (w *writer) nextJob(deadline time.Time) (j *job, ok bool) {
-	if len(w.jobs) > 0 {
-		return <-w.jobs, true
-	}
-	timer := time.NewTimer(time.Until(deadline))
-	defer timer.Stop()
-	select {
-	case j := <-w.jobs:
-		return j, true
-	case <-timer.C:
-		return nil, false
 	}
 }
 
