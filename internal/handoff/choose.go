@@ -101,14 +101,22 @@ func (c *claim) newChoice(ctx context.Context, m *content.Mail) (*choice, error)
 		claimed:     c.criteria.ClaimedBy(m.Summary) != "",
 		code:        c.criteria.Code(m.Body),
 		link:        c.criteria.Link(m.Body),
-		allCodes:    m.Body.Codes(),
 		reason:      c.criteria.Reason(&m.Mail),
 		alsoMatched: []string{},
+	}
+	if c.mayBeRedacted() {
+		chosen.allCodes = m.Body.Codes()
 	}
 	if date, ok := m.Head.Date(); ok {
 		chosen.date = date
 	}
 	return chosen, nil
+}
+
+// mayBeRedacted reports whether the receipt can reach a redactor: in the answer, in the answer to a repeat, in its run's
+// report, or as a test's name in the log. Only then are the mail's other codes needed, which takes reading both bodies.
+func (c *claim) mayBeRedacted() bool {
+	return c.request.Redacted || c.request.Key != "" || c.scope.filedUnder != "" || c.request.Test != ""
 }
 
 // describe fills in the part of a receipt that only a claim with a mail has.

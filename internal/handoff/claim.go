@@ -3,7 +3,6 @@ package handoff
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -109,7 +108,7 @@ func (c *claim) take(ctx context.Context, chosen *choice) (*record, error) {
 		return nil, err
 	}
 	chosen.describe(r)
-	encoded, err := json.Marshal(r)
+	encoded, err := r.encode()
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +157,7 @@ func (c *claim) fileFailure(id store.Serial, r *record) error {
 	if c.scope.filedUnder == "" {
 		return nil
 	}
-	encoded, err := json.Marshal(r)
+	encoded, err := r.encode()
 	if err != nil {
 		return err
 	}

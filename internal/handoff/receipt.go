@@ -1,8 +1,9 @@
 package handoff
 
 import (
-	"encoding/json"
 	"fmt"
+
+	"github.com/segmentio/encoding/json" // faster than encoding/json, and every claim stores a record
 
 	"github.com/catcher-mail/catcher/internal/match"
 	"github.com/catcher-mail/catcher/internal/message"
@@ -54,7 +55,7 @@ type Receipt struct {
 type record struct {
 	Receipt
 	Extraction  extraction   `json:"ask"`
-	Selection   selection    `json:"selection,omitzero"`
+	Selection   selection    `json:"selection"`
 	InboxSerial store.Serial `json:"inboxId,omitempty"`  // stored in place of Receipt.InboxID
 	UpTo        int64        `json:"upTo"`               // the last seq that the claim saw
 	AllCodes    []string     `json:"allCodes,omitempty"` // of the claimed mail, for redaction
@@ -84,6 +85,8 @@ type extraction struct {
 func extractionOf(request ClaimRequest) extraction {
 	return extraction{Code: request.Code, Link: request.Link}
 }
+
+func (r *record) encode() ([]byte, error) { return json.Marshal(r) }
 
 func decodeRecord(stored store.Receipt) (*record, error) {
 	var r record

@@ -2,8 +2,9 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
