@@ -9,6 +9,8 @@ import (
 // Attempts are the deliveries that were refused or broke off.
 type Attempts struct{ store *Store }
 
+var attemptsTable = historyTable{name: "attempts", columns: "body", rowBytes: "octet_length(keys) + octet_length(body)"}
+
 // Add records an attempt. It takes a sequence number, so that a cursor tells whether it came before or after.
 func (as Attempts) Add(draft message.Attempt) (attempt message.Attempt, err error) {
 	recipients := draft.Envelope.Recipients()
@@ -32,7 +34,7 @@ func (as Attempts) Add(draft message.Attempt) (attempt message.Attempt, err erro
 		if err := t.addAttempt(attempt); err != nil {
 			return err
 		}
-		_, err = t.trimHistory("attempts", &t.attempts)
+		_, err = t.trimHistory(attemptsTable, &t.attempts)
 		return err
 	})
 	as.store.noteRefusal(err)
@@ -55,7 +57,7 @@ func (as Attempts) Find(q HistoryQuery) ([]message.Attempt, error) {
 	if !as.anyAfter(q.After) {
 		return nil, nil
 	}
-	attempts, err := queryHistory(as.store.readers, jsonColumn[message.Attempt], "attempts", q)
+	attempts, err := queryHistory(as.store.readers, jsonColumn[message.Attempt], attemptsTable, q)
 	for i := range attempts {
 		attempts[i].Session.FillProtocol()
 	}

@@ -8,8 +8,13 @@ import (
 	"github.com/catcher-mail/catcher/internal/message"
 )
 
-// The history is two tables of one shape, attempts and tombstones, for deliveries that have no stored mail.
-// Both are capped, so they are searched without an index.
+// historyTable is one of the two tables of deliveries that have no stored mail. Both have the columns seq, at and keys.
+// They are capped, so they are searched without an index.
+type historyTable struct {
+	name     string
+	columns  string // those that are read
+	rowBytes string // the SQL for what a row counts towards the cap
+}
 
 // HistoryQuery selects failed attempts or tombstones, newest first.
 type HistoryQuery struct {
@@ -36,9 +41,10 @@ func (q HistoryQuery) keyText() string {
 	return "\n"
 }
 
-func queryHistory[T any](db querier, read func(*sql.Rows) (T, error), table string, q HistoryQuery) ([]T, error) {
+func queryHistory[T any](db querier, read func(*sql.Rows) (T, error), table historyTable, q HistoryQuery) ([]T, error) {
 	return queryAll(db, read,
-		`SELECT body FROM `+table+` WHERE seq > ? AND seq <= ? AND at >= ? AND instr(keys, ?) ORDER BY seq DESC`+limitClause,
+		`SELECT `+table.columns+` FROM `+table.name+`
+		WHERE seq > ? AND seq <= ? AND at >= ? AND instr(keys, ?) ORDER BY seq DESC`+limitClause,
 		q.After, q.UpTo, toMillis(q.Since), q.keyText(), q.Limit)
 }
 
@@ -50,21 +56,18 @@ type historySize struct {
 	bytes int64
 }
 
-// historyRowBytes is the SQL for what a row counts.
-const historyRowBytes = `octet_length(keys) + octet_length(body)`
-
 func (s historySize) exceeds(limit historySize) bool {
 	return s.rows > limit.rows || s.bytes > limit.bytes
 }
 
-func measureHistory(db querier, table string) (size historySize, err error) {
-	err = queryRow(db, `SELECT count(*), ifnull(sum(`+historyRowBytes+`), 0) FROM `+table, nil, &size.rows, &size.bytes)
+func measureHistory(db querier, table historyTable) (size historySize, err error) {
+	err = queryRow(db, `SELECT count(*), ifnull(sum(`+table.rowBytes+`), 0) FROM `+table.name, nil, &size.rows, &size.bytes)
 	return size, err
 }
 
 // trimHistory drops a table's oldest rows once it is a tenth over its cap, and updates its size. It returns the time of
 // the last row dropped, if any was.
-func (t *tx) trimHistory(table string, size *historySize) (droppedUpTo time.Time, err error) {
+func (t *tx) trimHistory(table historyTable, size *historySize) (droppedUpTo time.Time, err error) {
 	limit := t.store.retention.historyLimit()
 	if !size.exceeds(historySize{rows: limit.rows + limit.rows/10, bytes: limit.bytes + limit.bytes/10}) {
 		return time.Time{}, nil
@@ -79,8 +82,9 @@ func (t *tx) trimHistory(table string, size *historySize) (droppedUpTo time.Time
 		size.bytes -= bytes
 		return !size.exceeds(limit)
 	}
-	if _, err := queryUntil(t, read, isEnough, `SELECT seq, at, `+historyRowBytes+` FROM `+table+` ORDER BY seq`); err != nil {
+	query := `SELECT seq, at, ` + table.rowBytes + ` FROM ` + table.name + ` ORDER BY seq`
+	if _, err := queryUntil(t, read, isEnough, query); err != nil {
 		return time.Time{}, err
 	}
-	return fromMillis(at), t.exec(`DELETE FROM `+table+` WHERE seq <= ?`, seq)
+	return fromMillis(at), t.exec(`DELETE FROM `+table.name+` WHERE seq <= ?`, seq)
 }

@@ -32,14 +32,12 @@ func (ms Messages) DeleteAll(by string) (deleted int64, err error) {
 
 // deleteAllMessages is deleteMessages by whole tables, which SQLite empties without reading their rows.
 func (t *tx) deleteAllMessages(cause message.Tombstone) error {
-	// This comes first, so that the tombstones take its pages and the file need not grow.
-	if err := t.exec(`DELETE FROM contents`); err != nil {
-		return err
-	}
+	// These come first: a page that the same commit has freed costs more to write than a new one.
 	if err := t.addTombstonesOfAll(cause); err != nil {
 		return err
 	}
 	statements := []string{
+		`DELETE FROM contents`,
 		`DELETE FROM receipts WHERE run IS NULL AND key IS NULL AND id IN (SELECT receipt FROM claims)`,
 		`DELETE FROM postings`,
 		`INSERT INTO grams (grams) VALUES ('delete-all')`,

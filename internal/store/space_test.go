@@ -174,7 +174,7 @@ func TestTombstonesAreCappedInBytes(t *testing.T) {
 	for range 10 {
 		seqs = append(seqs, add(t, s, note, "reader@example.com").Seq)
 	}
-	stored, err := measureHistory(s.readers, "tombstones")
+	stored, err := measureHistory(s.readers, tombstonesTable)
 	if err != nil || stored.bytes > limit/10 || stored != s.state.Load().tombstones {
 		t.Errorf("the tombstones are %+v and counted as %+v, %v", stored, s.state.Load().tombstones, err)
 	}
@@ -209,7 +209,7 @@ func TestDeleteAllLeavesWhatDeleteLeaves(t *testing.T) {
 		check(t, queryRow(s.readers, `SELECT (SELECT count(*) FROM messages) + (SELECT count(*) FROM contents)
 			+ (SELECT count(*) FROM postings) + (SELECT count(*) FROM claims), (SELECT count(*) FROM receipts)`,
 			nil, &rows, &receipts))
-		size, err := measureHistory(s.readers, "tombstones")
+		size, err := measureHistory(s.readers, tombstonesTable)
 		stored, unread := s.Messages.Counts()
 		if rows != 0 || receipts != 1 || stored != 0 || unread != 0 || size.rows != 2 || size != s.state.Load().tombstones {
 			t.Errorf("%s: %d rows, %d receipts, counts %d and %d, tombstones %+v, %v", name, rows, receipts, stored, unread, size, err)

@@ -50,10 +50,10 @@ func (s *Store) loadState(w *writer) error {
 	if err != nil {
 		return err
 	}
-	if loaded.attempts, err = measureHistory(w, "attempts"); err != nil {
+	if loaded.attempts, err = measureHistory(w, attemptsTable); err != nil {
 		return err
 	}
-	if loaded.tombstones, err = measureHistory(w, "tombstones"); err != nil {
+	if loaded.tombstones, err = measureHistory(w, tombstonesTable); err != nil {
 		return err
 	}
 	loaded.mergedUpTo = loaded.indexed

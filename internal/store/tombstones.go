@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/message"
@@ -11,71 +10,48 @@ import (
 // Tombstones are what is remembered of deleted mail.
 type Tombstones struct{ store *Store }
 
+// tombstoneBytes is the SQL for about the size of a tombstone. It has only columns that messages has too, so that it
+// can be known beforehand. The keys repeat the envelope, runs and tags.
+const tombstoneBytes = `100 + octet_length(subject) + octet_length(message_id) + octet_length(addresses)
+	+ octet_length(leases) + 2 * (octet_length(envelope) + octet_length(runs) + octet_length(tags))`
+
+var tombstonesTable = historyTable{
+	name: "tombstones",
+	columns: `seq, at, deleted_at, deleted_by, by_retention,
+		size, read, subject, message_id, envelope, addresses, runs, tags, leases, claims`,
+	rowBytes: tombstoneBytes,
+}
+
 // Find returns tombstones, newest first.
 func (ts Tombstones) Find(q HistoryQuery) ([]message.Tombstone, error) {
-	return queryHistory(ts.store.readers, ts.store.readTombstone, "tombstones", q)
+	return queryHistory(ts.store.readers, ts.store.readTombstone, tombstonesTable, q)
 }
 
-// tombstoneBody is the SQL for the JSON of the mail m's tombstone, with the cause in ?1. It joins the mail's columns as
-// text, since decoding 10,000 mails and encoding them again would be most of the cost of deleting all mail.
-const tombstoneBody = `concat('{"cause":', ?1, ',"mail":{"seq":', m.seq, ',"at":', m.received_at, ',"size":', m.size,
-	',"read":', m.read, ',"subject":', json_quote(m.subject), ',"id":', json_quote(m.message_id),
-	',"envelope":', m.envelope, ',"addresses":', m.addresses, ',"runs":', m.runs, ',"tags":', m.tags,
-	',"leases":', m.leases, ',"claims":', ` + claimsOfMail + `, '}}')`
-
-// tombstoneColumn is the JSON in tombstones.body.
-type tombstoneColumn struct {
-	message.Tombstone // all that a row from format 1 has
-
-	Cause deletionCause
-	Mail  *struct {
-		Seq, At, Size, Read                             int64
-		Subject, ID                                     string
-		Envelope, Addresses, Runs, Tags, Leases, Claims json.RawMessage
-	}
-}
-
-// deletionCause says when and why mail was deleted.
-type deletionCause struct {
-	At        int64  `json:"at"`
-	By        string `json:"by"`
-	Retention bool   `json:"retention,omitempty"`
-}
-
-func causeJSON(cause message.Tombstone) string {
-	text, _ := json.Marshal(deletionCause{toMillis(cause.At), cause.By, cause.ByRetention}) // cannot fail
-	return string(text)
-}
-
-func (s *Store) readTombstone(rows *sql.Rows) (message.Tombstone, error) {
-	stored, err := jsonColumn[tombstoneColumn](rows)
-	if err != nil || stored.Mail == nil {
-		return stored.Tombstone, err
-	}
-	m := stored.Mail
-	summary, err := s.decodeSummary(&summaryRow{
-		seq: m.Seq, receivedAt: m.At, size: m.Size, read: m.Read != 0, subject: m.Subject, messageID: m.ID,
-		summaryJSON: summaryJSON{
-			envelope: sql.RawBytes(m.Envelope), addresses: sql.RawBytes(m.Addresses), runs: sql.RawBytes(m.Runs),
-			tags: sql.RawBytes(m.Tags), leases: sql.RawBytes(m.Leases), claims: sql.RawBytes(m.Claims),
-		},
-	})
+func (s *Store) readTombstone(rows *sql.Rows) (tombstone message.Tombstone, err error) {
+	var row summaryRow
+	var deletedAt int64
+	err = rows.Scan(&row.seq, &row.receivedAt, &deletedAt, &tombstone.By, &tombstone.ByRetention,
+		&row.size, &row.read, &row.subject, &row.messageID,
+		&row.envelope, &row.addresses, &row.runs, &row.tags, &row.leases, &row.claims)
 	if err != nil {
 		return message.Tombstone{}, err
 	}
-	cause := stored.Cause
-	return message.Tombstone{Summary: *summary, At: fromMillis(cause.At), By: cause.By, ByRetention: cause.Retention}, nil
+	summary, err := s.decodeSummary(&row)
+	if err != nil {
+		return message.Tombstone{}, err
+	}
+	tombstone.Summary = *summary
+	tombstone.At = fromMillis(deletedAt)
+	return tombstone, nil
 }
 
 // addTombstone comes before the mail's rows are deleted, and trimTombstones after.
 func (t *tx) addTombstone(m *message.Summary, cause message.Tombstone) error {
-	err := t.exec(`INSERT INTO tombstones SELECT seq, received_at, ?2, `+tombstoneBody+` FROM messages m WHERE seq = ?3`,
-		causeJSON(cause), historyKeys(m), m.Seq)
-	if err != nil {
+	if err := t.insertTombstones(cause, `SELECT ?4 AS seq, ?5 AS keys`, m.Seq, historyKeys(m)); err != nil {
 		return err
 	}
 	var bytes int64
-	err = queryRow(t, `SELECT `+historyRowBytes+` FROM tombstones WHERE seq = ?`, []any{m.Seq}, &bytes)
+	err := queryRow(t, `SELECT `+tombstoneBytes+` FROM messages WHERE seq = ?`, []any{m.Seq}, &bytes)
 	t.tombstones.rows++
 	t.tombstones.bytes += bytes
 	return err
@@ -83,42 +59,46 @@ func (t *tx) addTombstone(m *message.Summary, cause message.Tombstone) error {
 
 // addTombstonesOfAll is addTombstone for as much of the newest mail as the cap leaves room for.
 func (t *tx) addTombstonesOfAll(cause message.Tombstone) error {
-	from, err := t.oldestWithinCap()
+	from, size, err := t.newestWithinCap()
 	if err != nil {
 		return err
 	}
-	added, err := t.execCount(`INSERT INTO tombstones
-		SELECT m.seq, m.received_at, concat(char(10), p.keys, char(10)), `+tombstoneBody+` FROM messages m
-		LEFT JOIN (SELECT seq, group_concat(key, char(10)) AS keys FROM postings WHERE seq >= ?2 GROUP BY seq) p
-			ON p.seq = m.seq
-		WHERE m.seq >= ?2`, causeJSON(cause), from)
-	if err != nil {
+	if err := t.takeRoomLeaving(deletingRoom, size.bytes); err != nil {
 		return err
 	}
-	var bytes int64
-	err = queryRow(t, `SELECT ifnull(sum(`+historyRowBytes+`), 0) FROM messages CROSS JOIN tombstones USING (seq)
-		WHERE messages.seq >= ?`, []any{from}, &bytes)
-	t.tombstones.rows += added
-	t.tombstones.bytes += bytes
-	return err
+	t.tombstones.rows += size.rows
+	t.tombstones.bytes += size.bytes
+	// The NULL brings in a mail that has no key.
+	return t.insertTombstones(cause, `SELECT seq, concat(char(10), group_concat(key, char(10)), char(10)) AS keys FROM (
+			SELECT seq, key FROM postings WHERE seq >= ?4
+			UNION ALL SELECT seq, NULL FROM messages WHERE seq >= ?4
+		) GROUP BY seq`, from)
 }
 
-// oldestWithinCap returns the seq from which on the stored mail's tombstones would roughly fit the cap.
-func (t *tx) oldestWithinCap() (seq int64, err error) {
+// insertTombstones copies the mails whose seq and keys a query gives. The query's arguments are numbered from 4.
+func (t *tx) insertTombstones(cause message.Tombstone, query string, args ...any) error {
+	return t.exec(`INSERT INTO tombstones
+		SELECT m.seq, m.received_at, chosen.keys, ?1, ?2, ?3, m.size, m.read, m.subject, m.message_id,
+			m.envelope, m.addresses, m.runs, m.tags, m.leases, `+claimsOfMail+`
+		FROM (`+query+`) chosen CROSS JOIN messages m ON m.seq = chosen.seq`,
+		append([]any{toMillis(cause.At), cause.By, cause.ByRetention}, args...)...)
+}
+
+// newestWithinCap returns the seq from which on the stored mail's tombstones would fit the cap, and their size.
+func (t *tx) newestWithinCap() (from int64, size historySize, err error) {
 	limit := t.store.retention.historyLimit()
 	for rows := limit.rows; ; rows /= 2 {
-		var bytes int64
-		err := queryRow(t, `SELECT min(seq), sum(bytes) FROM (
-			SELECT seq, octet_length(subject) + octet_length(message_id) + octet_length(envelope) + octet_length(addresses) AS bytes
-			FROM messages ORDER BY seq DESC`+limitClause+`)`, []any{rows}, &seq, &bytes)
-		if err != nil || bytes <= limit.bytes || rows == 1 {
-			return seq, err
+		err := queryRow(t, `SELECT min(seq), count(*), sum(bytes) FROM (
+			SELECT seq, `+tombstoneBytes+` AS bytes FROM messages ORDER BY seq DESC`+limitClause+`)`,
+			[]any{rows}, &from, &size.rows, &size.bytes)
+		if err != nil || size.bytes <= limit.bytes || rows == 1 {
+			return from, size, err
 		}
 	}
 }
 
 func (t *tx) trimTombstones() error {
-	droppedUpTo, err := t.trimHistory("tombstones", &t.tombstones)
+	droppedUpTo, err := t.trimHistory(tombstonesTable, &t.tombstones)
 	if err != nil || droppedUpTo.IsZero() || !t.store.retention.IsSet() {
 		return err
 	}

@@ -38,7 +38,8 @@ type job struct {
 }
 
 func openWriter(s *Store) (*writer, error) {
-	db, err := s.connect("cache_size(-4000)")
+	// A commit may hold 10 MB of changed pages. Beyond that they spill into the log early, and are written twice.
+	db, err := s.connect("cache_size(-4000)", "cache_spill(2560)")
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,36 @@ CREATE INDEX non_inbox_messages ON messages (seq) WHERE non_inbox;
 ALTER TABLE mailbox_flags RENAME TO folder_flags;
 ALTER TABLE folder_flags RENAME COLUMN mailbox TO folder;
 
-ALTER TABLE deletions RENAME TO tombstones;
-UPDATE tombstones SET body = json_set(body, '$.ByRetention', json('true')) WHERE body ->> 'By' LIKE 'retention%';
+-- What is left of deleted mail. Most columns are copied from messages, and claims is JSON too.
+CREATE TABLE tombstones (
+  seq INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL, -- when it was received
+  keys TEXT NOT NULL,
+  deleted_at INTEGER NOT NULL,
+  deleted_by TEXT NOT NULL,
+  by_retention INTEGER NOT NULL,
+  size INTEGER NOT NULL,
+  read INTEGER NOT NULL,
+  subject TEXT NOT NULL,
+  message_id TEXT NOT NULL,
+  envelope TEXT NOT NULL,
+  addresses TEXT NOT NULL,
+  runs TEXT NOT NULL,
+  tags TEXT NOT NULL,
+  leases TEXT NOT NULL,
+  claims TEXT NOT NULL
+) STRICT;
+INSERT INTO tombstones SELECT
+  seq, at, keys,
+  CAST(round(1000 * unixepoch(body ->> 'At', 'subsec')) AS INTEGER), body ->> 'By', body ->> 'By' LIKE 'retention%',
+  body ->> 'Size', body ->> 'Read', body ->> 'Subject', body ->> 'MessageID',
+  json_set(body -> 'Envelope', '$.user', body ->> 'User'),
+  json_object(
+    'from', json(iif(body ->> 'From' IS NULL, NULL, json_array(body -> 'From'))),
+    'to', body -> 'To', 'cc', body -> 'Cc', 'bcc', body -> 'Bcc', 'reply-to', body -> 'ReplyTo'),
+  ifnull(body ->> 'Runs', '[]'), ifnull(body ->> 'Tags', '[]'), '[]', '[]'
+FROM deletions;
+DROP TABLE deletions;
 
 -- Format 1 put line feeds between items and tabs between an address's fields. Each text is quoted as one JSON string,
 -- which is then cut at those separators. char(1) stands for an escaped backslash meanwhile, so that it is not taken
