@@ -77,16 +77,17 @@ func (w *Worker) traffic() int64 {
 	return mails*bytesPerMail + bytes
 }
 
-// Maintain sweeps the index, updates and merges it, and shrinks the file, in short steps, until it is done or isBusy.
+// Maintain sweeps the index, updates, samples and merges it, and shrinks the file, in short steps, until it is done or isBusy.
 func (w *Worker) Maintain(ctx context.Context, isBusy func() bool) error {
 	head := w.db.Head()
 	updateIndex := func() (more bool, err error) {
 		upTo := min(head, store.IndexBlock(w.db.Index.Head()+indexStep).UpTo)
 		return upTo < head, w.index.Update(ctx, upTo)
 	}
+	updateSample := func() (more bool, err error) { return false, w.index.UpdateSample() }
 	// Shrinking comes even if the index could not be written, since it may make the room for that.
 	var failures []error
-	for _, step := range []func() (bool, error){w.db.Index.Sweep, updateIndex, w.db.Index.Merge, w.db.Compact} {
+	for _, step := range []func() (bool, error){w.db.Index.Sweep, updateIndex, updateSample, w.db.Index.Merge, w.db.Compact} {
 		failures = append(failures, repeat(ctx, step, isBusy))
 	}
 	return errors.Join(failures...)

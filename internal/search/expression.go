@@ -18,8 +18,9 @@ const (
 )
 
 // queryOf returns an FTS5 query that every row with a matching mail meets, or "" if the term allows none.
-func queryOf(term match.Term) string {
-	expression := expressionOf(term, 0)
+// sample may be nil.
+func queryOf(term match.Term, sample *sample) string {
+	expression := expressionOf(term, sample, 0)
 	if expression == "" || len(expression) > maxQueryBytes {
 		return ""
 	}
@@ -39,7 +40,7 @@ func operands(term match.Term) []match.Term {
 	return all
 }
 
-func expressionOf(term match.Term, depth int) string {
+func expressionOf(term match.Term, sample *sample, depth int) string {
 	if depth > maxQueryDepth {
 		return ""
 	}
@@ -47,21 +48,21 @@ func expressionOf(term match.Term, depth int) string {
 	switch term.Op {
 	case match.OpAnd:
 		for _, sub := range operands(term) {
-			if part := expressionOf(sub, depth+1); part != "" {
+			if part := expressionOf(sub, sample, depth+1); part != "" {
 				parts = append(parts, part)
 			}
 		}
 		return join(parts, " AND ")
 	case match.OpOr:
 		for _, sub := range operands(term) {
-			parts = append(parts, expressionOf(sub, depth+1))
+			parts = append(parts, expressionOf(sub, sample, depth+1))
 		}
 	case match.OpLeaf:
 		if term.Hints.IndexToken != "" {
 			return string(tokenGram(term.Hints.IndexToken).appendTo(nil))
 		}
 		for _, substring := range term.Hints.Substrings {
-			parts = append(parts, substringExpression(substring))
+			parts = append(parts, substringExpression(substring, sample))
 		}
 	case match.OpNot:
 		return "" // a row that has a gram can still cover a mail that lacks it
@@ -79,7 +80,7 @@ func join(parts []string, operator string) string {
 	return "(" + strings.Join(parts, operator) + ")"
 }
 
-func substringExpression(substring string) string {
+func substringExpression(substring string, sample *sample) string {
 	var grams []gram
 	var window uint64
 	for _, r := range substring {
@@ -94,7 +95,10 @@ func substringExpression(substring string) string {
 		}
 		grams = []gram{gramOf(window)}
 	}
-	// Words side by side mean AND. They are taken evenly from along the substring.
+	if sample != nil {
+		grams = sample.rarest(grams)
+	}
+	// Words side by side mean AND. Of too many, some are taken evenly from along the substring.
 	count := min(len(grams), maxQueryGrams)
 	text := []byte{'('}
 	for i := range count {

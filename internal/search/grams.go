@@ -77,12 +77,18 @@ func (s *gramSet) drain() string {
 	text := make([]byte, 0, 6*len(s.all))
 	for _, g := range s.all {
 		text = g.appendTo(text)
-		s.seen[g/64] = 0
 	}
 	if s.hasAny {
 		text = anyGram.appendTo(nil)
 	}
+	s.reset()
+	return string(text)
+}
+
+func (s *gramSet) reset() {
+	for _, g := range s.all {
+		s.seen[g/64] = 0
+	}
 	s.all = s.all[:0]
 	s.hasAny = false
-	return string(text)
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -35,6 +36,7 @@ type Index struct {
 	updating *semaphore.Weighted // a lock that a context can interrupt
 	gramSets sync.Pool
 	backlog  backlogReads
+	sample   atomic.Pointer[sample] // nil while the index is small
 }
 
 // OpenIndex empties the index if another release of catcher made it, since that one may extract other codes and links.

@@ -62,7 +62,7 @@ func TestAMailWithTooManyGramsIsStillFound(t *testing.T) {
 	if got := findAll(t, s, match.Anywhere("absent")); got != nil {
 		t.Errorf("found %v for a word that no mail has", got)
 	}
-	blocks, err := db.Index.FindBlocks(store.Span{UpTo: db.Head()}, substringExpression("needle"), 10)
+	blocks, err := db.Index.FindBlocks(store.Span{UpTo: db.Head()}, substringExpression("needle", nil), 10)
 	if err != nil || len(blocks) != 0 {
 		t.Errorf("the mail's grams were stored: %v, %v", blocks, err)
 	}

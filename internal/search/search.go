@@ -84,7 +84,7 @@ func (sc *scan) run(ctx context.Context) error {
 			return err
 		}
 	}
-	expression := queryOf(sc.query.Term)
+	expression := queryOf(sc.query.Term, sc.index.sample.Load())
 	if expression == "" {
 		return sc.readAllDirectly(ctx, rest)
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"slices"
 
 	"github.com/catcher-mail/catcher/internal/message"
 )
@@ -104,6 +105,19 @@ func (t *tx) addTexts(mails []IndexedMail) (added int64, err error) {
 // FindBlocks returns the blocks of the first rows in the span that match an FTS5 expression, in the span's order.
 // A block that has several rows is repeated.
 func (ix Index) FindBlocks(span Span, expression string, limit int) ([]Span, error) {
+	if !span.Newest {
+		return ix.queryBlocks(span, expression, limit)
+	}
+	// FTS5 reads its lists forwards much faster, and that finds all rows of a rare word. For a common one it ends early.
+	all, err := ix.queryBlocks(Span{After: span.After, UpTo: span.UpTo}, expression, limit)
+	if err != nil || len(all) < limit {
+		slices.Reverse(all)
+		return all, err
+	}
+	return ix.queryBlocks(span, expression, limit)
+}
+
+func (ix Index) queryBlocks(span Span, expression string, limit int) ([]Span, error) {
 	readBlock := func(rows *sql.Rows) (Span, error) {
 		rowID, err := column[int64](rows)
 		return IndexBlock(rowID), err

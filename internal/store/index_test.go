@@ -47,6 +47,29 @@ func TestAnotherVersionOfTheIndexIsNotRead(t *testing.T) {
 	wantCode("new")
 }
 
+func TestBlocksComeInTheSpansOrderUpToTheLimit(t *testing.T) {
+	s := openAt(t, newPath(t), Retention{})
+	var rows []IndexRow
+	for range 3 * IndexBlockSize {
+		if m := add(t, s, "\r\n", "a@example.com"); m.Seq%IndexBlockSize == 1 {
+			rows = append(rows, IndexRow{Mails: []IndexedMail{{Seq: m.Seq}}, Tokens: "word"})
+		}
+	}
+	check(t, s.Index.Add(rows, s.Head()))
+	for _, newest := range []bool{false, true} {
+		all := []Span{IndexBlock(1), IndexBlock(1 + IndexBlockSize), IndexBlock(1 + 2*IndexBlockSize)}
+		if newest {
+			slices.Reverse(all)
+		}
+		for limit := 1; limit <= 4; limit++ {
+			got, err := s.Index.FindBlocks(Span{UpTo: s.Head(), Newest: newest}, "word", limit)
+			if want := all[:min(limit, len(all))]; err != nil || !slices.Equal(got, want) {
+				t.Errorf("newest %v, limit %d: got %v, %v; want %v", newest, limit, got, err, want)
+			}
+		}
+	}
+}
+
 func TestSweepKeepsTheRowsOfStoredMail(t *testing.T) {
 	s := openAt(t, newPath(t), Retention{})
 	var seqs []int64
