@@ -26,6 +26,7 @@ type options struct {
 	Baseline  string        `type:"existingfile" placeholder:"PATH" help:"Another catcher binary to compare with, such as the last release."`
 	Mailpit   string        `type:"existingfile" placeholder:"PATH" help:"A Mailpit binary to compare with."`
 	Inbucket  string        `type:"existingfile" placeholder:"PATH" help:"An Inbucket binary to compare with."`
+	Tenfold   bool          `help:"Compare with a second catcher whose store is ten times as full."`
 	Wide      bool          `help:"Add the rows beyond the main job."`
 	Only      string        `placeholder:"REGEXP" help:"Run only the rows, wide ones too, whose name matches."`
 	Stored    int           `default:"20000" help:"Mails in the full store; a multiple of 100."`
@@ -80,6 +81,12 @@ func run(ctx context.Context, opts options) error {
 		baseline := catcherProduct(opts.Baseline)
 		baseline.name = "baseline"
 		products = append(products, baseline)
+	}
+	if opts.Tenfold {
+		tenfold := catcherProduct(opts.Catcher)
+		tenfold.name = "tenfold"
+		tenfold.storeFactor = 10
+		products = append(products, tenfold)
 	}
 	if opts.Mailpit != "" {
 		products = append(products, mailpitProduct(opts.Mailpit))

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// growthRows time the routes whose cost can follow the store rather than the job. Compare them at two --stored.
+// growthRows time the routes whose cost can follow the store rather than the job. Run them with --tenfold.
 func growthRows(stored int) []row {
 	lastPage := newest(fmt.Sprintf("%s?start=%d", mailpitNewest, stored-pageSize))
 	countsAll := newest(mailpitSearch("is:unread"))

@@ -88,7 +88,7 @@ func (r *runner) runRow(ctx context.Context, result *result) {
 }
 
 func (r *runner) runRound(ctx context.Context, p *product, row row) (float64, error) {
-	key := storeKey{p, row.stored, row.mailboxes}
+	key := storeKey{p, row.stored * max(p.storeFactor, 1), row.mailboxes}
 	s, err := r.take(ctx, key)
 	if err != nil {
 		return 0, err

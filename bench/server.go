@@ -28,6 +28,8 @@ type product struct {
 	readyPath string
 	eventPath string // a WebSocket that announces each mail
 
+	storeFactor int // if set, its store has this many times a row's mails
+
 	byRecipient func(address string) string // the path that lists mail for an address
 	byWord      func(word string) string    // the path that searches; nil if there is no search
 	message     func(address, id string) string
