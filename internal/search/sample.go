@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	sampleBlocks   = 128
+	sampleBlocks   = 250     // so that a count fits a byte
 	maxSampleBytes = 8 << 20 // of text
 	sampleBits     = 18      // grams with the same first bits share a count
 )
@@ -80,7 +80,8 @@ func (s *sample) addBlock(grams []gram) {
 
 // rarest returns the rarest grams: at least minQueryGrams, and enough that hardly a block has them all by chance.
 func (s *sample) rarest(grams []gram) []gram {
-	const minQueryGrams, acceptedChanceBlocks = 4, 0.1
+	const minQueryGrams = 4
+	const acceptedChanceBlocks = 0.5 // reading that much costs about the same as one more list
 	slices.SortFunc(grams, func(a, b gram) int { return cmp.Or(cmp.Compare(*s.slot(a), *s.slot(b)), cmp.Compare(a, b)) })
 	grams = slices.Compact(grams)
 	grams = grams[:min(len(grams), maxQueryGrams)]

@@ -16,25 +16,27 @@ func TestASampleNarrowsAQueryToItsRareGrams(t *testing.T) {
 	db := storetest.Open(t)
 	s := newSearcher(t, db, "")
 	var withRare int64
-	for i := range sampleBlocks * store.IndexBlockSize {
-		if i == 1000 {
+	for i := range 32 * store.IndexBlockSize {
+		if i == 100 {
 			withRare = storetest.Add(t, db, "\r\n"+common+rare, "a@example.com").Seq
 		}
 		storetest.Add(t, db, fmt.Sprint("\r\n", common, i), "a@example.com")
 	}
 	check(t, s.index.Update(t.Context(), db.Head()))
-	check(t, s.index.UpdateSample())
+	taken, err := s.index.takeSample(db.Head(), db.Head())
+	check(t, err)
+	s.index.sample.Store(taken)
 
 	gramsOf := func(text string, sample *sample) []string {
 		return strings.Fields(strings.Trim(substringExpression(text, sample), "()"))
 	}
-	chosen := gramsOf(common+rare, s.index.sample.Load())
+	chosen := gramsOf(common+rare, taken)
 	rareGrams := gramsOf("r "+rare, nil)
 	isCommon := func(g string) bool { return !slices.Contains(rareGrams, g) }
 	if len(chosen) != 4 || slices.ContainsFunc(chosen, isCommon) {
 		t.Errorf("the query has %v, want four of %v", chosen, rareGrams)
 	}
-	if chosen := gramsOf(common, s.index.sample.Load()); len(chosen) != maxQueryGrams {
+	if chosen := gramsOf(common, taken); len(chosen) != maxQueryGrams {
 		t.Errorf("a query with no rare gram has %d, want %d", len(chosen), maxQueryGrams)
 	}
 

@@ -121,7 +121,7 @@ func (s *Store) open(path string) (err error) {
 	if s.writer, err = openWriter(s); err != nil {
 		return err
 	}
-	pool, err := s.connect("query_only(1)", "cache_size(-1000)")
+	pool, err := s.connect("query_only(1)", "cache_size(-2000)")
 	if err != nil {
 		return err
 	}
