@@ -55,8 +55,9 @@ type Service struct {
 	mu    sync.Mutex // also guards each rule's Hits
 	rules []*Rule    // replaced, never changed in place, so that a snapshot needs no lock
 
-	open          openTransactions
-	lastConnected atomic.Int64
+	open           openTransactions
+	lastConnected  atomic.Int64
+	lastOutOfFiles atomic.Int64
 }
 
 // New makes a service with no rules.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/catcher-mail/catcher/internal/match"
@@ -42,8 +43,16 @@ type openTransactions struct {
 func (s *Service) SenderConnected() { s.lastConnected.Store(time.Now().UnixMilli()) }
 
 // LastConnected is when a sender last spoke to us, or zero.
-func (s *Service) LastConnected() time.Time {
-	millis := s.lastConnected.Load()
+func (s *Service) LastConnected() time.Time { return loadTime(&s.lastConnected) }
+
+// OutOfFiles notes that a sender's connection could not be accepted, for lack of a file descriptor.
+func (s *Service) OutOfFiles() { s.lastOutOfFiles.Store(time.Now().UnixMilli()) }
+
+// LastOutOfFiles is when OutOfFiles was last called, or zero.
+func (s *Service) LastOutOfFiles() time.Time { return loadTime(&s.lastOutOfFiles) }
+
+func loadTime(stored *atomic.Int64) time.Time {
+	millis := stored.Load()
 	if millis == 0 {
 		return time.Time{}
 	}

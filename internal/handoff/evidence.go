@@ -43,16 +43,17 @@ func (c *claim) diagnose(ctx context.Context, open *verdict.OpenTransaction, inW
 	d := &diagnosis{Dependencies: deps, claims: c.service, request: c.request, window: c.scope.Window, criteria: c.criteria}
 	d.mayReread = c.mayReread
 	d.evidence = verdict.Evidence{
-		Target:        targetOf(d.window),
-		Ports:         deps.Ports,
-		MinCount:      c.request.MinCount,
-		HasSince:      !d.window.Since.IsZero(),
-		Now:           time.Now(),
-		Boundary:      d.window.BoundaryAt,
-		Started:       deps.Mail.Stats().Started,
-		LastConnected: deps.Faults.LastConnected(),
-		LastFull:      deps.DB.LastFull(),
-		InWindow:      inWindow,
+		Target:         targetOf(d.window),
+		Ports:          deps.Ports,
+		MinCount:       c.request.MinCount,
+		HasSince:       !d.window.Since.IsZero(),
+		Now:            time.Now(),
+		Boundary:       d.window.BoundaryAt,
+		Started:        deps.Mail.Stats().Started,
+		LastConnected:  deps.Faults.LastConnected(),
+		LastOutOfFiles: deps.Faults.LastOutOfFiles(),
+		LastFull:       deps.DB.LastFull(),
+		InWindow:       inWindow,
 	}
 	if d.evidence.Recipient != "" || d.evidence.Run != "" { // otherwise it may be any test's
 		d.evidence.Open = open

@@ -26,6 +26,7 @@ type setup struct {
 	options      smtp.Options
 	security     smtp.Security
 	wantErrorLog bool
+	wrapListener func(net.Listener) net.Listener
 }
 
 // testServer is a running server with an inbox of its own.
@@ -52,6 +53,9 @@ func start(t testing.TB, s setup) *testServer {
 	}
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
+	if s.wrapListener != nil {
+		l = s.wrapListener(l)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error, 1)
 	srv := &testServer{

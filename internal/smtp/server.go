@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"syscall"
 	"time"
 
 	gosmtp "github.com/emersion/go-smtp"
@@ -85,7 +86,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, sec Security) error 
 
 	server := s.newGoSMTPServer(sec)
 	wrap := func(raw net.Conn) net.Conn { return s.newLineFilter(serving, raw, sec) }
-	err := server.Serve(listener{Listener: l, wrap: wrap})
+	err := server.Serve(listener{Listener: l, wrap: wrap, onOutOfFiles: s.faults.OutOfFiles})
 	stop()
 	_ = server.Shutdown(context.Background()) // waits for the connections; its only error is that l is closed already
 	if ctx.Err() != nil {
@@ -127,11 +128,15 @@ func (s *Server) newLineFilter(ctx context.Context, raw net.Conn, sec Security) 
 // listener wraps each connection that it accepts.
 type listener struct {
 	net.Listener
-	wrap func(net.Conn) net.Conn
+	wrap         func(net.Conn) net.Conn
+	onOutOfFiles func()
 }
 
 func (l listener) Accept() (net.Conn, error) {
 	raw, err := l.Listener.Accept()
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+		l.onOutOfFiles()
+	}
 	if err != nil {
 		return nil, err
 	}

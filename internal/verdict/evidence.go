@@ -28,12 +28,13 @@ type Evidence struct {
 	InboxCreatedAfter int64 // the head when the inbox was made
 	Ports             Ports
 
-	HasSince      bool // the filter has a boundary by the caller's clock
-	Now, Boundary time.Time
-	Started       time.Time // when this process began to listen
-	LastConnected time.Time // when a sender last spoke to it
-	LastFull      time.Time // when it last refused a mail because the disk was full
-	InWindow      int64     // how many mails came, to anyone
+	HasSince       bool // the filter has a boundary by the caller's clock
+	Now, Boundary  time.Time
+	Started        time.Time // when this process began to listen
+	LastConnected  time.Time // when a sender last spoke to it
+	LastOutOfFiles time.Time // when it last had no file descriptor for a sender
+	LastFull       time.Time // when it last refused a mail because the disk was full
+	InWindow       int64     // how many mails came, to anyone
 
 	Open        *OpenTransaction  // for the recipient or run
 	Attempts    []message.Attempt // for the recipient or run, and not sent again

@@ -74,7 +74,11 @@ func (e Evidence) noDelivery() finding {
 
 func (e Evidence) whatSendersDid() phrase.Text {
 	inWindow := phrase.Mails(int(e.InWindow))
+	const acceptRetry = time.Second // go-smtp tries again this often, for as long as it fails
 	switch {
+	case !e.LastOutOfFiles.IsZero() && e.LastOutOfFiles.Add(acceptRetry).After(e.Boundary):
+		return phrase.Sprintf("catcher had too many open files to accept a sender %s ago, so one may be waiting: "+
+			"close idle connections to it, or raise its limit (ulimit -n).", phrase.Duration(e.Now.Sub(e.LastOutOfFiles)))
 	case len(e.NoRecipient) > 0:
 		return phrase.Sprintf("A sender connected but failed before it named a recipient (%s): "+
 			"check the app's TLS and login settings.", phrase.Quoted(phrase.Reply, e.NoRecipient[0].Reason))
