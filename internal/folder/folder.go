@@ -121,6 +121,7 @@ func (f *Folder) Reserve(ctx context.Context, m *message.Summary) error {
 }
 
 // Content returns a mail with every line ending in CRLF. found is false for one that has been deleted.
+// The caller must not change the bytes.
 func (f *Folder) Content(m *message.Summary) (content []byte, found bool, err error) {
 	raw, err := f.service.db.Contents.Raw(m)
 	if err != nil {

@@ -69,7 +69,7 @@ func (s *Service) Reserve(ctx context.Context, m *message.Summary) error {
 	return s.loader.Reserve(ctx, m)
 }
 
-// Raw returns a mail's bytes as they were received.
+// Raw returns a mail's bytes as they were received. The caller must not change them.
 func (s *Service) Raw(m *message.Summary) ([]byte, error) {
 	raw, err := s.db.Contents.Raw(m)
 	return raw, unknownMessage(m.ID, err)

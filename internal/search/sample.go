@@ -18,13 +18,13 @@ const (
 type sample struct {
 	counts [1 << sampleBits]uint8 // how many of the sampled blocks have a gram
 	blocks int                    // that had any text
-
-	head, mails int64 // of the index, at the time
+	head   int64                  // the index's head when the sample was taken
+	mails  int64                  // how many indexed mails it was taken from
 }
 
 func (s *sample) slot(g gram) *uint8 { return &s.counts[g>>(gramBits-sampleBits)] }
 
-// UpdateSample takes a new sample once as much mail has been indexed again as the last one stood for.
+// UpdateSample takes a new sample once there are as many new mails in the index as the last one was taken from.
 func (ix *Index) UpdateSample() error {
 	head := ix.db.Index.Head()
 	stored, _ := ix.db.Messages.Counts()
@@ -78,20 +78,20 @@ func (s *sample) addBlock(grams []gram) {
 	}
 }
 
-// rarest returns the rarest grams: at least minQueryGrams, and enough that hardly a block has them all by chance.
+// rarest returns the rarest grams: at least minQueryGrams, and enough that few blocks have them all by chance.
 func (s *sample) rarest(grams []gram) []gram {
 	const minQueryGrams = 4
-	const acceptedChanceBlocks = 0.5 // reading that much costs about the same as one more list
+	const maxFalseHits = 0.5 // reading half a block costs about as much as looking up one more gram
 	slices.SortFunc(grams, func(a, b gram) int { return cmp.Or(cmp.Compare(*s.slot(a), *s.slot(b)), cmp.Compare(a, b)) })
 	grams = slices.Compact(grams)
 	grams = grams[:min(len(grams), maxQueryGrams)]
-	chanceBlocks := float64(s.mails) / store.IndexBlockSize
+	falseHits := float64(s.mails) / store.IndexBlockSize // the blocks expected to have all grams so far
 	for i, g := range grams {
-		if i >= minQueryGrams && chanceBlocks < acceptedChanceBlocks {
+		if i >= minQueryGrams && falseHits < maxFalseHits {
 			return grams[:i]
 		}
 		// A gram that the sample lacks may still be in other blocks, hence the 1.
-		chanceBlocks *= (float64(*s.slot(g)) + 1) / float64(s.blocks+1)
+		falseHits *= (float64(*s.slot(g)) + 1) / float64(s.blocks+1)
 	}
 	return grams
 }

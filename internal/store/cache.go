@@ -58,7 +58,8 @@ func (w *writer) setHook(hook sqlite.PreUpdateHookFn) error {
 	})
 }
 
-// withoutCache empties the cache, and runs do without the hook. With it, SQLite would empty a table row by row.
+// withoutCache empties the cache, and runs do without the hook, which would make SQLite empty a table row by row.
+// do must not add mail or an inbox.
 func (t *tx) withoutCache(do func() error) (err error) {
 	t.store.cache.clear()
 	if err := t.setHook(nil); err != nil {

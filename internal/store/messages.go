@@ -74,7 +74,7 @@ func IsFullPage(page []*message.Summary, limit int) bool {
 	return len(page) == limit || size >= pageBytes
 }
 
-// Page returns the first mails of a selection, in the span's order. It returns fewer than limit if they are large.
+// Page returns the first mails of a selection, in the span's order. It may return fewer than limit if they are large.
 func (ms Messages) Page(span Span, selection Selection, limit int) ([]*message.Summary, error) {
 	rows, isKnown := ms.store.cache.mail.find(span, selection)
 	if !isKnown {

@@ -87,7 +87,8 @@ func prepareInsert(
 			return err
 		}
 		if m.MemorySize() > maxRecentBytes {
-			t.store.cache.mail.clear() // it must have no gap
+			// If this mail were just left out, the cache would say that it never came.
+			t.store.cache.mail.clear()
 			return nil
 		}
 		t.store.cache.mail.add(cachedMail{seq: m.Seq, keys: keys, row: row, raw: smallContent})

@@ -21,9 +21,14 @@ type recentMail struct {
 
 type cachedMail struct {
 	seq  int64
-	keys []string    // its first posting keys; those of its recipients never change
+	keys []string    // its posting keys when it was inserted; only the recipients' never change
 	row  *summaryRow // nil once the mail has changed
-	raw  []byte      // nil then too, and for a large mail
+	raw  []byte      // nil once the mail has changed, and for a large one
+}
+
+// statesOfNewMail are the states that every cached row is in.
+var statesOfNewMail = []message.State{
+	message.AnyState, message.StateUnread, message.StateUnclaimed, message.StatePartlyUnclaimed,
 }
 
 func (r *recentMail) add(m cachedMail) {
@@ -68,9 +73,7 @@ func (r *recentMail) raw(seq int64) []byte {
 
 // find returns all rows of a selection, in the span's order. If isKnown is false, only the database can tell.
 func (r *recentMail) find(span Span, selection Selection) (rows []*summaryRow, isKnown bool) {
-	// A cached row is that of an unread and unclaimed mail.
-	wantsChangedMail := selection.State == message.StateRead || selection.State == message.StateClaimed
-	if wantsChangedMail || !message.IsRecipientKey(selection.PostingKey) {
+	if !slices.Contains(statesOfNewMail, selection.State) || !message.IsRecipientKey(selection.PostingKey) {
 		return nil, false
 	}
 	r.mu.Lock()

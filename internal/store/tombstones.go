@@ -77,7 +77,8 @@ func (t *tx) addTombstonesOfAll(cause message.Tombstone) error {
 
 // insertTombstones copies the mails whose seq and keys a query gives. The query's arguments are numbered from 4.
 func (t *tx) insertTombstones(cause message.Tombstone, query string, args ...any) error {
-	return t.exec(`INSERT INTO tombstones
+	return t.exec(`INSERT INTO tombstones (seq, at, keys, deleted_at, deleted_by, by_retention,
+			size, read, subject, message_id, envelope, addresses, runs, tags, leases, claims)
 		SELECT m.seq, m.received_at, chosen.keys, ?1, ?2, ?3, m.size, m.read, m.subject, m.message_id,
 			m.envelope, m.addresses, m.runs, m.tags, m.leases, `+claimsOfMail+`
 		FROM (`+query+`) chosen CROSS JOIN messages m ON m.seq = chosen.seq`,
