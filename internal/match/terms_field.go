@@ -99,7 +99,7 @@ func (f Field) includes(text string, folded func(string) string) Term {
 	if f.secret {
 		wanted = phrase.Quoted(phrase.FilterBody, text)
 	}
-	hasText := func(value string) bool { return strings.Contains(folded(value), want) }
+	hasText := func(value string) bool { return fold.Contains(value, want, folded) }
 	return newLeaf(Hints{Substrings: []string{fold.Loose(text)}}, leaf{
 		needs:  f.needs,
 		label:  phrase.Sprintf("%s %s", f.name, wanted),
