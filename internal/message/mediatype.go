@@ -94,7 +94,11 @@ func isTypeName(s string) bool {
 	return isTypeToken(mainType) && isTypeToken(subtype)
 }
 
+// isTypeToken follows RFC 6838 section 4.2, in lower case.
 func isTypeToken(s string) bool {
-	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789!#$&^_.+-" // RFC 6838 section 4.2
-	return s != "" && strings.Trim(s, allowed) == ""
+	isRefused := func(r rune) bool {
+		isLetterOrDigit := 'a' <= r && r <= 'z' || '0' <= r && r <= '9'
+		return !isLetterOrDigit && !strings.ContainsRune("!#$&^_.+-", r)
+	}
+	return s != "" && !strings.ContainsFunc(s, isRefused)
 }
