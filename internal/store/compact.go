@@ -24,11 +24,15 @@ func (s *Store) Compact() (more bool, err error) {
 	if s.retention.IsSet() {
 		longLog = s.retention.logLimit() / 16
 	}
-	if s.hasVacuumed.Swap(false) || sizeOf(s.file) > size || sizeOf(s.logFile) > longLog {
-		return false, s.truncateLog() // only this shrinks the files
+	if s.hasVacuumed.Swap(false) {
+		longLog = min(longLog, size/2) // deleting mail must give room back, but merging the index frees pages too
 	}
-	if size-sizeOf(s.file) > reserveSize/2 {
-		return false, s.checkpoint("PASSIVE") // the reserve must cover a checkpoint, should something fill the disk
+	if sizeOf(s.logFile) > longLog {
+		return false, s.truncateLog()
+	}
+	// A checkpoint gives the file its true size. The reserve must cover one, should something fill the disk.
+	if sizeOf(s.file) > size || size-sizeOf(s.file) > reserveSize/2 {
+		return false, s.checkpoint("PASSIVE")
 	}
 	return false, nil
 }
